@@ -1,0 +1,12 @@
+//! `foxconv pack`.
+
+use std::process::ExitCode;
+
+use crate::diagnostics::Result;
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_args: Args) -> Result<ExitCode> {
+    todo!()
+}

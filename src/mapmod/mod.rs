@@ -1,0 +1,1 @@
+//! From payloads to a playable mod, and a home for it on a map.

@@ -1,0 +1,63 @@
+//! `<name>-build.json`: how a payload was made. It holds no time and no absolute path.
+
+use std::collections::BTreeMap;
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+
+use super::rigs::OneBased;
+use crate::diagnostics::Warning;
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Record {
+    pub format: String,
+    /// Of this record's layout.
+    pub version: u32,
+    /// The version of foxconv.
+    pub foxconv: String,
+    pub name: String,
+    /// The SHA-256 of each file that was read, by its name within the input.
+    pub inputs: BTreeMap<String, String>,
+    /// A digest of everything else that decides the output: the pipeline, the options and the members on offer.
+    pub settings: String,
+    /// In section order.
+    pub textures: Vec<String>,
+    /// Sections that are never seen: the snow shell and the filler.
+    pub hidden: Vec<OneBased>,
+    /// Row-major, from the source's world space.
+    pub source_to_payload: [f32; 16],
+    pub clips: IndexMap<String, ClipRecord>,
+    /// The playback error that frame counts were chosen for.
+    pub tolerance_cm: f32,
+    pub warnings: Vec<Warning>,
+    pub notes: Vec<String>,
+    /// The SHA-256 of every other file of the payload.
+    pub files: BTreeMap<String, String>,
+}
+
+impl Record {
+    pub const FORMAT: &str = "foxconv-build";
+    pub const VERSION: u32 = 1;
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ClipRecord {
+    /// The 0-based source animations played together; none when the clip is not from the source.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub takes: Vec<usize>,
+    /// Seconds on the takes' own clock.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub from: Option<f32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub to: Option<f32>,
+    /// The farthest that playback strays from the true motion.
+    pub error_cm: f32,
+    /// For a gait: how far a planted paw moves over the ground, in strides.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub slide: Option<f32>,
+    /// With a ground rig: 0 when the clip leaves the rest stance, else 1. Scripts pass it to `pose`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub adapt: Option<u8>,
+}

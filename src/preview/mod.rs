@@ -1,0 +1,1 @@
+//! Pictures of a finished payload: a contact sheet and a web page.
