@@ -1,17 +1,29 @@
 //! The game's formats and limits: write, read back, check.
 
 pub mod check;
+pub mod json;
 pub mod limits;
+pub mod names;
 pub mod record;
 pub mod rigs;
 pub mod skan;
+#[cfg(test)]
+pub mod specimen;
+pub mod stored;
 
 use std::path::Path;
 
+use rayon::prelude::*;
+use sha2::{Digest, Sha256};
+
 use crate::diagnostics::Result;
 use record::Record;
-use rigs::{AimRig, GroundRig};
+use rigs::{AimRig, GroundRig, OneBased};
 use skan::Skan;
+use stored::Stored;
+
+/// The remedy for a damaged payload.
+pub const CONVERT_AGAIN: &str = "convert the animal again";
 
 /// One animal, as the game reads it.
 #[derive(Debug, Clone)]
@@ -38,13 +50,60 @@ pub struct File {
 }
 
 impl Payload {
-    /// Reads a payload folder, or the payload around a `.skan` file.
-    pub fn read(_path: &Path) -> Result<Self> {
-        todo!()
+    /// Reads a payload folder, or the payload around a `.skan` file. It may still break rules: see `check`.
+    pub fn read(path: &Path) -> Result<Self> {
+        Stored::read(path)?.decode().map_err(|error| error.in_file(path.display()))
+    }
+
+    /// Whether the game never shows the 0-based `section`: the snow shell, or a filler.
+    pub fn is_hidden(&self, section: usize) -> bool {
+        let is_shell = !self.coats.is_empty() && section + 1 == self.skan.sections.len();
+        is_shell || self.record.as_ref().is_some_and(|record| record.hidden.contains(&OneBased::from_index(section)))
     }
 
     /// Every file, serialised. The record comes last, its `files` filled in with the digests of the others.
     pub fn into_files(self) -> Vec<File> {
-        todo!()
+        let Self { name, skan, ground, aim, textures, coats, authoring, credits, record } = self;
+        let file = |suffix, bytes| File { name: names::of(&name, suffix), bytes };
+        let texture_names = textures.iter().map(|texture| texture.name.clone()).collect();
+        let side_files = || {
+            let mut files: Vec<File> = Vec::new();
+            files.extend(ground.map(|rig| file(names::GROUND_RIG, rig.to_json())));
+            files.extend(aim.map(|rig| file(names::AIM_RIG, rig.to_json())));
+            files.extend(authoring.map(|bytes| file(names::AUTHORING, bytes)));
+            files.extend(credits.map(|text| file(names::CREDITS, text.into_bytes())));
+            for picture in textures.into_iter().chain(coats) {
+                // Sections may share a texture.
+                if !files.contains(&picture) {
+                    files.push(picture);
+                }
+            }
+            let digests: Vec<_> = files.par_iter().map(|file| (file.name.clone(), digest(&file.bytes))).collect();
+            (files, digests)
+        };
+        // Hashing the model is the longest job and cannot be split, so it starts first.
+        let (model_digest, (model, (mut files, digests))) =
+            rayon::join(|| skan.digest(), || rayon::join(|| file(names::MODEL, skan.to_bytes()), side_files));
+        let digests = digests.into_iter().chain([(model.name.clone(), model_digest)]).collect();
+        files.insert(0, model);
+        let record = Record {
+            format: Record::FORMAT.into(),
+            version: Record::VERSION,
+            name: name.clone(),
+            textures: texture_names,
+            files: digests,
+            ..record.unwrap_or_default()
+        };
+        files.push(file(names::RECORD, record.to_json()));
+        files
     }
+}
+
+/// SHA-256, as the build record spells it.
+pub fn digest(bytes: &[u8]) -> String {
+    hex(&Sha256::digest(bytes))
+}
+
+fn hex(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }

@@ -6,7 +6,8 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use super::rigs::OneBased;
-use crate::diagnostics::Warning;
+use super::{json, names};
+use crate::diagnostics::{Error, Result, Warning};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -39,6 +40,28 @@ pub struct Record {
 impl Record {
     pub const FORMAT: &str = "foxconv-build";
     pub const VERSION: u32 = 1;
+
+    pub fn to_json(&self) -> Vec<u8> {
+        let mut bytes = serde_json::to_vec_pretty(self).expect("a record's keys are strings");
+        bytes.push(b'\n');
+        bytes
+    }
+
+    /// Every file name in the result is plain, so it can be joined to the payload's folder.
+    pub fn from_json(bytes: &[u8]) -> Result<Self> {
+        let record: Self = json::parse(bytes)?;
+        let refuse = |cause: String| Err(Error::new(cause, super::CONVERT_AGAIN));
+        if record.format != Self::FORMAT {
+            return refuse(format!("not a build record: its `format` is not `{}`", Self::FORMAT));
+        }
+        if record.version > Self::VERSION {
+            return Err(Error::new(format!("written by the newer foxconv {}", record.foxconv), "update foxconv"));
+        }
+        match record.textures.iter().chain(record.files.keys()).find(|name| !names::is_plain(name)) {
+            Some(name) => refuse(format!("it lists `{name}`, which is not the name of a file beside it")),
+            None => Ok(record),
+        }
+    }
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]

@@ -3,8 +3,11 @@
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
+use super::json;
+
 /// A section or vertex as the rigs count them: from 1.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(try_from = "f64")]
 pub struct OneBased(pub u32);
 
 impl OneBased {
@@ -15,6 +18,15 @@ impl OneBased {
     /// Out of every range for the invalid number 0.
     pub fn index(self) -> usize {
         (self.0 as usize).wrapping_sub(1)
+    }
+}
+
+/// The game's JSON has one kind of number, so `6.0` is as good as `6`.
+impl TryFrom<f64> for OneBased {
+    type Error = String;
+    fn try_from(number: f64) -> Result<Self, String> {
+        let whole = number as u32;
+        if f64::from(whole) == number { Ok(Self(whole)) } else { Err(format!("{number} is not an index")) }
     }
 }
 
@@ -35,7 +47,7 @@ impl GroundRig {
     pub const FORMAT: &str = "skieo-ground-rig";
 
     pub fn to_json(&self) -> Vec<u8> {
-        todo!()
+        json::compact(self)
     }
 }
 
@@ -54,6 +66,7 @@ pub struct Paw {
 
 /// Written as one row of ten numbers.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(from = "LegRow", into = "LegRow")]
 pub struct LegVertex {
     pub vertex: OneBased,
     pub upper: f32,
@@ -64,7 +77,22 @@ pub struct LegVertex {
     pub normal: [f32; 3],
 }
 
+type LegRow = (OneBased, f32, f32, f32, f32, f32, f32, f32, f32, f32);
+
+impl From<LegRow> for LegVertex {
+    fn from((vertex, upper, lower, paw, dx, dy, dz, nx, ny, nz): LegRow) -> Self {
+        Self { vertex, upper, lower, paw, offset: [dx, dy, dz], normal: [nx, ny, nz] }
+    }
+}
+
+impl From<LegVertex> for LegRow {
+    fn from(LegVertex { vertex, upper, lower, paw, offset: [dx, dy, dz], normal: [nx, ny, nz] }: LegVertex) -> Self {
+        (vertex, upper, lower, paw, dx, dy, dz, nx, ny, nz)
+    }
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "ClipKeys")]
 pub struct GroundClip {
     pub duration: f32,
     #[serde(rename = "loop")]
@@ -73,7 +101,31 @@ pub struct GroundClip {
     pub gait: Option<Gait>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+/// A `GroundClip` as it is read. A flattened `Option` would take half a gait for none.
+#[derive(Deserialize)]
+struct ClipKeys {
+    duration: f32,
+    #[serde(rename = "loop")]
+    looping: bool,
+    stride: Option<f32>,
+    stance: Option<f32>,
+    lift: Option<f32>,
+    offsets: Option<[f32; 4]>,
+}
+
+impl TryFrom<ClipKeys> for GroundClip {
+    type Error = &'static str;
+    fn try_from(keys: ClipKeys) -> Result<Self, Self::Error> {
+        let gait = match (keys.stride, keys.stance, keys.lift, keys.offsets) {
+            (None, ..) => None,
+            (Some(stride), Some(stance), Some(lift), Some(offsets)) => Some(Gait { stride, stance, lift, offsets }),
+            _ => return Err("a clip with `stride` also needs `stance`, `lift` and `offsets`"),
+        };
+        Ok(Self { duration: keys.duration, looping: keys.looping, gait })
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 pub struct Gait {
     pub stride: f32,
     pub stance: f32,
@@ -104,6 +156,10 @@ pub struct AimRig {
 
 impl AimRig {
     pub const FORMAT: &str = "skieo-aim-rig";
+
+    pub fn to_json(&self) -> Vec<u8> {
+        json::compact(self)
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

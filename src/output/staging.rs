@@ -1,0 +1,114 @@
+//! Replaces a payload in two steps: write every file out of sight, then move them all into place.
+//!
+//! The build record marks the progress. Once it appears in the staging folder, the files there are complete, so a
+//! later run can finish moving them. Once it leaves, the new payload is whole.
+
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use rayon::prelude::*;
+
+use super::{is_as_recorded, patiently, record_in};
+use crate::diagnostics::{Error, Result};
+use crate::payload::stored::file_names;
+use crate::payload::{File, names};
+
+/// Use it only while holding the folder's lock.
+pub struct Staging<'a> {
+    folder: &'a Path,
+    path: PathBuf,
+}
+
+impl<'a> Staging<'a> {
+    pub fn of(folder: &'a Path) -> Self {
+        Self { folder, path: folder.join(names::STAGING) }
+    }
+
+    /// Finishes a run that was killed while moving its files, so that the folder's record lists all that is ours.
+    pub fn recover(&self) -> Result<()> {
+        for file in file_names(&self.path).unwrap_or_default() {
+            if let Some(name) = file.strip_suffix(names::RECORD) {
+                self.commit(name)?;
+            }
+        }
+        self.clear().map_err(|error| Error::io(&self.path, "remove it", &error))
+    }
+
+    pub fn clear(&self) -> io::Result<()> {
+        match fs::remove_dir_all(&self.path) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
+            outcome => outcome,
+        }
+    }
+
+    /// `files` ends with the record.
+    pub fn fill(&self, files: &[File]) -> Result<()> {
+        let Some((record, others)) = files.split_last() else { return Ok(()) };
+        let failed = |file: &File, error| Error::io(&self.folder.join(&file.name), "write it", &error);
+        fs::create_dir(&self.path).map_err(|error| Error::io(self.folder, "write in it", &error))?;
+        others.par_iter().with_max_len(1).try_for_each(|file| {
+            fs::write(self.path.join(&file.name), &file.bytes).map_err(|error| failed(file, error))
+        })?;
+        let draft = self.path.join(".draft");
+        fs::write(&draft, &record.bytes)
+            .and_then(|()| rename(&draft, &self.path.join(&record.name)))
+            .map_err(|error| failed(record, error))
+    }
+
+    /// Moves the staged payload into place. On failure, it puts back what was there.
+    pub fn commit(&self, name: &str) -> Result<()> {
+        let mut touched = Vec::new();
+        self.move_in(name, &mut touched).inspect_err(|_| {
+            for (file, existed) in touched.iter().rev() {
+                let target = self.folder.join(file);
+                let _ = if *existed { rename(&self.backup(file), &target) } else { fs::remove_file(target) };
+            }
+        })
+    }
+
+    /// Adds each file that it changes to `touched`, with whether there was one before.
+    fn move_in(&self, name: &str, touched: &mut Vec<(String, bool)>) -> Result<()> {
+        let Some(staged) = record_in(&self.path, name) else {
+            let cause = "the build record that was just written cannot be read back";
+            return Err(Error::new(cause, "delete this folder and run again").in_file(self.path.display()));
+        };
+        // Stale files go first: where case is ignored, the old `Skin.png` is the new `skin.png`.
+        for (file, digest) in record_in(self.folder, name).unwrap_or_default().files {
+            let target = self.folder.join(&file);
+            if !staged.files.contains_key(&file) && is_as_recorded(&target, &digest) {
+                rename(&target, &self.backup(&file)).map_err(|error| Error::io(&target, "remove it", &error))?;
+                touched.push((file, true));
+            }
+        }
+        for file in staged.files.into_keys().filter(|file| self.path.join(file).exists()) {
+            let (source, target) = (self.path.join(&file), self.folder.join(&file));
+            let failed = |error| Error::io(&target, "replace it", &error);
+            let existed = self.back_up(&file).map_err(failed)?;
+            touched.push((file, existed));
+            rename(&source, &target).map_err(failed)?;
+        }
+        let record = names::of(name, names::RECORD);
+        let target = self.folder.join(&record);
+        rename(&self.path.join(&record), &target).map_err(|error| Error::io(&target, "replace it", &error))
+    }
+
+    /// Keeps the folder's `file` for a rollback, and tells whether there is one.
+    fn back_up(&self, file: &str) -> io::Result<bool> {
+        let (target, backup) = (self.folder.join(file), self.backup(file));
+        match fs::symlink_metadata(&target) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(false),
+            Ok(found) if found.is_dir() => Err(io::Error::other("a folder has this name")),
+            // A link leaves the file in place until it is replaced. FAT has no links.
+            _ => fs::hard_link(&target, &backup).or_else(|_| rename(&target, &backup)).map(|()| true),
+        }
+    }
+
+    /// No file of a payload starts with a dot, so this name is free.
+    fn backup(&self, file: &str) -> PathBuf {
+        self.path.join(format!(".{file}.old"))
+    }
+}
+
+fn rename(from: &Path, to: &Path) -> io::Result<()> {
+    patiently(|| fs::rename(from, to))
+}
