@@ -16,7 +16,7 @@ use std::path::Path;
 use rayon::prelude::*;
 use sha2::{Digest, Sha256};
 
-use crate::diagnostics::Result;
+use crate::diagnostics::{Error, Result};
 use record::Record;
 use rigs::{AimRig, GroundRig, OneBased};
 use skan::Skan;
@@ -47,6 +47,16 @@ pub struct Payload {
 pub struct File {
     pub name: String,
     pub bytes: Vec<u8>,
+}
+
+impl File {
+    /// Decodes a texture as the game does: as a PNG and nothing else, and for its colour only.
+    pub fn pixels(&self) -> Result<image::RgbImage> {
+        match image::load_from_memory_with_format(&self.bytes, image::ImageFormat::Png) {
+            Ok(image) => Ok(image.into_rgb8()),
+            Err(error) => Err(Error::new(format!("a damaged PNG: {error}"), CONVERT_AGAIN).in_file(&self.name)),
+        }
+    }
 }
 
 impl Payload {

@@ -29,7 +29,6 @@ use super::skan::Skan;
 use super::stored::Stored;
 use super::{File, Payload, digest, json, limits, names};
 use crate::diagnostics::{Error, Result, printable};
-use crate::picture::Picture;
 
 /// Every fault of a payload in memory. Of the PNGs it reads only the headers.
 pub fn faults(payload: &Payload) -> Vec<String> {
@@ -137,7 +136,7 @@ pub fn png_faults(file: &File) -> Vec<String> {
     if !faults.is_empty() {
         return faults;
     }
-    Picture::decode(&file.name, &file.bytes).err().iter().map(line).collect()
+    file.pixels().err().iter().map(line).collect()
 }
 
 /// The game's rules for a model and its rigs.
