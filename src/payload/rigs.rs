@@ -4,6 +4,8 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use super::json;
+use super::skan::Sample;
+use crate::math::Vec3;
 
 /// A section or vertex as the rigs count them: from 1.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -62,6 +64,15 @@ pub struct Paw {
     pub triangles: Vec<[OneBased; 3]>,
     /// For each clip and frame: hip XYZ, knee XYZ.
     pub frames: IndexMap<String, Vec<[f32; 6]>>,
+}
+
+impl Paw {
+    /// The sole's mean X and Y and its lowest Z in `pose`. `None` if the sole is empty or out of range.
+    pub fn sole_centre(&self, pose: &[Sample]) -> Option<Vec3> {
+        let sole: Vec<Vec3> = self.sole.iter().map(|i| Some(pose.get(i.index())?.position)).collect::<Option<_>>()?;
+        let lowest = sole.iter().map(|point| point.z).reduce(f32::min)?;
+        Some((sole.iter().sum::<Vec3>() / sole.len() as f32).xy().push(lowest))
+    }
 }
 
 /// Written as one row of ten numbers.

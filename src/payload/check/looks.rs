@@ -76,10 +76,7 @@ fn stance(paw: &Paw, leg_height_cm: f32, rest: &[Sample]) -> Vec<String> {
     let mut faults = Vec::new();
     let (z, limit) = (paw.rest[2], HOVER * leg_height_cm);
     need!(faults, z.abs() < limit, "it rests at Z = {z}; the limit is {limit:.2} cm from the ground");
-    let sole: Option<Vec<Vec3>> = paw.sole.iter().map(|vertex| Some(rest.get(vertex.index())?.position)).collect();
-    if let Some(sole) = sole.filter(|sole| !sole.is_empty()) {
-        let mut centre = sole.iter().sum::<Vec3>() / sole.len() as f32;
-        centre.z = sole.iter().map(|point| point.z).fold(f32::INFINITY, f32::min);
+    if let Some(centre) = paw.sole_centre(rest) {
         let matches = paw.vertices.iter().all(|row| {
             let error = |sample: &Sample| (sample.position - centre - Vec3::from(row.offset)).amax();
             rest.get(row.vertex.index()).is_none_or(|sample| error(sample) < OFFSET_SLACK_CM)

@@ -1,0 +1,92 @@
+// Plays clips as the game does: linearly between frames, and with a fade from the pose then shown.
+
+const FADE_SECONDS = 0.24;
+
+/** A loop's last frame blends into its first, so it has one step more than a one-shot. */
+const stepsOf = (clip) => (clip.looping ? clip.frames : clip.frames - 1);
+
+function blend(from, to, share, result = new Float32Array(from.length)) {
+  for (let i = 0; i < from.length; i++) result[i] = from[i] + (to[i] - from[i]) * share;
+  return result;
+}
+
+/** Interpolates `rows`, one for each frame of the clip, at a phase from 0 to 1. */
+function sampleAt(clip, rows, phase) {
+  const place = phase * stepsOf(clip);
+  const first = Math.min(Math.floor(place), stepsOf(clip) - 1);
+  return blend(rows[first], rows[(first + 1) % clip.frames], place - first);
+}
+
+class Player {
+  phase = 0;
+  speed = 1;
+  playing = true;
+  /** How far the ground has moved, in centimetres. */
+  travel = 0;
+  fade = null;
+
+  constructor(animal) {
+    this.animal = animal;
+    this.clip = animal.clips.find((clip) => clip.name === "walk") ?? animal.standing;
+  }
+
+  /** Whether a one-shot is holding its last frame. */
+  get ended() {
+    return !this.clip.looping && this.phase >= 1;
+  }
+
+  get moving() {
+    return (this.playing && !this.ended) || this.fade !== null;
+  }
+
+  choose(clip) {
+    this.fade = { from: this.pose(), seconds: 0 };
+    this.clip = clip;
+    this.phase = 0;
+  }
+
+  toggle() {
+    this.playing = !this.playing || this.ended;
+    if (this.ended) this.choose(this.clip);
+  }
+
+  /** A gait covers one stride a cycle, whether it is played or scrubbed. */
+  seek(phase) {
+    if (!this.clip.looping) phase = clamp(phase, 0, 1);
+    this.travel += (this.clip.gait?.stride ?? 0) * (phase - this.phase);
+    this.phase = phase < 0 || phase > 1 ? phase - Math.floor(phase) : phase;
+  }
+
+  stepFrames(count) {
+    const steps = stepsOf(this.clip);
+    this.playing = false;
+    this.seek((Math.round(this.phase * steps) + count) / steps);
+  }
+
+  advance(seconds) {
+    if (this.playing) this.seek(this.phase + (seconds * this.speed) / this.clip.seconds);
+    if (!this.fade) return;
+    this.fade.seconds += seconds * (this.playing ? this.speed : 1);
+    if (this.fade.seconds >= FADE_SECONDS) this.fade = null;
+  }
+
+  /** Each section's pose, and each paw's hip and knee. The shader renormalises the normals. */
+  pose() {
+    const { sections, ground } = this.animal;
+    const clips = sections.map((section) => section.clips[this.clip.index]);
+    const anchorsOf = (paw) => sampleAt(clips[ground.section - 1], paw.frames[this.clip.name], this.phase);
+    const pose = {
+      sections: clips.map((clip) => sampleAt(clip, clip.poses, this.phase)),
+      anchors: ground?.paws.map(anchorsOf) ?? [],
+    };
+    if (this.fade) {
+      const t = this.fade.seconds / FADE_SECONDS;
+      const share = t ** 3 * (6 * t * t - 15 * t + 10);
+      for (const part of ["sections", "anchors"]) {
+        pose[part].forEach((numbers, i) => blend(this.fade.from[part][i], numbers, share, numbers));
+      }
+    }
+    return pose;
+  }
+}
+

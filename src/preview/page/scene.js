@@ -1,0 +1,160 @@
+// Draws the ground, the pawprints, the shadow and the animal with WebGL.
+
+/**
+ * The baked soles, stamped where they are at each moment that the game holds the paw down.
+ * A planted paw stamps one place over and over. One that slides leaves a smear.
+ */
+function stampsOf(animal, clip) {
+  const MOMENTS = 64;
+  const rig = animal.ground;
+  const baked = animal.sections[rig.section - 1].clips[clip.index];
+  const stamps = [];
+  for (let phase = 0; phase < 1; phase += 1 / MOMENTS) {
+    const pose = sampleAt(baked, baked.poses, phase);
+    rig.paws.forEach((paw, leg) => {
+      if (!pawTarget(rig, leg, clip.gait, phase).planted) return;
+      for (const vertex of paw.triangles.flat()) stamps.push(pose[6 * vertex - 6], pose[6 * vertex - 5], phase);
+    });
+  }
+  return new Float32Array(stamps);
+}
+
+class Scene {
+  constructor(canvas, animal) {
+    const gl = canvas.getContext("webgl2", { stencil: true });
+    if (!gl) throw new Error("this browser has no WebGL 2. A contact sheet (foxconv preview -o FILE.png) needs none");
+    this.gl = gl;
+    this.animal = animal;
+    this.reach = animal.bounds.radius * 4;
+    this.programs = Object.fromEntries(Object.entries(SHADERS).map(([name, sources]) => [name, this.link(sources)]));
+    this.meshes = animal.sections.flatMap((section, index) => (section.image ? [this.mesh(section, index)] : []));
+    // These two are filled as they are needed, so that the page opens quickly.
+    this.textures = new Map();
+    this.prints = new Map();
+    gl.blendFunc(gl.ONE, gl.ONE_MINUS_SRC_ALPHA);
+    gl.enable(gl.BLEND);
+    // Payload space is left-handed, which makes its clockwise faces anticlockwise on the screen.
+    gl.frontFace(gl.CCW);
+    // With the stencil test on, each pixel is drawn once however many triangles cover it.
+    gl.stencilFunc(gl.EQUAL, 0, 0xff);
+    gl.stencilOp(gl.KEEP, gl.KEEP, gl.INCR);
+    gl.pixelStorei(gl.UNPACK_COLORSPACE_CONVERSION_WEBGL, gl.NONE);
+  }
+
+  link(sources) {
+    const { gl } = this;
+    const program = gl.createProgram();
+    [gl.VERTEX_SHADER, gl.FRAGMENT_SHADER].forEach((kind, i) => {
+      const shader = gl.createShader(kind);
+      gl.shaderSource(shader, GLSL_HEADER + sources[i]);
+      gl.compileShader(shader);
+      gl.attachShader(program, shader);
+    });
+    gl.linkProgram(program);
+    if (!gl.getProgramParameter(program, gl.LINK_STATUS)) throw new Error(gl.getProgramInfoLog(program));
+    return program;
+  }
+
+  /** Adds a buffer to the bound vertex array. Each attribute is its location and its count of numbers. */
+  buffer(numbers, attributes) {
+    const { gl } = this;
+    const buffer = gl.createBuffer();
+    gl.bindBuffer(gl.ARRAY_BUFFER, buffer);
+    gl.bufferData(gl.ARRAY_BUFFER, numbers, gl.STATIC_DRAW);
+    const stride = 4 * attributes.reduce((sum, [, size]) => sum + size, 0);
+    let offset = 0;
+    for (const [location, size] of attributes) {
+      gl.enableVertexAttribArray(location);
+      gl.vertexAttribPointer(location, size, gl.FLOAT, false, stride, offset);
+      offset += 4 * size;
+    }
+    return buffer;
+  }
+
+  vertexArray() {
+    const array = this.gl.createVertexArray();
+    this.gl.bindVertexArray(array);
+    return array;
+  }
+
+  mesh(section, index) {
+    const { gl } = this;
+    const array = this.vertexArray();
+    const pose = this.buffer(section.clips[0].poses[0], [[0, 3], [1, 3]]);
+    this.buffer(new Float32Array(section.uvs), [[2, 2]]);
+    gl.bindBuffer(gl.ELEMENT_ARRAY_BUFFER, gl.createBuffer());
+    gl.bufferData(gl.ELEMENT_ARRAY_BUFFER, new Uint16Array(section.indices), gl.STATIC_DRAW);
+    return { index, array, pose, image: section.image, count: section.indices.length };
+  }
+
+  bindTexture(image) {
+    const { gl } = this;
+    if (this.textures.has(image)) return gl.bindTexture(gl.TEXTURE_2D, this.textures.get(image));
+    this.textures.set(image, gl.createTexture());
+    gl.bindTexture(gl.TEXTURE_2D, this.textures.get(image));
+    gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGB, gl.RGB, gl.UNSIGNED_BYTE, image);
+    gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.LINEAR);
+  }
+
+  /** Starts drawing with a shader. Its uniforms are numbers or vectors. */
+  use(name, camera, uniforms = {}) {
+    const { gl } = this;
+    const locate = (uniform) => gl.getUniformLocation(this.programs[name], uniform);
+    gl.useProgram(this.programs[name]);
+    gl.uniformMatrix4fv(locate("camera"), false, camera.matrix());
+    for (const [uniform, value] of Object.entries({ reach: this.reach, ...uniforms })) {
+      if (Array.isArray(value)) gl.uniform3fv(locate(uniform), value);
+      else gl.uniform1f(locate(uniform), value);
+    }
+  }
+
+  drawPrints(camera, { clip, phase }) {
+    if (!this.prints.has(clip)) {
+      const stamps = stampsOf(this.animal, clip);
+      this.prints.set(clip, { array: this.vertexArray(), count: stamps.length / 3 });
+      this.buffer(stamps, [[0, 3]]);
+    }
+    const { array, count } = this.prints.get(clip);
+    const cycles = Math.min(Math.ceil(this.reach / clip.gait.stride) + 2, 16);
+    this.use("prints", camera, { phase, stride: clip.gait.stride });
+    this.gl.bindVertexArray(array);
+    this.gl.drawArraysInstanced(this.gl.TRIANGLES, 0, count, cycles);
+  }
+
+  drawMesh(mesh) {
+    this.gl.bindVertexArray(mesh.array);
+    this.gl.drawElements(this.gl.TRIANGLES, mesh.count, this.gl.UNSIGNED_SHORT, 0);
+  }
+
+  /** `coat` counts from 1, and 0 is bare. */
+  draw(camera, player, pose, { coat, prints }) {
+    const { gl } = this;
+    gl.viewport(0, 0, gl.drawingBufferWidth, gl.drawingBufferHeight);
+    gl.clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT | gl.STENCIL_BUFFER_BIT);
+    for (const mesh of this.meshes) {
+      gl.bindBuffer(gl.ARRAY_BUFFER, mesh.pose);
+      gl.bufferData(gl.ARRAY_BUFFER, pose.sections[mesh.index], gl.DYNAMIC_DRAW);
+    }
+
+    // The ground hides nothing, so that soles can be seen from below.
+    gl.disable(gl.DEPTH_TEST);
+    gl.disable(gl.CULL_FACE);
+    this.use("ground", camera, { travel: player.travel % 100 });
+    gl.bindVertexArray(null);
+    gl.drawArrays(gl.TRIANGLE_STRIP, 0, 4);
+    gl.enable(gl.STENCIL_TEST);
+    if (prints && player.clip.gait) this.drawPrints(camera, player);
+    this.use("shadow", camera);
+    this.meshes.forEach((mesh) => this.drawMesh(mesh));
+    gl.disable(gl.STENCIL_TEST);
+
+    gl.enable(gl.DEPTH_TEST);
+    gl.enable(gl.CULL_FACE);
+    this.use("animal", camera, { sun: unit(combine(camera.axes, [-0.3, 0.65, 0.7])) });
+    for (const mesh of this.meshes) {
+      this.bindTexture(mesh.index === 0 && coat > 0 ? this.animal.coats[coat - 1] : mesh.image);
+      this.drawMesh(mesh);
+    }
+  }
+}
+
