@@ -12,11 +12,13 @@ class Camera {
     this.show("home");
   }
 
-  /** Fills the view with a sphere: by default, the one around the standing animal. */
-  show(view, { centre, radius } = this.bounds) {
+  /** Fills the view with a box: by default, the one around the standing animal, with room for it to move. */
+  show(view, { centre, size } = this.bounds) {
     [this.around, this.above] = VIEWS[view].map(radians);
     this.target = centre;
-    this.distance = radius * FOCAL_LENGTH * 1.15;
+    const [width, height, depth] = this.axes.map((axis) => dot(axis.map(Math.abs), size));
+    const crowding = Math.max(1.12 * (width / this.canvas.clientWidth), 1.2 * (height / this.canvas.clientHeight));
+    this.distance = crowding * this.focalPixels + depth / 2;
   }
 
   /** To the right, up, and towards the viewer. */

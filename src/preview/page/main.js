@@ -54,7 +54,7 @@ class Viewer {
     const { sections } = this.player.pose();
     const centres = this.animal.aim.groups.map((group) => eyeFrame(group, sections[group.section - 1]).centre);
     const centre = scale(centres.reduce(add), 1 / centres.length);
-    this.camera.show(view, { centre, radius: this.animal.bounds.radius / 4.5 });
+    this.camera.show(view, { centre, size: Array(3).fill(this.animal.bounds.radius / 4) });
   }
 
   /** What a key does, if anything. The focused control keeps the keys that it needs. */

@@ -77,7 +77,7 @@ function fillPanel(animal) {
   }
   const key = (leg) => element("span", {}, element("i", { style: `background: ${leg.colour}` }), leg.name);
   const absent = [!ground && "no ground rig", !aim && "no aim rig"].filter(Boolean).join(" and ");
-  if (ground) byId("legend").append(...LEGS.flatMap((leg) => [key(leg), " "]));
+  if (ground) byId("legend").append(...LEGS.map(key));
   if (absent) byId("legend").append(element("div", {}, `This animal has ${absent}.`));
 }
 

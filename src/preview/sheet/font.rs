@@ -6,7 +6,7 @@ use crate::math::Vec2;
 /// Strokes, separated by spaces. Each is a run of points, an x digit and a y digit each.
 /// Tall letters span y = 0 to 7, short ones 2 to 7, and tails reach 9.
 fn glyph(letter: char) -> &'static str {
-    match letter.to_ascii_lowercase() {
+    match letter {
         ' ' => "",
         'a' => "12324347 44140506173746",
         'b' => "0007 0312324346371706",
@@ -34,8 +34,11 @@ fn glyph(letter: char) -> &'static str {
         'x' => "0247 4207",
         'y' => "0227 421909",
         'z' => "02420747",
+        'B' => "00304142334446370700 0333",
+        'M' => "0700356067",
+        'A'..='Z' => glyph(letter.to_ascii_lowercase()),
         '0' => "100106173746413010",
-        '1' => "022027",
+        '1' => "012027 0747",
         '2' => "01103041420747",
         '3' => "01103041423323 334446371706",
         '4' => "37300545",

@@ -26,7 +26,7 @@ const FAINT_INK: Colour = [84, 99, 120];
 // In pixels.
 const MARGIN: usize = 10;
 const GUTTER: usize = 2;
-const HEADING: usize = 40;
+const HEADING: usize = 46;
 const ROW_HEADING: usize = 28;
 /// Around the animal in its cell.
 const PADDING: f32 = 7.0;
@@ -104,10 +104,11 @@ fn chosen_clips(payload: &Payload, wanted: &[String]) -> Result<Vec<usize>> {
 
 fn heading(payload: &Payload, mut canvas: Canvas) -> Canvas {
     let skan = &payload.skan;
-    let size = Bounds::of(skan.sections.iter().flat_map(|section| &section.rest).map(|sample| sample.position)).size();
-    let megabytes = skan.byte_count() as f32 / 1e6;
-    let detail =
-        format!("{:.0} cm long, {:.0} cm tall, {} vertices, {megabytes:.1} mb", size.x, size.z, skan.vertex_count());
+    let visible = skan.sections.iter().enumerate().filter(|&(i, _)| !payload.is_hidden(i));
+    let standing = visible.flat_map(|(_, section)| &section.clips[rows::standing(payload)].frames[0]);
+    let size = Bounds::of(standing.map(|sample| sample.position)).size();
+    let (vertices, mebibytes) = (skan.vertex_count(), skan.byte_count() as f32 / (1 << 20) as f32);
+    let detail = format!("{:.0} cm long, {:.0} cm tall, {vertices} vertices, {mebibytes:.1} MiB", size.x, size.z);
     let end = font::write(&mut canvas, &payload.name, Vec2::new(MARGIN as f32 + 2.0, 13.5), 21.0, 2.8, INK);
     font::write(&mut canvas, &detail, Vec2::new(end + 14.0, 24.0), 10.5, 1.3, FAINT_INK);
     canvas

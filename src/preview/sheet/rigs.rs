@@ -5,7 +5,7 @@ use super::playback::{Between, pose};
 use super::render::Camera;
 use crate::math::{Vec2, Vec3};
 use crate::payload::Payload;
-use crate::payload::rigs::{AimRig, GroundRig, OneBased};
+use crate::payload::rigs::{AimRig, GroundRig, OneBased, Paw};
 use crate::payload::skan::Skan;
 
 /// In the order of the rig's paws.
@@ -32,7 +32,10 @@ fn legs(canvas: &mut Canvas, camera: &Camera, rig: &GroundRig, skan: &Skan, clip
     let clip = &skan.sections[rig.section.index()].clips[clip];
     let (samples, between) = (pose(clip, phase), Between::at(clip, phase));
     let position = |vertex: OneBased| samples[vertex.index()].position;
-    for (i, (paw, (_, colour))) in rig.paws.iter().zip(LEGS).enumerate() {
+    let mut far_to_near = Vec::from_iter(rig.paws.iter().zip(LEGS).enumerate());
+    let nearness = |paw: &Paw| (camera.turn * Vec3::from(paw.rest)).z;
+    far_to_near.sort_by(|(_, (a, _)), (_, (b, _))| nearness(a).total_cmp(&nearness(b)));
+    for (i, (paw, (_, colour))) in far_to_near {
         let pale = mix(colour, WHITE, 0.35);
         for triangle in &paw.triangles {
             canvas.fill(triangle.map(|vertex| camera.pixel(position(vertex))), pale);

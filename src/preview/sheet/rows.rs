@@ -93,6 +93,7 @@ pub fn snow(payload: &Payload) -> Option<Row> {
     })
 }
 
-fn standing(payload: &Payload) -> usize {
+/// The clip whose first frame shows the animal at rest.
+pub fn standing(payload: &Payload) -> usize {
     payload.skan.clips().iter().position(|clip| clip.name == "idle").unwrap_or(0)
 }
