@@ -1,13 +1,11 @@
-//! The web page of one animal, and the index of a batch. Both open from disk and fetch nothing.
+//! The web page of one animal. It opens from disk and fetches nothing.
 
 mod data;
-
-use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 
 use crate::diagnostics::Result;
 use crate::payload::{Payload, json};
 
-const STYLE: &str = include_str!("style.css");
+pub const STYLE: &str = include_str!("style.css");
 
 /// The scripts share one module scope, so each may use what the earlier ones declare.
 const SCRIPT: &str = concat!(
@@ -31,21 +29,6 @@ pub fn page(payload: &Payload) -> Result<String> {
     Ok(include_str!("page.html").replace("/*STYLE*/", STYLE).replace("/*SCRIPT*/", SCRIPT).replace("/*DATA*/", &data))
 }
 
-/// A page that shows each animal's `<name>.png` and links to its `<name>.html`, all in one folder.
-pub fn index(names: &[&str]) -> String {
-    let card = |name: &&str| {
-        let url = utf8_percent_encode(name, NON_ALPHANUMERIC);
-        let text = name.replace('&', "&amp;").replace('<', "&lt;");
-        format!(
-            "<li><a href=\"{url}.html\"><img src=\"{url}.png\" alt=\"\" loading=\"lazy\"><b>{text}</b></a>\
-             <a href=\"{url}.png\">Whole sheet</a></li>\n"
-        )
-    };
-    include_str!("index.html")
-        .replace("/*STYLE*/", STYLE)
-        .replace("<!--ANIMALS-->", &String::from_iter(names.iter().map(card)))
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -60,12 +43,5 @@ mod tests {
         let (_, rest) = page.split_once(r#"id="data">"#).unwrap();
         let data: serde_json::Value = serde_json::from_str(&rest[..rest.find('<').unwrap()]).unwrap();
         assert_eq!([&data["name"], &data["credits"]], [HOSTILE; 2]);
-    }
-
-    #[test]
-    fn the_index_links_each_animal_and_keeps_names_as_text() {
-        let index = index(&["fox", HOSTILE, "javascript:x"]);
-        assert!(index.contains(r#"href="fox.html""#) && index.contains(r#"src="fox.png""#));
-        assert!(!index.contains("<script") && !index.contains(r#"href="javascript:"#));
     }
 }
