@@ -3,6 +3,7 @@
 
 #[doc(hidden)]
 pub mod cli;
+mod contain;
 mod diagnostics;
 mod import;
 mod mapmod;

@@ -1,39 +1,233 @@
 //! An input (zip, nested zip, folder or loose file) as named bytes. The only place that reads a download.
+//!
+//! A zip inside the input is a member, and also a folder of its own members: `source/model.zip/model/model.dae`.
 
-use std::path::Path;
+mod archive;
+mod digest;
+mod disk;
+pub mod limits;
+mod lookup;
+pub mod name;
+#[cfg(test)]
+pub mod testing;
+#[cfg(test)]
+mod tests;
 
-use crate::diagnostics::Result;
+use std::collections::BTreeMap;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use crate::diagnostics::{Error, Result};
+use archive::Archive;
+use disk::DiskFile;
+use limits::{FILES, Meter, NESTED_ZIP_BYTES, ZIP_NESTING};
+use name::Kind;
 
 /// Shared between threads; members are read, and unpacked, only when asked for.
-pub struct Source {}
+pub struct Source {
+    /// The input as the user wrote it, for messages.
+    given: PathBuf,
+    /// The canonical folder that no reference may leave.
+    root: PathBuf,
+    shape: Shape,
+    members: BTreeMap<String, Member>,
+    /// Zips inside the input that could not be opened. That matters only if the model was in one.
+    unopened: Vec<Error>,
+    /// The files on disk that the result depends on, and whether each was there.
+    consulted: Mutex<BTreeMap<String, bool>>,
+    hashes: Mutex<BTreeMap<String, String>>,
+}
+
+enum Shape {
+    Zip(DiskFile),
+    Folder,
+    Loose(DiskFile),
+}
+
+struct Member {
+    folded: String,
+    size: u64,
+    place: Place,
+}
+
+enum Place {
+    Disk(PathBuf),
+    /// `on_disk` names the outermost zip.
+    Zipped {
+        archive: Archive,
+        index: usize,
+        on_disk: Arc<str>,
+    },
+}
 
 impl Source {
     /// `root` widens the folder that a loose file's references may reach.
-    pub fn open(_path: &Path, _root: Option<&Path>) -> Result<Self> {
-        todo!()
+    pub fn open(path: &Path, root: Option<&Path>) -> Result<Self> {
+        let canonical = |path: &Path| path.canonicalize().map_err(|error| Error::io(path, "open it", &error));
+        let real = canonical(path)?;
+        let mut source = Self {
+            given: path.to_owned(),
+            root: real.clone(),
+            shape: Shape::Folder,
+            members: BTreeMap::new(),
+            unopened: Vec::new(),
+            consulted: Mutex::default(),
+            hashes: Mutex::default(),
+        };
+        let opened =
+            if real.is_dir() { source.add_folder() } else { source.add_file(real, root.map(canonical).transpose()?) };
+        opened.map_err(|error| error.in_file(path.display()))?;
+        Ok(source)
     }
 
-    /// The exact name of the member that a pipeline or a model means by `name`.
-    pub fn find(&self, _name: &str) -> Option<String> {
-        todo!()
+    fn add_folder(&mut self) -> Result<()> {
+        let nested_bytes = Meter::new(NESTED_ZIP_BYTES);
+        for file in disk::walk(&self.root, "", &self.root)? {
+            if name::kind(&file.name) == Kind::Zip {
+                let (archive, prefix) = (Archive::Disk(file.path.clone().into()), format!("{}/", file.name));
+                if let Err(error) = self.add_zip(&archive, &prefix, &file.name.as_str().into(), 1, &nested_bytes) {
+                    self.unopened.push(error.in_file(self.describe(&file.name)));
+                }
+            }
+            self.add(file.name, file.size, Place::Disk(file.path));
+            FILES.check(self.members.len() as u64)?;
+        }
+        Ok(())
     }
 
-    /// Every member's name, sorted.
+    fn add_file(&mut self, path: PathBuf, root: Option<PathBuf>) -> Result<()> {
+        let failed = |error| Error::io(&self.given, "read it", &error);
+        let metadata = std::fs::metadata(&path).map_err(failed)?;
+        if !metadata.is_file() {
+            return Err(Error::new("it is neither a file nor a folder", "give a zip, a folder or a model file"));
+        }
+        let mut magic = Vec::new();
+        std::fs::File::open(&path).and_then(|file| file.take(4).read_to_end(&mut magic)).map_err(failed)?;
+        let is_zip = match name::kind(&path.to_string_lossy()) {
+            Kind::ForeignModel => false,
+            Kind::Zip => !magic.starts_with(b"Rar!") && !magic.starts_with(b"7z"),
+            _ => magic == b"PK\x03\x04",
+        };
+        self.root = root.filter(|_| !is_zip).unwrap_or_else(|| path.parent().unwrap_or(&path).to_owned());
+        let within =
+            path.strip_prefix(&self.root).ok().filter(|rest| !rest.as_os_str().is_empty()).ok_or_else(|| {
+                Error::new("it is not inside `source.root`", "name a folder that holds the model").at_key("source.root")
+            })?;
+        let steps: Vec<_> = within.iter().map(|step| step.to_string_lossy()).collect();
+        let file = DiskFile { name: steps.join("/"), size: metadata.len(), path };
+        locked(&self.consulted).insert(file.name.clone(), true);
+        if is_zip {
+            self.shape = Shape::Zip(file.clone());
+            let archive = Archive::Disk(file.path.into());
+            return self.add_zip(&archive, "", &file.name.into(), 1, &Meter::new(NESTED_ZIP_BYTES));
+        }
+        for member in disk::companions(&self.root, &file).into_iter().chain([file.clone()]) {
+            self.add(member.name, member.size, Place::Disk(member.path));
+        }
+        self.shape = Shape::Loose(file);
+        Ok(())
+    }
+
+    fn add_zip(
+        &mut self,
+        archive: &Archive,
+        prefix: &str,
+        on_disk: &Arc<str>,
+        level: u64,
+        bytes: &Meter,
+    ) -> Result<()> {
+        for entry in archive.entries()? {
+            FILES.check(self.members.len() as u64 + self.unopened.len() as u64)?;
+            let name = format!("{prefix}{}", entry.name);
+            if name::kind(&name) == Kind::Zip {
+                // Each read parses the outer directory again, so even an empty zip is charged a mebibyte.
+                let charge = usize::try_from(entry.size).unwrap_or(usize::MAX).max(1 << 20);
+                let opened = ZIP_NESTING.check(level + 1).and_then(|()| bytes.spend(charge, 1)).and_then(|()| {
+                    let inner = Archive::Memory(archive.read(entry.index)?.into());
+                    self.add_zip(&inner, &format!("{name}/"), on_disk, level + 1, bytes)
+                });
+                if let Err(error) = opened {
+                    self.unopened.push(error.in_file(self.describe(&name)));
+                }
+            }
+            let place = Place::Zipped { archive: archive.clone(), index: entry.index, on_disk: on_disk.clone() };
+            self.add(name, entry.size, place);
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, name: String, size: u64, place: Place) {
+        let folded = name::folded(&name);
+        self.members.insert(name, Member { folded, size, place });
+    }
+
+    /// Every member's name, sorted. A loose file's are itself and its companions, though `find` reaches further.
     pub fn names(&self) -> Vec<String> {
-        todo!()
+        self.members.keys().cloned().collect()
     }
 
-    pub fn read(&self, _member: &str) -> Result<Vec<u8>> {
-        todo!()
+    pub fn read(&self, member: &str) -> Result<Vec<u8>> {
+        let (bytes, on_disk) = match self.members.get(member).map(|member| &member.place) {
+            Some(Place::Zipped { archive, index, on_disk }) => (archive.read(*index), &**on_disk),
+            _ => {
+                let path = self.on_disk(member).ok_or_else(|| self.absent(member))?;
+                (disk::read(&path).inspect(|bytes| self.remember(member, bytes)), member)
+            }
+        };
+        locked(&self.consulted).insert(on_disk.to_owned(), true);
+        bytes.map_err(|error| error.in_file(self.describe(member)))
     }
 
-    /// The SHA-256 of the zip or the loose file; for a folder, of its members' names and digests.
-    pub fn sha256(&self) -> Result<String> {
-        todo!()
+    /// A member's unpacked size in bytes, without reading it.
+    pub fn size(&self, member: &str) -> u64 {
+        let on_disk = || Some(self.on_disk(member)?.metadata().ok()?.len());
+        self.members.get(member).map(|member| member.size).or_else(on_disk).unwrap_or(0)
     }
 
-    /// Name and SHA-256 of each file on disk that has been read so far, sorted by name.
-    pub fn digests(&self) -> Result<Vec<(String, String)>> {
-        todo!()
+    /// The member that the user gave, when the input is a loose file.
+    pub fn loose_file(&self) -> Option<&str> {
+        if let Shape::Loose(file) = &self.shape { Some(&file.name) } else { None }
     }
+
+    /// Whether this is a loose file from a download's `source` folder, whose `textures` lie out of its reach.
+    pub fn is_cut_off_from_textures(&self) -> bool {
+        let is_source = |folder: &&Path| folder.file_name().is_some_and(|name| name.eq_ignore_ascii_case("source"));
+        let source = self.root.ancestors().take(3).find(is_source);
+        self.loose_file().is_some() && source.is_some_and(|folder| folder.with_file_name("textures").is_dir())
+    }
+
+    /// Why zips inside the input could not be opened.
+    pub fn unopened(&self) -> &[Error] {
+        &self.unopened
+    }
+
+    /// A member as the user would point to it, for messages. The empty name stands for the input itself.
+    pub fn describe(&self, member: &str) -> String {
+        match self.loose_file() {
+            _ if member.is_empty() => self.given.display().to_string(),
+            Some(file) if file == member => self.given.display().to_string(),
+            Some(_) => member.to_owned(),
+            None => self.given.join(member).display().to_string(),
+        }
+    }
+
+    /// Where a file that is not inside a zip lies.
+    fn on_disk(&self, name: &str) -> Option<PathBuf> {
+        match (&self.shape, self.members.get(name).map(|member| &member.place)) {
+            (Shape::Zip(file), _) => (file.name == name).then(|| file.path.clone()),
+            (_, Some(Place::Disk(path))) => Some(path.clone()),
+            (Shape::Loose(_), None) => disk::probe(&self.root, &name::normalised(name)?).map(|file| file.path),
+            _ => None,
+        }
+    }
+
+    fn absent(&self, member: &str) -> Error {
+        Error::unknown("file", member, self.members.keys().map(String::as_str)).in_file(self.given.display())
+    }
+}
+
+/// The maps behind these locks are whole after every statement, so a panic elsewhere does not spoil them.
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -1,0 +1,78 @@
+//! An FBX or MTL material, reduced to its albedo.
+
+use super::numbers;
+use crate::diagnostics::Result;
+use crate::import::builder::{Builder, plain_material};
+use crate::math::{Affine, Vec2, Vec3};
+use crate::model::{Image, ImageId, MaterialId, Texture, Wrap};
+
+#[derive(Clone, Copy)]
+pub struct Surface<'a> {
+    pub id: MaterialId,
+    /// The name of the texture's UV set; empty for the first.
+    pub uv_set: &'a str,
+    uv_transform: Option<Affine>,
+}
+
+impl Surface<'_> {
+    pub fn plain(id: MaterialId) -> Self {
+        Self { id, uv_set: "", uv_transform: None }
+    }
+
+    /// The texture's coordinates, V downward.
+    pub fn uv(&self, stored: ufbx::Vec2) -> Vec2 {
+        let uv = Vec3::new(stored.x as f32, stored.y as f32, 0.0);
+        let uv = self.uv_transform.map_or(uv, |transform| transform.point(uv));
+        Vec2::new(uv.x, 1.0 - uv.y)
+    }
+}
+
+pub fn read<'a>(stored: &'a ufbx::Material, is_obj: bool, builder: &mut Builder) -> Result<Surface<'a>> {
+    let mut material = plain_material(&stored.element.name);
+    let slots = [&stored.pbr.base_color, &stored.fbx.diffuse_color];
+    if let Some(slot) = slots.into_iter().find(|slot| slot.has_value) {
+        let colour = slot.value_vec4;
+        material.factor = [colour.x as f32, colour.y as f32, colour.z as f32, 1.0];
+    }
+    let opacity = if stored.pbr.opacity.has_value {
+        Some(stored.pbr.opacity.value_vec4.x)
+    } else {
+        ufbx::find_prop(&stored.element.props, "Opacity").map(|opacity| opacity.value_vec4.x)
+    };
+    // FBX exporters disagree about which end is opaque, so there "invisible" nearly always means solid.
+    material.factor[3] = opacity.filter(|&opacity| is_obj || opacity > 0.0).unwrap_or(1.0) as f32;
+    let alpha_slots = [&stored.pbr.opacity, &stored.fbx.transparency_color, &stored.fbx.transparency_factor];
+    material.uses_alpha = material.factor[3] < 1.0 || alpha_slots.iter().any(|slot| slot.texture.is_some());
+    material.double_sided = stored.features.double_sided.enabled;
+
+    // A layered or procedural texture is represented by the first file under it.
+    let files = slots.into_iter().filter_map(|slot| slot.texture.as_deref()).flat_map(|t| t.file_textures.iter());
+    let texture = files.into_iter().find(|texture| texture.has_file || !texture.content.is_empty());
+    if let Some(texture) = texture {
+        let wrap = [texture.wrap_u, texture.wrap_v].map(|mode| match mode {
+            ufbx::WrapMode::Repeat => Wrap::Repeat,
+            ufbx::WrapMode::Clamp => Wrap::Clamp,
+        });
+        material.texture = Some(Texture { image: image(texture, builder)?, wrap });
+    }
+    Ok(Surface {
+        id: builder.add_material(material)?,
+        uv_set: texture.map_or("", |texture| &texture.uv_set),
+        uv_transform: texture.filter(|t| t.has_uv_transform).map(|texture| numbers::affine(&texture.texture_to_uv)),
+    })
+}
+
+fn image(texture: &ufbx::Texture, builder: &mut Builder) -> Result<ImageId> {
+    let paths = [&texture.relative_filename, &texture.absolute_filename, &texture.filename];
+    let path: &str = paths.into_iter().find(|path| !path.is_empty()).map_or("", |path| path);
+    if texture.content.is_empty() {
+        return Ok(builder.referenced_image(path));
+    }
+    let name = format!("{}/{}", builder.model.file, crate::source::name::file_name(path));
+    let is_same = |image: &Image| matches!(image, Image::Embedded { bytes, .. } if **bytes == *texture.content);
+    if let Some(index) = builder.model.images.iter().position(is_same) {
+        return Ok(ImageId(index));
+    }
+    builder.budget.bytes.spend(texture.content.len(), 1)?;
+    Ok(builder.add_image(Image::Embedded { name, bytes: (*texture.content).into() }))
+}

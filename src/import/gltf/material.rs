@@ -1,0 +1,122 @@
+//! A glTF material, reduced to its albedo.
+
+use std::collections::BTreeMap;
+
+use gltf::json;
+use gltf::json::material::AlphaMode;
+use gltf::json::texture::{Info, WrappingMode};
+use gltf::json::validation::Checked::{self, Valid};
+
+use super::buffers::{Data, data_uri};
+use super::document::{item, whole};
+use crate::diagnostics::Result;
+use crate::import::builder::Builder;
+use crate::import::malformed;
+use crate::math::Vec2;
+use crate::model::{Image, ImageId, Material, MaterialId, Texture, Wrap};
+
+/// Which texture coordinates the albedo uses, and how it moves them.
+#[derive(Default)]
+pub struct UvMapping {
+    pub set: u32,
+    transform: Option<nalgebra::Matrix2x3<f32>>,
+}
+
+impl UvMapping {
+    fn of(info: &Info) -> Self {
+        let Some(moved) = info.extensions.as_ref().and_then(|extensions| extensions.texture_transform.as_ref()) else {
+            return Self { set: info.tex_coord, transform: None };
+        };
+        let ((sin, cos), [sx, sy], [x, y]) = (libm::sincosf(moved.rotation.0), moved.scale.0, moved.offset.0);
+        let transform = nalgebra::Matrix2x3::new(cos * sx, sin * sy, x, -sin * sx, cos * sy, y);
+        Self { set: moved.tex_coord.unwrap_or(info.tex_coord), transform: Some(transform) }
+    }
+
+    pub fn apply(&self, uv: Vec2) -> Vec2 {
+        self.transform.map_or(uv, |transform| transform * uv.push(1.0))
+    }
+}
+
+/// Adds every material, in the file's order.
+pub fn read_all(data: &Data, builder: &mut Builder) -> Result<Vec<(MaterialId, UvMapping)>> {
+    let mut images = BTreeMap::new();
+    let read = |(index, material): (usize, &json::Material)| {
+        let (mut factor, info) = albedo(material);
+        let mut uses_alpha = matches!(material.alpha_mode, Valid(AlphaMode::Blend | AlphaMode::Mask));
+        if !uses_alpha {
+            factor[3] = 1.0;
+        }
+        let glass = material.extensions.as_ref().and_then(|extensions| extensions.transmission.as_ref());
+        // With a transmission map, the factor is only a ceiling, and most of the surface may be solid.
+        if let Some(glass) = glass.filter(|g| g.transmission_factor.0 > 0.0 && g.transmission_texture.is_none()) {
+            factor[3] *= 1.0 - glass.transmission_factor.0;
+            uses_alpha = true;
+        }
+        let texture = info.map(|info| texture(info, data, &mut images, builder)).transpose()?.flatten();
+        let name = material.name.clone().filter(|name| !name.is_empty()).unwrap_or(format!("material{index}"));
+        let material = Material { name, factor, texture, uses_alpha, double_sided: material.double_sided };
+        Ok((builder.add_material(material)?, info.map(UvMapping::of).unwrap_or_default()))
+    };
+    data.document.materials.iter().enumerate().map(read).collect()
+}
+
+fn albedo(material: &json::Material) -> ([f32; 4], Option<&Info>) {
+    let pbr = &material.pbr_metallic_roughness;
+    let (factor, info) = match material.extensions.as_ref().and_then(|e| e.pbr_specular_glossiness.as_ref()) {
+        Some(glossy) => (glossy.diffuse_factor.0, glossy.diffuse_texture.as_ref()),
+        None => (pbr.base_color_factor.0, pbr.base_color_texture.as_ref()),
+    };
+    // A shadeless look is often made from a black surface that emits its colours.
+    let [red, green, blue] = material.emissive_factor.0;
+    if factor[..3] == [0.0; 3] && red + green + blue > 0.0 {
+        return ([red, green, blue, factor[3]], material.emissive_texture.as_ref());
+    }
+    (factor, info)
+}
+
+fn texture(
+    info: &Info,
+    data: &Data,
+    images: &mut BTreeMap<usize, ImageId>,
+    builder: &mut Builder,
+) -> Result<Option<Texture>> {
+    let texture = item(&data.document.textures, info.index.value(), "texture")?;
+    let from = |extension: &str| whole(&texture.extensions.as_ref()?.others.get(extension)?["source"]);
+    // The gltf crate marks an absent source with the largest index.
+    let plain = Some(texture.source.value()).filter(|&index| index != u32::MAX as usize);
+    let sources = [
+        plain,
+        from("EXT_texture_webp"),
+        from("KHR_texture_basisu"),
+        from("EXT_texture_avif"),
+        from("MSFT_texture_dds"),
+    ];
+    let Some(index) = sources.into_iter().flatten().next() else { return Ok(None) };
+    let image = images.get(&index).copied().map_or_else(|| image(index, data, builder), Ok)?;
+    images.insert(index, image);
+    let sampler = texture.sampler.map(|index| item(&data.document.samplers, index.value(), "sampler")).transpose()?;
+    let wrap = |mode: Checked<WrappingMode>| match mode {
+        Valid(WrappingMode::ClampToEdge) => Wrap::Clamp,
+        Valid(WrappingMode::MirroredRepeat) => Wrap::Mirror,
+        _ => Wrap::Repeat,
+    };
+    Ok(Some(Texture { image, wrap: sampler.map_or([Wrap::Repeat; 2], |s| [wrap(s.wrap_s), wrap(s.wrap_t)]) }))
+}
+
+fn image(index: usize, data: &Data, builder: &mut Builder) -> Result<ImageId> {
+    let image = item(&data.document.images, index, "image")?;
+    let bytes = match (image.buffer_view, &image.uri) {
+        (Some(view), _) => {
+            let (bytes, _) = data.view(view.value(), builder)?;
+            builder.budget.bytes.spend(bytes.len(), 1)?;
+            bytes.into()
+        }
+        (None, Some(uri)) => match data_uri(uri)? {
+            Some(bytes) => bytes.into(),
+            None => return Ok(builder.referenced_image(uri)),
+        },
+        (None, None) => return Err(malformed(format!("image {index} has no data"))),
+    };
+    let label = image.name.clone().filter(|name| !name.is_empty()).unwrap_or(index.to_string());
+    Ok(builder.add_image(Image::Embedded { name: format!("image {label} in {}", builder.model.file), bytes }))
+}
