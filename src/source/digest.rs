@@ -10,19 +10,16 @@ use sha2::{Digest, Sha256};
 use super::name::{self, Kind};
 use super::{Shape, Source, disk, locked};
 use crate::diagnostics::{Error, Result};
+use crate::payload::{digest, hex};
 
 /// Stands for the digest of a file that a loose model named and that was not there.
 const MISSING: &str = "missing";
-
-fn hex(hasher: Sha256) -> String {
-    hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect()
-}
 
 fn of_file(path: &Path) -> std::io::Result<String> {
     let (mut file, mut hasher, mut block) = (File::open(path)?, Sha256::new(), vec![0; 1 << 16]);
     loop {
         match file.read(&mut block)? {
-            0 => return Ok(hex(hasher)),
+            0 => return Ok(hex(&hasher.finalize())),
             count => hasher.update(&block[..count]),
         }
     }
@@ -39,7 +36,7 @@ impl Source {
         for name in self.members.keys().filter(|name| can_matter(name) && self.on_disk(name).is_some()) {
             hasher.update(format!("{}  {name}\n", self.digest(name)?));
         }
-        Ok(hex(hasher))
+        Ok(hex(&hasher.finalize()))
     }
 
     /// Name and SHA-256 of each file on disk that has been read so far, sorted by name.
@@ -57,7 +54,7 @@ impl Source {
             let size = if matches!(name::kind(name), Kind::Model(_) | Kind::SideFile) { member.size } else { 0 };
             hasher.update(format!("{size} {name}\n"));
         }
-        hex(hasher)
+        hex(&hasher.finalize())
     }
 
     /// Whether an earlier run's `digests` still hold. If `offer` is the same too, an import would give the same model.
@@ -76,7 +73,7 @@ impl Source {
     /// Keeps the digest of the very bytes that were read, so that a file is not read again to be hashed.
     pub(super) fn remember(&self, name: &str, bytes: &[u8]) {
         if !locked(&self.hashes).contains_key(name) {
-            let digest = hex(Sha256::new_with_prefix(bytes));
+            let digest = digest(bytes);
             locked(&self.hashes).insert(name.to_owned(), digest);
         }
     }

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use super::limits::{FILE_BYTES, FILES, Meter};
 use super::name::{self, Kind};
 use crate::diagnostics::{Error, Result};
+use crate::payload::names::RECORD;
 use crate::payload::record::Record;
 
 /// Where exporters and artists put a model's images.
@@ -66,10 +67,10 @@ fn list(root: &Path, prefix: &str, folder: &Path) -> Result<Listing> {
 
 /// If `file` is a build record: its own name and those that it lists.
 fn payload_files(file: &DiskFile) -> Option<Vec<String>> {
-    file.name.ends_with("-build.json").then_some(())?;
-    let record: Record = serde_json::from_slice(&read(&file.path).ok()?).ok()?;
+    file.name.ends_with(RECORD).then_some(())?;
+    let record = Record::from_json(&read(&file.path).ok()?).ok()?;
     let own = name::file_name(&file.name).to_owned();
-    (record.format == Record::FORMAT).then(|| record.files.into_keys().chain([own]).collect())
+    Some(record.files.into_keys().chain([own]).collect())
 }
 
 /// Every file under `folder`, which is named `prefix` within `root`.
