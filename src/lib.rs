@@ -5,6 +5,9 @@
 pub mod cli;
 mod contain;
 mod diagnostics;
+#[cfg(any(test, fuzzing))]
+#[doc(hidden)]
+pub mod fuzzing;
 mod import;
 mod mapmod;
 mod math;

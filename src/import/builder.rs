@@ -98,7 +98,7 @@ impl<'a> Builder<'a> {
         let numbers = matrix.unwrap_or(Affine::IDENTITY).row_major().into_iter().chain(pose.affine().row_major());
         check_numbers(numbers, || format!("the transform of node `{name}`"))?;
         self.depths.push(depth);
-        self.model.nodes.push(Node { name: name.into(), parent, pose, matrix, morph_weights: Vec::new() });
+        self.model.nodes.push(Node { name: short(name), parent, pose, matrix, morph_weights: Vec::new() });
         Ok(NodeId(self.depths.len() - 1))
     }
 
@@ -113,6 +113,7 @@ impl<'a> Builder<'a> {
     pub fn add_material(&mut self, mut material: Material) -> Result<MaterialId> {
         limits::MATERIALS.check(self.model.materials.len() as u64 + 1)?;
         check_numbers(material.factor, || format!("the colour of material `{}`", material.name))?;
+        material.name = short(&material.name);
         material.factor = material.factor.map(|channel| channel.clamp(0.0, 1.0));
         self.model.materials.push(material);
         Ok(MaterialId(self.model.materials.len() - 1))
@@ -177,7 +178,7 @@ impl<'a> Builder<'a> {
     /// The names of a part, given its mesh's.
     pub fn names(&self, mesh: &str, node: NodeId, material: MaterialId) -> PartNames {
         let (node, material) = (self.model.nodes[node].name.clone(), self.model.materials[material].name.clone());
-        PartNames { mesh: mesh.into(), node, material }
+        PartNames { mesh: short(mesh), node, material }
     }
 
     /// Whether to read a part. One that is turned down is listed as skipped.
@@ -261,7 +262,7 @@ impl<'a> Builder<'a> {
                 }
             }
         }
-        self.model.takes.push(Take { name: name.into(), channels });
+        self.model.takes.push(Take { name: short(name), channels });
         Ok(())
     }
 
@@ -273,6 +274,11 @@ impl<'a> Builder<'a> {
         self.repairs.tell(self.log);
         Ok(self.model)
     }
+}
+
+/// Names are copied into every part, so an endless one would multiply.
+fn short(name: &str) -> String {
+    name.chars().take(256).collect()
 }
 
 /// Beyond this, products of coordinates overflow.

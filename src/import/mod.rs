@@ -8,6 +8,8 @@ mod fbx;
 mod gltf;
 mod polygon;
 mod repair;
+#[cfg(test)]
+mod tests;
 mod textures;
 mod transform;
 

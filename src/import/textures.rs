@@ -196,6 +196,8 @@ fn subject(name: &str) -> Vec<String> {
     let folded = name::folded(&spaced);
     let words: Vec<String> =
         folded.split(|c: char| !c.is_alphanumeric()).filter(|w| !w.is_empty()).map(Into::into).collect();
+    // Game engines prefix materials with `M_`. At the other end of a name, that letter means metallic.
+    let words = words[usize::from(words.len() > 1 && words[0] == "m")..].to_vec();
     // `Material.001` has nothing but filler to go by.
     let is_filler = |word: &String| FILLER.contains(&word.as_str());
     let is_telling = |word: &String| {

@@ -7,7 +7,7 @@ pub mod names;
 pub mod record;
 pub mod rigs;
 pub mod skan;
-#[cfg(test)]
+#[cfg(any(test, fuzzing))]
 pub mod specimen;
 pub mod stored;
 

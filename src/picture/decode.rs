@@ -86,3 +86,74 @@ fn check_size(width: u32, height: u32) -> Result<()> {
 fn damaged(cause: String) -> Error {
     Error::new(format!("the image is damaged or incomplete ({cause})"), "download it again, or save it anew as PNG")
 }
+
+#[cfg(test)]
+mod tests {
+    use image::{ImageBuffer, Luma, Rgb, RgbImage, Rgba, RgbaImage};
+
+    use super::*;
+    use crate::source::testing::{assert_refused, encoded};
+
+    fn orange() -> RgbImage {
+        RgbImage::from_pixel(64, 16, Rgb([200, 100, 50]))
+    }
+
+    #[test]
+    fn content_decides_the_format() {
+        for format in [ImageFormat::Png, ImageFormat::Jpeg, ImageFormat::WebP, ImageFormat::Bmp, ImageFormat::Tga] {
+            let name = if format == ImageFormat::Tga { "fur.TGA" } else { "fur.png" };
+            let picture = Picture::decode(name, &encoded(orange(), format)).unwrap();
+            assert_eq!((picture.width, picture.height, picture.channels), (64, 16, 3));
+            assert!(picture.bytes.iter().zip(orange().iter()).all(|(a, b)| a.abs_diff(*b) <= 2), "{format:?}");
+        }
+    }
+
+    #[test]
+    fn every_kind_of_png_becomes_8_bit_rgb_or_rgba() {
+        let bytes = |png: Vec<u8>| Picture::decode("a", &png).unwrap().bytes;
+        let deep_grey = ImageBuffer::from_pixel(1, 1, Luma([0x8080_u16]));
+        assert_eq!(bytes(encoded(deep_grey, ImageFormat::Png)), [128; 3]);
+        assert_eq!(bytes(encoded(RgbaImage::from_pixel(1, 1, Rgba([1, 2, 3, 4])), ImageFormat::Png)), [1, 2, 3, 4]);
+        let palette = oxipng::optimize_from_memory(&encoded(orange(), ImageFormat::Png), &Default::default()).unwrap();
+        assert_eq!(palette[25], 3, "the colour type of a palette");
+        assert_eq!(bytes(palette), orange().into_raw());
+    }
+
+    /// One UASTC block in its single-colour mode.
+    fn ktx2_of([red, green, blue, alpha]: [u8; 4]) -> Vec<u8> {
+        let header = [0, 1, 4, 4, 0, 0, 1, 1, 0, 104, 44, 0, 0, 0, 0, 0, 0];
+        let level = [160, 0, 16, 0, 16, 0];
+        let descriptor =
+            [44, 0, 2 | 40 << 16, 166 | 1 << 8 | 2 << 16, 0x0303, 16, 0, 127 << 16 | 3 << 24, 0, 0, u32::MAX];
+        let words = [&header[..], &level, &descriptor, &[0; 3]].concat();
+        let block = 0x17 | u128::from(u32::from_le_bytes([red, green, blue, alpha])) << 5;
+        let words = words.into_iter().flat_map(u32::to_le_bytes);
+        b"\xabKTX 20\xbb\r\n\x1a\n".iter().copied().chain(words).chain(block.to_le_bytes()).collect()
+    }
+
+    #[test]
+    fn ktx2_is_transcoded() {
+        let texture = ktx2_of([200, 100, 50, 255]);
+        assert_eq!(Picture::decode("a", &texture).unwrap().bytes, [200, 100, 50, 255].repeat(16));
+        assert_refused(Picture::decode("a.ktx2", &texture[..165]), "a.ktx2: the KTX2 image is damaged");
+    }
+
+    #[test]
+    fn an_image_that_is_cut_short_is_refused() {
+        let noise = RgbImage::from_fn(64, 64, |x, y| Rgb([(x * y * 37) as u8, (x * 91) as u8, (y * y) as u8]));
+        for format in [ImageFormat::Png, ImageFormat::Jpeg, ImageFormat::WebP, ImageFormat::Bmp, ImageFormat::Tga] {
+            let whole = encoded(noise.clone(), format);
+            assert_refused(Picture::decode("fur.tga", &whole[..whole.len() * 2 / 3]), "fur.tga: the image is damaged");
+        }
+        assert_refused(Picture::decode("fur.png", b"<html>"), "not a PNG");
+    }
+
+    #[test]
+    fn a_huge_image_is_refused_by_its_header() {
+        for side in [10_000_u16, 60_000] {
+            let mut tga = encoded(orange(), ImageFormat::Tga);
+            tga[12..16].copy_from_slice(&side.to_le_bytes().repeat(2));
+            assert_refused(Picture::decode("a.tga", &tga), "over the limit");
+        }
+    }
+}

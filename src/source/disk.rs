@@ -10,7 +10,11 @@ use crate::payload::names::RECORD;
 use crate::payload::record::Record;
 
 /// Where exporters and artists put a model's images.
-pub const TEXTURE_FOLDERS: [&str; 6] = ["textures", "texture", "tex", "images", "maps", "materials"];
+const TEXTURE_FOLDERS: [&str; 6] = ["textures", "texture", "tex", "images", "maps", "materials"];
+
+/// Extensions that come with models, though foxconv reads none of them.
+const HARMLESS: [&str; 13] =
+    ["toml", "json", "html", "url", "meta", "import", "svg", "psd", "tif", "tiff", "dds", "exr", "gif"];
 
 #[derive(Clone)]
 pub struct DiskFile {
@@ -100,9 +104,7 @@ pub fn companions(root: &Path, model: &DiskFile) -> Vec<DiskFile> {
     };
     let is_stranger = |file: &DiskFile| match name::kind(&file.name) {
         Kind::Model(_) | Kind::ForeignModel => name::folded(name::stem(&file.name)) != stem,
-        Kind::Other => {
-            !matches!(name::extension(&file.name).as_str(), "toml" | "json" | "html" | "svg" | "psd" | "url")
-        }
+        Kind::Other => !HARMLESS.contains(&name::extension(&file.name).as_str()),
         _ => false,
     };
     let mut found = Vec::new();

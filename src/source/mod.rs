@@ -8,7 +8,8 @@ mod disk;
 pub mod limits;
 mod lookup;
 pub mod name;
-#[cfg(test)]
+#[cfg(any(test, fuzzing))]
+#[cfg_attr(fuzzing, allow(dead_code))]
 pub mod testing;
 #[cfg(test)]
 mod tests;
@@ -21,7 +22,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use crate::diagnostics::{Error, Result};
 use archive::Archive;
 use disk::DiskFile;
-use limits::{FILES, Meter, NESTED_ZIP_BYTES, ZIP_NESTING};
+use limits::{FILES, Meter, NESTED_ZIP_BYTES, PATH_BYTES, ZIP_NESTING};
 use name::Kind;
 
 /// Shared between threads; members are read, and unpacked, only when asked for.
@@ -140,6 +141,7 @@ impl Source {
         for entry in archive.entries()? {
             FILES.check(self.members.len() as u64 + self.unopened.len() as u64)?;
             let name = format!("{prefix}{}", entry.name);
+            PATH_BYTES.check(name.len() as u64)?;
             if name::kind(&name) == Kind::Zip {
                 // Each read parses the outer directory again, so even an empty zip is charged a mebibyte.
                 let charge = usize::try_from(entry.size).unwrap_or(usize::MAX).max(1 << 20);

@@ -32,7 +32,8 @@ pub fn read(bytes: &[u8], builder: &mut Builder) -> Result<()> {
     for (index, node) in document.nodes.iter().enumerate() {
         let Some(mesh_index) = node.mesh.map(|mesh| mesh.value()).filter(|_| graph.shown[index]) else { continue };
         let mesh = item(&document.meshes, mesh_index, "mesh")?;
-        let name = mesh.name.clone().filter(|name| !name.is_empty()).unwrap_or(format!("mesh{mesh_index}"));
+        let numbered = format!("mesh{mesh_index}");
+        let name = mesh.name.as_ref().filter(|name| !name.is_empty()).unwrap_or(&numbered);
         for carrier in scene::instances(node, graph.ids[index], &data, builder)? {
             builder.set_morph_weights(carrier, morph_weights(node, mesh))?;
             for primitive in &mesh.primitives {
@@ -45,7 +46,7 @@ pub fn read(bytes: &[u8], builder: &mut Builder) -> Result<()> {
                     Some(index) => item(&materials, index.value(), "material").map(|(id, uv)| (*id, uv))?,
                     None => (builder.default_material()?, &unmapped),
                 };
-                let names = builder.names(&name, carrier, material);
+                let names = builder.names(name, carrier, material);
                 if builder.wants(&names)? {
                     let size = primitive::pay_for(primitive, &data, builder)?;
                     pending.push((empty_part(names, carrier, material), primitive, size, uv, node.skin));

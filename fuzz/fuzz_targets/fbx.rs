@@ -1,0 +1,4 @@
+//! FBX, binary or text.
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| foxconv::fuzzing::input(&[("a.fbx", bytes)]));

@@ -1,0 +1,4 @@
+//! glTF, as JSON or GLB.
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| foxconv::fuzzing::input(&[("a.gltf", bytes)]));

@@ -1,0 +1,4 @@
+//! A zipped download.
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| foxconv::fuzzing::input(&[("a.zip", bytes)]));
