@@ -1,12 +1,71 @@
 //! `foxconv pack`.
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-use crate::diagnostics::Result;
+use serde_json::json;
 
+use super::{complain, say};
+use crate::diagnostics::{Error, Result, printable};
+use crate::mapmod::{self, Request};
+
+/// Make payloads into a mod: a project with a starter script, and its .skieomod package
+///
+/// On an existing project, it adds or updates the given animals and keeps the others, your scripts and your
+/// manifest. With no payload, it packages the project again.
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// A payload folder, or the .skan file in one
+    #[arg(value_name = "PAYLOAD")]
+    payloads: Vec<PathBuf>,
+    /// The mod's id, such as you.wolves; a new project needs one
+    #[arg(long, value_parser = mapmod::parse_id)]
+    id: Option<String>,
+    /// The project's folder
+    #[arg(short, long, value_name = "DIR")]
+    output: PathBuf,
+    /// The name that players see [default: from the id]
+    #[arg(long, value_name = "TEXT")]
+    name: Option<String>,
+    /// The description that players see
+    #[arg(long, value_name = "TEXT")]
+    description: Option<String>,
+    /// The mod's author; repeat it for several [default: the id's first word]
+    #[arg(long, value_name = "NAME")]
+    author: Vec<String>,
+    /// The mod's version [default: the project's, or 0.1.0]
+    #[arg(long, value_name = "X.Y.Z")]
+    mod_version: Option<semver::Version>,
+    /// Where the package will be served, for its catalogue entry
+    #[arg(long, value_name = "URL")]
+    download_url: Option<String>,
+}
 
-pub fn run(_args: Args) -> Result<ExitCode> {
-    todo!()
+pub fn run(args: Args) -> Result<ExitCode> {
+    if (args.id.is_none() || args.payloads.is_empty()) && !mapmod::is_project(&args.output) {
+        let remedy = "to start one, give a payload and an id: foxconv pack out/wolf --id you.wolves -o wolves";
+        let error = Error::new("there is no mod project here yet", remedy).in_file(args.output.display());
+        complain(format_args!("error: {error}"));
+        return Ok(ExitCode::from(2));
+    }
+    let metadata = [
+        ("name", json!(args.name)),
+        ("description", json!(args.description)),
+        ("version", json!(args.mod_version.map(|version| version.to_string()))),
+        ("authors", json!(Some(args.author).filter(|authors| !authors.is_empty()))),
+    ];
+    let report = mapmod::pack(&Request {
+        folder: &args.output,
+        payloads: &args.payloads,
+        id: args.id.as_deref(),
+        metadata: metadata.into_iter().filter(|(_, value)| !value.is_null()).collect(),
+        download_url: args.download_url.as_deref(),
+    })?;
+    report.warnings.iter().for_each(|warning| complain(format_args!("warning: {}", printable(warning))));
+    let wrote = [
+        format!("wrote {} ({:.1} MB)", report.package.display(), report.package_bytes as f64 / 1e6),
+        format!("wrote {}", report.catalogue_entry.display()),
+    ];
+    report.changes.iter().chain(&wrote).for_each(|line| say(printable(line)));
+    Ok(ExitCode::SUCCESS)
 }
