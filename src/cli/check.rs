@@ -5,8 +5,9 @@ use std::process::ExitCode;
 
 use super::{complain, say};
 use crate::diagnostics::{Result, printable};
-use crate::payload::check;
+use crate::mapmod::{check_map, check_package};
 use crate::payload::stored::Stored;
+use crate::payload::{check, names};
 
 /// Apply the game's rules, and list every fault
 #[derive(clap::Args)]
@@ -38,9 +39,25 @@ pub fn run(args: Args) -> Result<ExitCode> {
 
 /// The faults, and what to add to `ok` if there are none.
 fn examine(path: &Path) -> Result<(Vec<String>, &'static str)> {
+    if let Some(model) = model_beside(path) {
+        return examine(&model);
+    }
+    match path.extension().filter(|_| !path.is_dir()).unwrap_or_default().to_ascii_lowercase().to_str() {
+        Some("skieomod") => return Ok((check_package(path)?, "")),
+        Some("json") => return Ok((check_map(path)?, "")),
+        _ => {}
+    }
     let stored = Stored::read(path)?;
     if path.is_file() && stored.is_bare_model() {
         return Ok((check::stored_model_faults(&stored), " (no build record beside it, so no texture was checked)"));
     }
     Ok((check::stored_faults(&stored), ""))
+}
+
+/// The model that a rig or a build record belongs to. Those are JSON too, but not maps.
+fn model_beside(path: &Path) -> Option<PathBuf> {
+    let file = path.file_name()?.to_str()?;
+    let suffixes = [names::GROUND_RIG, names::AIM_RIG, names::AUTHORING, names::RECORD];
+    let name = suffixes.iter().find_map(|suffix| file.strip_suffix(suffix))?;
+    Some(path.with_file_name(names::of(name, names::MODEL))).filter(|model| path.is_file() && model.is_file())
 }
