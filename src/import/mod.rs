@@ -13,9 +13,12 @@ mod tests;
 mod textures;
 mod transform;
 
+use std::borrow::Cow;
+
 use crate::diagnostics::{Error, Log, Result};
 use crate::model::{Model, PartNames};
 use crate::source::Source;
+use crate::source::limits::{NON_ASCII_BYTES, TEXT_BYTES};
 use crate::source::name::Format;
 use builder::Builder;
 
@@ -39,9 +42,9 @@ fn read(source: &Source, request: &Request, file: &str, claimed: Format, log: &m
     let format = choose::format_of(&bytes, claimed)?;
     match format {
         Format::Gltf => gltf::read(&bytes, &mut builder)?,
-        Format::Collada => collada::read(&text(&bytes), &mut builder)?,
+        Format::Collada => collada::read(&model_text(&bytes)?, &mut builder)?,
         Format::Fbx => fbx::read_fbx(&bytes, &mut builder)?,
-        Format::Obj => fbx::read_obj(&text(&bytes), &mut builder)?,
+        Format::Obj => fbx::read_obj(&model_text(&bytes)?, &mut builder)?,
     }
     // glTF says exactly what colours a surface. The older formats leave much of that to convention.
     if format != Format::Gltf {
@@ -50,7 +53,20 @@ fn read(source: &Source, request: &Request, file: &str, claimed: Format, log: &m
     builder.finish()
 }
 
-fn text(bytes: &[u8]) -> std::borrow::Cow<'_, str> {
+/// `text` for a whole model. Each byte that is not UTF-8 is slow to decode and triples in size, hence the limits.
+fn model_text(bytes: &[u8]) -> Result<Cow<'_, str>> {
+    TEXT_BYTES.check(bytes.len() as u64)?;
+    NON_ASCII_BYTES.check(count_bytes(bytes, |byte| !byte.is_ascii()))?;
+    Ok(text(bytes))
+}
+
+/// Sums in bytes, a block at a time, which the compiler turns into vector instructions.
+fn count_bytes(bytes: &[u8], counts: impl Fn(u8) -> bool) -> u64 {
+    let in_block = |block: &[u8]| block.iter().fold(0_u8, |sum, &byte| sum.wrapping_add(counts(byte).into()));
+    bytes.chunks(128).map(|block| u64::from(in_block(block))).sum()
+}
+
+fn text(bytes: &[u8]) -> Cow<'_, str> {
     encoding_rs::UTF_8.decode(bytes).0
 }
 

@@ -20,6 +20,9 @@ pub const NESTED_ZIP_BYTES: Limit = Limit { most: 512 << 20, what: "bytes of zip
 pub const FILES: Limit = Limit { most: 50_000, what: "files and folders", remedy: UNPACK };
 pub const PATH_BYTES: Limit = Limit { most: 1024, what: "bytes in one path", remedy: UNPACK };
 pub const FILE_BYTES: Limit = Limit { most: 512 << 20, what: "unpacked bytes in one file", remedy: REDUCE };
+pub const TEXT_BYTES: Limit = Limit { most: 256 << 20, what: "bytes of text in one file", remedy: REDUCE };
+pub const NON_ASCII_BYTES: Limit = Limit { most: 8 << 20, what: "bytes of text that is not ASCII", remedy: REDUCE };
+pub const XML_NUMBERS: Limit = Limit { most: 100_000_000, what: "numbers in XML", remedy: REDUCE };
 pub const MODEL_BYTES: Limit = Limit { most: 768 << 20, what: "bytes of model data", remedy: REDUCE };
 /// For each of ufbx's two allocators.
 pub const FBX_MEMORY: Limit = Limit { most: 400 << 20, what: "bytes of unpacked FBX or OBJ data", remedy: REDUCE };

@@ -74,3 +74,16 @@ fn budgets(payload: &Payload) -> String {
     };
     table("Budgets", ["budget", ">used", ">limit", ">share"], budgets.into_iter().filter_map(row))
 }
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn sections_clips_and_budgets_are_listed() {
+        let text = super::describe(&crate::payload::specimen::payload());
+        let rows: Vec<String> =
+            text.lines().map(|line| line.split_whitespace().collect::<Vec<_>>().join(" ")).collect();
+        for row in ["3 snow.png 4 4 hidden", "walk 1.000 2 loop 30.0", "sections 3 8 38%"] {
+            assert!(rows.iter().any(|other| other == row), "{row}:\n{text}");
+        }
+    }
+}

@@ -2,12 +2,13 @@
 
 use std::collections::HashMap;
 
-use super::xml::{Element, Library, Table, child, children, fault, required, whole};
+use super::xml::{Element, Library, Table, child, children, fault, required, whole, word_count};
 use crate::diagnostics::Result;
 use crate::import::builder::Budget;
 use crate::import::{polygon, transform};
 use crate::math::{Vec2, Vec3};
 use crate::model::Part;
+use crate::source::limits::TRIANGLES;
 
 pub const FACE_LISTS: [&str; 5] = ["triangles", "polylist", "polygons", "trifans", "tristrips"];
 
@@ -99,6 +100,8 @@ fn corners(faces: Element, tuple_width: usize, library: &Library) -> Result<(Vec
     // A polygon with holes is wrapped in <ph>; its outline alone is taken.
     for list in faces.children().filter_map(|e| if e.has_tag_name("p") { Some(e) } else { child(e, "p") }) {
         let before = indices.len();
+        // Every kind of face takes at most three corners for a triangle.
+        TRIANGLES.check(((before + word_count(list)) / tuple_width / 3) as u64)?;
         indices.append(&mut library.numbers(list)?);
         sizes.push((indices.len() - before) / tuple_width);
     }

@@ -6,14 +6,14 @@ use std::rc::Rc;
 use std::str::FromStr;
 
 use crate::diagnostics::{Error, Result};
-use crate::import::malformed;
-use crate::source::limits::{ELEMENTS, MODEL_BYTES, Meter};
+use crate::import::{count_bytes, malformed};
+use crate::source::limits::{ELEMENTS, MODEL_BYTES, Meter, XML_NUMBERS};
 
 pub type Element<'a> = roxmltree::Node<'a, 'a>;
 
 pub fn parse(text: &str) -> Result<roxmltree::Document<'_>> {
     // The parser sets memory aside by these counts before it looks at any limit.
-    ELEMENTS.check(text.bytes().filter(|byte| matches!(byte, b'<' | b'=')).count() as u64 / 2)?;
+    ELEMENTS.check(count_bytes(text.as_bytes(), |byte| matches!(byte, b'<' | b'=')) / 2)?;
     let options = roxmltree::ParsingOptions { nodes_limit: ELEMENTS.most as u32, ..Default::default() };
     match roxmltree::Document::parse_with_options(text.trim_start(), options) {
         Ok(document) if document.root_element().has_tag_name("COLLADA") => Ok(document),
@@ -65,6 +65,15 @@ pub fn words(element: Element<'_>) -> impl Iterator<Item = &str> {
     element.children().filter(Element::is_text).filter_map(|text| text.text()).flat_map(str::split_ascii_whitespace)
 }
 
+/// About how many words an element has. It is far quicker than reading them.
+pub fn word_count(element: Element) -> usize {
+    let count = |text: &str| {
+        let pairs = text.bytes().zip(text.bytes().skip(1));
+        1 + pairs.fold(0_u32, |sum, (a, b)| sum.wrapping_add(((a <= b' ') & (b > b' ')).into())) as usize
+    };
+    element.children().filter_map(|child| child.text()).map(|text| count(text.trim_start())).sum()
+}
+
 pub fn fault(element: Element, what: &str) -> Error {
     let line = element.document().text_pos_at(element.range().start).row;
     malformed(format!("<{}> on line {line} {what}", element.tag_name().name()))
@@ -76,6 +85,7 @@ pub struct Library<'a> {
     ids: HashMap<&'a str, Vec<Element<'a>>>,
     arrays: RefCell<HashMap<roxmltree::NodeId, Rc<Vec<f32>>>>,
     parsed_bytes: Meter,
+    parsed_numbers: Meter,
 }
 
 /// A `<source>` of numbers.
@@ -102,7 +112,13 @@ impl<'a> Library<'a> {
         for (id, element) in root.descendants().filter_map(|element| Some((element.attribute("id")?, element))) {
             ids.entry(id).or_default().push(element);
         }
-        Self { root, ids, arrays: RefCell::default(), parsed_bytes: Meter::new(MODEL_BYTES) }
+        Self {
+            root,
+            ids,
+            arrays: RefCell::default(),
+            parsed_bytes: Meter::new(MODEL_BYTES),
+            parsed_numbers: Meter::new(XML_NUMBERS),
+        }
     }
 
     /// The elements of one of the document's libraries.
@@ -130,8 +146,9 @@ impl<'a> Library<'a> {
     }
 
     pub fn numbers<T: FromStr>(&self, element: Element) -> Result<Vec<T>> {
-        // A number of one digit and a space doubles in size.
-        self.parsed_bytes.spend(element.range().len(), 2)?;
+        // A list is parsed again for each instance of its mesh.
+        self.parsed_bytes.spend(element.range().len(), 1)?;
+        self.parsed_numbers.spend(word_count(element), 1)?;
         let parse = |word: &str| {
             let shown = || word.chars().take(24).collect::<String>();
             word.parse().map_err(|_| fault(element, &format!("holds `{}`, which is not a number of its kind", shown())))

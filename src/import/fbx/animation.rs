@@ -39,9 +39,25 @@ pub fn read_all(scene: &ufbx::Scene, nodes: &[NodeId], builder: &mut Builder) ->
                 channels.extend(morph_channel(mesh, node, &baked, builder)?);
             }
         }
+        // ufbx keys a property that has no curve at the ends of the timeline, which would lengthen the take.
+        if let Some((first, last)) = keyed_span(stack) {
+            channels
+                .iter_mut()
+                .flat_map(|channel| &mut channel.times)
+                .for_each(|time| *time = time.max(first).min(last));
+        }
         builder.add_take(&stack.element.name, channels)?;
     }
     Ok(())
+}
+
+/// The times of the first and last keys that the file itself holds.
+fn keyed_span(stack: &ufbx::AnimStack) -> Option<(f32, f32)> {
+    let values = stack.layers.iter().flat_map(|layer| layer.anim_values.iter());
+    let curves = values.flat_map(|value| value.curves.iter().flatten());
+    let spans =
+        curves.filter_map(|curve| Some((steady(curve.keyframes.first()?.time), steady(curve.keyframes.last()?.time))));
+    spans.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
 }
 
 fn channel<V: IntoIterator<Item = f32>>(

@@ -7,11 +7,11 @@ mod numbers;
 
 use super::builder::{Builder, empty_part};
 use super::repair::Repair;
-use super::{malformed, text};
+use super::{malformed, model_text};
 use crate::diagnostics::{Error, Result};
 use crate::math::Vec3;
 use crate::model::NodeId;
-use crate::source::limits::{FBX_MEMORY, NODE_DEPTH};
+use crate::source::limits::{FBX_MEMORY, Meter, NODE_DEPTH, TRIANGLES, VERTICES};
 use crate::source::name;
 use material::Surface;
 
@@ -30,6 +30,12 @@ pub fn read_fbx(bytes: &[u8], builder: &mut Builder) -> Result<()> {
 }
 
 pub fn read_obj(obj: &str, builder: &mut Builder) -> Result<()> {
+    // OBJ states no sizes, so its lines are counted before ufbx stores them.
+    let (vertices, faces) = (Meter::new(VERTICES), Meter::new(TRIANGLES));
+    for line in obj.lines() {
+        vertices.spend(line.starts_with("v ").into(), 1)?;
+        faces.spend(line.starts_with("f ").into(), 1)?;
+    }
     let mut options = options(ufbx::FileFormat::Obj);
     let library = material_library(obj, builder)?;
     if !library.is_empty() {
@@ -58,7 +64,7 @@ fn material_library(obj: &str, builder: &mut Builder) -> Result<String> {
             .warn("materials", format!("the material library {missing} is not in the input, so its colours are lost"));
     }
     members.dedup();
-    members.iter().map(|member| Ok(format!("{}\n", text(&builder.read(member)?)))).collect()
+    members.iter().map(|member| Ok(format!("{}\n", model_text(&builder.read(member)?)?))).collect()
 }
 
 fn options<'a>(file_format: ufbx::FileFormat) -> ufbx::LoadOpts<'a> {

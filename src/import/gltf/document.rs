@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use crate::contain::contain;
 use crate::diagnostics::{Error, Result};
-use crate::import::{malformed, text};
+use crate::import::{count_bytes, malformed, model_text};
 use crate::source::limits::{ELEMENTS, MATERIALS, NODES, PARTS, TAKES};
 
 /// Extensions that are read, or that touch neither shape, motion nor albedo. A name's start is enough.
@@ -95,7 +95,7 @@ struct Census {
 /// The document, and a GLB's binary chunk.
 pub fn parse(bytes: &[u8]) -> Result<(Document, Option<Cow<'_, [u8]>>)> {
     if !bytes.starts_with(b"glTF") {
-        return Ok((parse_json(&text(bytes))?, None));
+        return Ok((parse_json(&model_text(bytes)?)?, None));
     }
     if bytes.get(4) == Some(&1) {
         return Err(other_version("1.0"));
@@ -103,7 +103,7 @@ pub fn parse(bytes: &[u8]) -> Result<(Document, Option<Cow<'_, [u8]>>)> {
     let glb = contain(|| gltf::Glb::from_slice(bytes));
     let glb = glb.map_err(|cause| malformed(format!("the GLB is cut short or corrupt ({cause})")))?;
     // Some writers pad the chunk with zeros instead of spaces.
-    Ok((parse_json(text(&glb.json).trim_end_matches('\0'))?, glb.bin))
+    Ok((parse_json(model_text(&glb.json)?.trim_end_matches('\0'))?, glb.bin))
 }
 
 fn parse_json(json: &str) -> Result<Document> {
@@ -112,9 +112,9 @@ fn parse_json(json: &str) -> Result<Document> {
         asset: json::Asset,
     }
     let invalid = |error| malformed(format!("its JSON is not valid glTF ({error})"));
-    ELEMENTS.check(json.bytes().filter(|&byte| byte == b'{').count() as u64)?;
+    ELEMENTS.check(count_bytes(json.as_bytes(), |byte| byte == b'{'))?;
     // An object has some ten members at most, so this bounds the lists of bare numbers.
-    ELEMENTS.check(json.bytes().filter(|&byte| byte == b',').count() as u64 / 5)?;
+    ELEMENTS.check(count_bytes(json.as_bytes(), |byte| byte == b',') / 5)?;
     if let Ok(Header { asset }) = serde_json::from_str(json)
         && !asset.version.starts_with('2')
     {

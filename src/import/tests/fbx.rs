@@ -27,6 +27,7 @@ fn an_fbx_take_is_baked_on_its_own_clock() {
     let (turn, lift) = (channel(Property::Rotation), channel(Property::MorphWeights));
     assert_eq!((&*model.takes[0].name, turn.times[0], turn.times.last()), ("Walk", 1.0, Some(&2.0)));
     assert_eq!(turn.values.last_chunk().unwrap().map(f32::abs), [0.0, 0.0, 1.0, 0.0], "with its pre-rotation");
+    assert!(model.takes[0].channels.iter().all(|channel| channel.times[0] == 1.0), "channels without curves too");
     assert_eq!(lift.values.last(), Some(&0.9));
     assert_eq!(model.materials[0].factor, [0.5, 0.25, 0.0, 1.0], "the colour stays while the texture is missing");
 }
@@ -62,4 +63,6 @@ fn broken_files_are_refused() {
     assert_refused(import_file("a.obj", edited(OBJ, "3/1", "4/1")), "out of range");
     assert_refused(import_file("a.obj", edited(OBJ, "v 1 0 0", "v nan 0 0")), "NaN");
     assert_refused(import_file("a.obj", "v 0 0 0\n"), "no triangles");
+    assert_refused(import_file("a.obj", "v 0\n".repeat(3_000_001)), "limit of 3000000 vertices");
+    assert_refused(import_file("a.obj", vec![0xfd; 9 << 20]), "not ASCII");
 }

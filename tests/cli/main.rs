@@ -1,0 +1,3 @@
+//! Tests that drive the binary.
+
+mod inspect;
