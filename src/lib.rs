@@ -1,22 +1,37 @@
 //! Turns a downloaded 3D animal into a payload for the ski game Ski-E-O!
 #![allow(dead_code)]
 
+mod anatomy;
+mod api;
+mod bake;
 #[doc(hidden)]
 pub mod cli;
 mod contain;
+mod convert;
 mod diagnostics;
+mod figure;
+mod fit;
 #[cfg(any(test, fuzzing))]
 #[doc(hidden)]
 pub mod fuzzing;
 mod import;
+mod job;
+mod lists;
 mod mapmod;
 mod math;
 mod model;
+mod motion;
 mod output;
 mod payload;
 mod picture;
+mod pipeline;
+mod prepare;
 mod preview;
 mod raster;
+mod rig;
 mod source;
+mod texture;
+mod units;
 
+pub use api::{Conversion, Options, check, convert};
 pub use diagnostics::{Error, Result, Warning};

@@ -127,3 +127,48 @@ pub fn corners<T: Copy>(values: &[T], triangle: Triangle) -> [T; 3] {
 pub fn area_vector([a, b, c]: [Vec3; 3]) -> Vec3 {
     (b - a).cross(&(c - a))
 }
+
+/// The mean of weighted points, if they weigh anything.
+pub fn weighted_mean(points: impl IntoIterator<Item = (Vec3, f32)>) -> Option<Vec3> {
+    let (sum, total) = points.into_iter().fold((Vec3::zeros(), 0.0), |(sum, total), (p, w)| (sum + p * w, total + w));
+    (total > 0.0).then(|| sum / total)
+}
+
+pub fn mean(points: impl IntoIterator<Item = Vec3>) -> Vec3 {
+    weighted_mean(points.into_iter().map(|point| (point, 1.0))).unwrap_or_default()
+}
+
+/// A unit vector at right angles to `direction`.
+pub fn perpendicular(direction: Vec3) -> Vec3 {
+    direction.cross(&Vec3::ith(direction.iamin(), 1.0)).normalize()
+}
+
+/// Turns by `radians` about a unit `axis`.
+pub fn turn_about(axis: Vec3, radians: f32) -> Mat3 {
+    let (sine, cosine) = libm::sincosf(radians);
+    Mat3::identity() * cosine + axis.cross_matrix() * sine + axis * axis.transpose() * (1.0 - cosine)
+}
+
+/// The least turn that takes one direction to another.
+pub fn turn_between(from: Vec3, to: Vec3) -> Mat3 {
+    let axis = from.cross(&to);
+    turn_about(unit_or(axis, Vec3::y()), libm::atan2f(axis.norm(), from.dot(&to)))
+}
+
+/// Up to `count` of the `candidates`, spread as far apart as can be, so that extremities are among them.
+pub fn spread_out(positions: &[Vec3], candidates: &[u32], count: usize) -> Vec<u32> {
+    let candidates: Vec<u32> = candidates.iter().copied().step_by(candidates.len() / 4000 + 1).collect();
+    let points: Vec<Vec3> = candidates.iter().map(|&vertex| positions[vertex as usize]).collect();
+    let (mut chosen, mut gaps, mut next) = (Vec::new(), vec![f32::INFINITY; points.len()], 0);
+    while chosen.len() < count && gaps.get(next).is_some_and(|&gap| gap > 0.0) {
+        chosen.push(candidates[next]);
+        let (latest, mut widest) = (points[next], -1.0);
+        for (i, (gap, point)) in gaps.iter_mut().zip(&points).enumerate() {
+            *gap = gap.min((point - latest).norm_squared());
+            if *gap > widest {
+                (widest, next) = (*gap, i);
+            }
+        }
+    }
+    chosen
+}

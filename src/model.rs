@@ -5,9 +5,11 @@
 
 use std::sync::Arc;
 
+use crate::lists::Lists;
 use crate::math::{Affine, Quat, Triangle, Vec2, Vec3, index_type};
 
 index_type!(NodeId => Node);
+index_type!(PartId => Part);
 index_type!(MaterialId => Material);
 index_type!(ImageId => Image);
 
@@ -105,24 +107,7 @@ pub struct Skin {
 }
 
 /// For each vertex, a short list of `(bone, weight)`.
-#[derive(Debug, Clone, Default)]
-pub struct Weights {
-    ends: Vec<u32>,
-    entries: Vec<(u32, f32)>,
-}
-
-impl Weights {
-    /// Adds the next vertex.
-    pub fn push(&mut self, influences: impl IntoIterator<Item = (u32, f32)>) {
-        self.entries.extend(influences);
-        self.ends.push(self.entries.len() as u32);
-    }
-
-    pub fn of(&self, vertex: usize) -> &[(u32, f32)] {
-        let start = vertex.checked_sub(1).map_or(0, |previous| self.ends[previous]);
-        &self.entries[start as usize..self.ends[vertex] as usize]
-    }
-}
+pub type Weights = Lists<(u32, f32)>;
 
 /// Offsets from the base mesh, one a vertex. Either list may be empty.
 #[derive(Debug, Clone, Default)]

@@ -28,6 +28,8 @@ pub struct Record {
     pub hidden: Vec<OneBased>,
     /// Row-major, from the source's world space.
     pub source_to_payload: [f32; 16],
+    /// Over all sections.
+    pub vertices: usize,
     pub clips: IndexMap<String, ClipRecord>,
     /// The playback error that frame counts were chosen for.
     pub tolerance_cm: f32,
@@ -75,6 +77,7 @@ pub struct ClipRecord {
     pub from: Option<f32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub to: Option<f32>,
+    pub frames: usize,
     /// The farthest that playback strays from the true motion.
     pub error_cm: f32,
     /// For a gait: how far a planted paw moves over the ground, in strides.

@@ -1,0 +1,39 @@
+//! The place inside the body for the triangles that snow needs but nobody should see.
+
+use super::follower::Follower;
+use crate::fit::{Fitted, Setting};
+use crate::lists::least;
+use crate::math::{Triangle, Vec3, area_vector, corners, mean, unit_or};
+
+/// A point halfway through the body, and its follower: halfway between a central face and the wall opposite it.
+pub fn core(setting: &Setting, fitted: &Fitted) -> (Vec3, Follower) {
+    let (animal, coat) = (setting.animal, &fitted.sections[0].mesh);
+    let (positions, sources) = (coat.positions(animal), coat.sources());
+    let body =
+        setting.rig.legs.as_ref().map(|legs| mean(legs.each.iter().map(|leg| setting.rig.joints[leg.hip].pivot)));
+    let body = body.or(animal.surface.centre(animal.surface.all())).unwrap_or_default();
+    let middle = |triangle: Triangle| mean(corners(&positions, triangle));
+    let mut faces = coat.triangles.clone();
+    faces.sort_by_cached_key(|&triangle| (middle(triangle) - body).norm().to_bits());
+    let crossing = |&face: &Triangle| {
+        // Faces are clockwise, so their area vectors point inward.
+        let (from, inward) = (middle(face), unit_or(area_vector(corners(&positions, face)), Vec3::zeros()));
+        let hits = coat
+            .triangles
+            .iter()
+            .filter_map(|&wall| Some((wall, exit_distance(from, inward, corners(&positions, wall))?)));
+        least(hits, |hit| hit.1).map(|(wall, distance)| (from + inward * distance / 2.0, distance, [face, wall]))
+    };
+    // The thickest of a few, since the nearest face may be on a fin. A flat model has no inside at all.
+    let thickest = least(faces.iter().take(24).filter_map(crossing), |crossing| -crossing.1);
+    let (point, _, walls) = thickest.unwrap_or((middle(faces[0]), 0.0, [faces[0]; 2]));
+    (point, Follower::new(setting, &crate::figure::pick(&sources, walls.as_flattened()), &[point]))
+}
+
+/// How far along the ray it leaves the body through this triangle.
+fn exit_distance(from: Vec3, direction: Vec3, triangle: [Vec3; 3]) -> Option<f32> {
+    let ([a, b, c], face) = (triangle.map(|corner| corner - from), area_vector(triangle));
+    let within = [(a, b), (b, c), (c, a)].iter().all(|(p, q)| p.cross(q).dot(&direction) <= 0.0);
+    Some(a.dot(&face) / direction.dot(&face))
+        .filter(|&distance| within && direction.dot(&face) < 0.0 && distance > 1e-3)
+}

@@ -1,0 +1,126 @@
+//! `foxconv batch`.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
+use rayon::prelude::*;
+
+use super::build::{Outcome, PREVIEW_FOLDER, build, progress_bar};
+use super::options::{Handling, Recipe};
+use super::{report, say};
+use crate::diagnostics::{Error, Result, printable};
+use crate::job::Job;
+use crate::{output, preview};
+
+/// Convert many animals, each into a folder of its own
+#[derive(clap::Args)]
+pub struct Args {
+    /// Zips, folders, model files and pipelines; *, ? and ** are expanded
+    #[arg(required = true, value_name = "INPUT")]
+    inputs: Vec<PathBuf>,
+    /// Each animal goes into DIR/NAME
+    #[arg(short, long, value_name = "DIR", default_value = "out")]
+    output: PathBuf,
+    #[command(flatten)]
+    recipe: Recipe,
+    #[command(flatten)]
+    handling: Handling,
+}
+
+pub fn run(args: Args) -> Result<ExitCode> {
+    let (inputs, options, pool) = (expand(&args.inputs)?, args.recipe.options(None), args.recipe.threads()?);
+    // Each job is opened again when its turn comes, so that memory and file handles do not grow with the herd.
+    let names: Vec<Option<String>> =
+        pool.install(|| inputs.par_iter().map(|input| Some(Job::open(input, &options).ok()?.name)).collect());
+    refuse_namesakes(&inputs, &names)?;
+
+    let (bars, previews) = (MultiProgress::new(), args.output.join(PREVIEW_FOLDER));
+    let style = ProgressStyle::with_template("{pos} of {len} animals").expect("the template is valid");
+    let overall = bars.add(ProgressBar::new(inputs.len() as u64).with_style(style));
+    let build_one = |input: &Path| match Job::open(input, &options) {
+        Ok(job) => {
+            let bar = bars.add(progress_bar(&job.name));
+            let outcome = build(input, &job, &args.output.join(&job.name), &previews, &args.handling, &bar);
+            bars.remove(&bar);
+            outcome
+        }
+        Err(error) => Outcome::failed(input, error),
+    };
+    // One feeder a thread, rather than a parallel iterator, whose idle threads would start ever more animals.
+    let (next, outcomes) = (AtomicUsize::new(0), Vec::from_iter(inputs.iter().map(|_| OnceLock::new())));
+    std::thread::scope(|scope| {
+        for _ in 0..pool.current_num_threads().min(inputs.len()) {
+            scope.spawn(|| {
+                for index in
+                    std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed)).take_while(|&i| i < inputs.len())
+                {
+                    outcomes[index].get_or_init(|| pool.install(|| build_one(&inputs[index])));
+                    overall.inc(1);
+                }
+            });
+        }
+    });
+    overall.finish_and_clear();
+
+    let outcomes: Vec<Outcome> = outcomes.into_iter().filter_map(OnceLock::into_inner).collect();
+    for outcome in &outcomes {
+        report::remarks(outcome, &outcome.place.as_ref().map(|(name, _)| format!("{name}: ")).unwrap_or_default());
+    }
+    if args.handling.json {
+        report::json(&outcomes)
+    } else {
+        report::table(&outcomes)
+    }
+    if args.handling.preview {
+        let shown: Vec<&str> =
+            outcomes.iter().filter(|o| o.error.is_none()).filter_map(|o| Some(o.place.as_ref()?.0.as_str())).collect();
+        let index = previews.join(if shown.contains(&"index") { "_index.html" } else { "index.html" });
+        output::write_file(&index, preview::index(&shown).as_bytes())?;
+        if !args.handling.json {
+            say(format_args!("preview: {}", printable(&index.display().to_string())));
+        }
+    }
+    Ok(report::exit_code(&outcomes))
+}
+
+/// Windows shells leave wildcards to the program. A path that exists is itself, brackets and all.
+fn expand(patterns: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    let mut inputs = indexmap::IndexSet::new();
+    for path in patterns {
+        let Some(pattern) = path.to_str().filter(|text| text.contains(['*', '?']) && !path.exists()) else {
+            inputs.insert(path.clone());
+            continue;
+        };
+        let refuse =
+            |cause: String| Error::new(cause, "check the pattern, and the folder that you are in").in_file(pattern);
+        let options =
+            glob::MatchOptions { case_sensitive: false, require_literal_leading_dot: true, ..Default::default() };
+        let found =
+            glob::glob_with(&pattern.replace('[', "[[]"), options).map_err(|error| refuse(error.to_string()))?;
+        let found = found.collect::<Result<Vec<_>, _>>().map_err(|error| refuse(error.to_string()))?;
+        if found.is_empty() {
+            return Err(refuse("nothing matches it".into()));
+        }
+        inputs.extend(found);
+    }
+    Ok(inputs.into_iter().collect())
+}
+
+fn refuse_namesakes(inputs: &[PathBuf], names: &[Option<String>]) -> Result<()> {
+    let mut seen = BTreeMap::new();
+    let clash = |(input, name): (_, &Option<String>)| {
+        let (input, name): (&PathBuf, _) = (input, name.clone()?);
+        let other: &PathBuf = seen.insert(name.clone(), input)?;
+        Some(format!("{} and {} are both `{name}`", other.display(), input.display()))
+    };
+    let clashes: Vec<String> = inputs.iter().zip(names).filter_map(clash).collect();
+    if clashes.is_empty() {
+        return Ok(());
+    }
+    Err(Error::new("two inputs would go into one folder", "rename one, or give it a pipeline with its own `name`")
+        .with_details(clashes))
+}

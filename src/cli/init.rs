@@ -1,0 +1,75 @@
+//! `foxconv init`.
+
+use std::path::{Component, Path, PathBuf};
+use std::process::ExitCode;
+
+use super::options::Recipe;
+use super::{complain, say};
+use crate::convert::convert;
+use crate::diagnostics::{Error, Result, printable};
+use crate::job::Job;
+use crate::output;
+use crate::pipeline::render::render;
+
+/// Write the pipeline that a bare run would use, with every guess spelled out
+#[derive(clap::Args)]
+pub struct Args {
+    /// A zip, an unzipped folder or a model file
+    input: PathBuf,
+    /// The pipeline file to write [default: print it]
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// The payload's name [default: the input's]
+    #[arg(long)]
+    name: Option<String>,
+    /// Replace FILE if it exists
+    #[arg(long)]
+    force: bool,
+    #[command(flatten)]
+    recipe: Recipe,
+}
+
+pub fn run(args: Args) -> Result<ExitCode> {
+    if let Some(path) = args.output.as_ref().filter(|path| path.exists() && !args.force) {
+        return Err(Error::new("it exists, and may hold your edits", "choose another name, or add `--force`")
+            .in_file(path.display()));
+    }
+    let job = Job::open(&args.input, &args.recipe.options(args.name))?;
+    let (payload, mut settled) = args.recipe.threads()?.install(|| convert(&job, &|_| ()))?;
+    let folder = args.output.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
+    settled.source.file = Some(relative(&job.source_path, folder));
+    settled.source.root = job.root.as_ref().map(|root| relative(root, folder));
+    payload
+        .record
+        .iter()
+        .flat_map(|record| &record.warnings)
+        .for_each(|warning| complain(format_args!("warning: {warning}")));
+    let text = render(&job.pipeline, &settled);
+    match &args.output {
+        Some(path) => {
+            output::write_file(path, text.as_bytes())?;
+            say(format_args!("wrote {}", printable(&path.display().to_string())));
+        }
+        None => say(text.trim_end()),
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+/// The way from `folder` to `path`, with forward slashes, so that a project can be moved and shared.
+fn relative(path: &Path, folder: &Path) -> String {
+    // The folder may not exist yet, so only the part that does can have its links resolved.
+    let resolved = |path: &Path| {
+        let path = std::path::absolute(Path::new(".").join(path)).unwrap_or_default();
+        let real = |base: &Path| Some(base.canonicalize().ok()?.join(path.strip_prefix(base).ok()?));
+        path.ancestors().find_map(real).unwrap_or(path.clone())
+    };
+    let (target, folder) = (resolved(path), resolved(folder));
+    let shared = target.components().zip(folder.components()).take_while(|(a, b)| a == b).count();
+    if shared == 0 {
+        // On another drive.
+        return std::path::absolute(path).unwrap_or(target).display().to_string();
+    }
+    let steps = folder.components().skip(shared).map(|_| Component::ParentDir).chain(target.components().skip(shared));
+    let steps: Vec<_> = steps.map(|step| step.as_os_str().to_string_lossy()).collect();
+    if steps.is_empty() { ".".into() } else { steps.join("/") }
+}

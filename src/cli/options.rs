@@ -1,0 +1,70 @@
+//! The flags that several commands share.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use crate::api::Options;
+use crate::diagnostics::{Error, Result};
+
+/// How an animal is converted.
+#[derive(clap::Args)]
+pub struct Recipe {
+    /// Follow this pipeline
+    #[arg(long, value_name = "FILE")]
+    pipeline: Option<PathBuf>,
+    /// Ignore the built-in pipelines, and guess everything
+    #[arg(long, conflicts_with = "pipeline")]
+    no_pipeline: bool,
+    /// The standing height of the back at the shoulders
+    #[arg(long, value_name = "CM", value_parser = parse_height)]
+    height: Option<f32>,
+    /// Spend seconds on the smallest PNGs
+    #[arg(long)]
+    smallest: bool,
+    /// How many threads to use [default: one a core]
+    #[arg(short, long, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+}
+
+/// What is done with the result.
+#[derive(clap::Args)]
+pub struct Handling {
+    /// Convert even if nothing has changed
+    #[arg(long)]
+    pub force: bool,
+    /// Write nothing, and fail if the output differs from a fresh conversion
+    #[arg(long, conflicts_with_all = ["force", "preview"])]
+    pub verify: bool,
+    /// Fail on any warning, before writing
+    #[arg(long)]
+    pub deny_warnings: bool,
+    /// Also write a web page and a contact sheet, into _preview in the output folder
+    #[arg(long)]
+    pub preview: bool,
+    /// Print the result as JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+fn parse_height(text: &str) -> Result<f32, &'static str> {
+    let height = text.trim().trim_end_matches("cm").trim_end().parse().ok();
+    height.filter(|height| (1.0..=10_000.0).contains(height)).ok_or("give centimetres from 1 to 10000, such as 42.5")
+}
+
+impl Recipe {
+    pub fn options(&self, name: Option<String>) -> Options {
+        Options {
+            pipeline: self.pipeline.clone(),
+            no_pipeline: self.no_pipeline,
+            name,
+            height_cm: self.height,
+            smallest: self.smallest,
+        }
+    }
+
+    pub fn threads(&self) -> Result<rayon::ThreadPool> {
+        let threads = self.jobs.map_or(0, |jobs| jobs.get().min(256));
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(16 << 20).build();
+        pool.map_err(|error| Error::new(format!("cannot start threads: {error}"), "give a smaller `-j`"))
+    }
+}

@@ -1,0 +1,130 @@
+//! How many frames each clip gets.
+
+use rayon::prelude::*;
+
+use super::Setting;
+use crate::lists::{largest, least};
+use crate::math::Vec3;
+use crate::motion::{Clip, Motion, Puppet};
+use crate::payload::limits;
+
+/// With fewer, a generated gait's planted paws would slide by over 0.02 strides between frames.
+const GAIT_FRAMES: usize = 24;
+
+/// A frame count, and how far playback then strays, in centimetres.
+#[derive(Debug, Clone, Copy)]
+pub struct Timing {
+    pub frames: usize,
+    pub error: f32,
+}
+
+/// A clip's choices, each with more frames and less error than the one before, until one is within the tolerance.
+pub struct Ladder {
+    rungs: Vec<Timing>,
+    pinned: bool,
+}
+
+impl Ladder {
+    /// Estimated on the probes.
+    pub fn new(clip: &Clip, pinned: Option<usize>, setting: &Setting) -> Self {
+        let steps = ((clip.seconds * 50.0) as usize).clamp(96, 360);
+        let truth: Vec<Vec<Vec3>> =
+            (0..=steps).map(|i| setting.probes.positions(clip, setting.rig, i as f32 / steps as f32)).collect();
+        let timing = |frames: usize| {
+            let spans = frames - usize::from(!clip.looping);
+            let baked: Vec<Vec<Vec3>> =
+                (0..=spans).map(|frame| between(&truth, frame as f32 / spans as f32).collect()).collect();
+            let miss = |(i, truth): (usize, &Vec<Vec3>)| {
+                largest(between(&baked, i as f32 / steps as f32).zip(truth).map(|(a, b)| (a - b).norm_squared()))
+            };
+            Timing { frames, error: largest(truth.iter().enumerate().map(miss)).sqrt() }
+        };
+        let is_planted_gait = matches!(&clip.motion, Motion::Rigged(rigged) if rigged.planted && rigged.gait.is_some());
+        let mut rungs = vec![timing(pinned.unwrap_or(if is_planted_gait { GAIT_FRAMES } else { 2 }))];
+        let mut frames = rungs[0].frames;
+        while pinned.is_none() && frames < limits::FRAMES && rungs[rungs.len() - 1].error > setting.tolerance {
+            frames = (frames + 1 + frames / 16).min(limits::FRAMES);
+            let next = timing(frames);
+            // No number of frames follows a jump, so those that hardly help are not worth their bytes.
+            if next.error < (0.95 * rungs[rungs.len() - 1].error).max(setting.tolerance) {
+                rungs.push(next);
+            }
+        }
+        Self { rungs, pinned: pinned.is_some() }
+    }
+}
+
+/// The blend at `phase` of snapshots that span 0 to 1.
+fn between(snapshots: &[Vec<Vec3>], phase: f32) -> impl Iterator<Item = Vec3> {
+    let along = phase * (snapshots.len() - 1) as f32;
+    let index = (along as usize).min(snapshots.len() - 2);
+    snapshots[index].iter().zip(&snapshots[index + 1]).map(move |(a, b)| a + (b - a) * (along - index as f32))
+}
+
+pub fn fewest(ladders: &[Ladder]) -> usize {
+    ladders.iter().map(|ladder| ladder.rungs[0].frames).sum()
+}
+
+pub fn ideal(ladders: &[Ladder]) -> usize {
+    ladders.iter().map(|ladder| ladder.rungs[ladder.rungs.len() - 1].frames).sum()
+}
+
+/// Shares out `total` frames, always helping the worst clip first. Also gives the worst error that more would cure.
+pub fn share(ladders: &[Ladder], total: usize) -> (Vec<Timing>, f32) {
+    let (mut rungs, mut left) = (vec![0; ladders.len()], total.saturating_sub(fewest(ladders)));
+    loop {
+        let step = |clip: usize| {
+            ladders[clip].rungs.get(rungs[clip] + 1).map(|next| next.frames - ladders[clip].rungs[rungs[clip]].frames)
+        };
+        let error = |clip: usize| ladders[clip].rungs[rungs[clip]].error;
+        match least(
+            (0..ladders.len()).filter_map(|clip| Some((clip, step(clip).filter(|&step| step <= left)?))),
+            |pick| -error(pick.0),
+        ) {
+            Some((clip, step)) => (rungs[clip], left) = (rungs[clip] + 1, left - step),
+            None => {
+                let curable = largest((0..ladders.len()).filter(|&clip| step(clip).is_some()).map(error)).max(0.0);
+                return (ladders.iter().zip(rungs).map(|(ladder, rung)| ladder.rungs[rung]).collect(), curable);
+            }
+        }
+    }
+}
+
+/// Shares out `total` frames, measures the result on `puppet`, and spends what is left where the probes missed something.
+pub fn choose(ladders: &[Ladder], total: usize, puppet: &Puppet, setting: &Setting) -> Vec<Timing> {
+    let (estimates, _) = share(ladders, total);
+    let spare = total.saturating_sub(estimates.iter().map(|timing| timing.frames).sum()) / ladders.len();
+    let settle = |((clip, ladder), estimate): ((&Clip, &Ladder), Timing)| {
+        let mut best =
+            Timing { error: estimate.error.max(measure(clip, estimate.frames, puppet, setting)), ..estimate };
+        let (mut tried, most) = (best, (estimate.frames + spare).min(limits::FRAMES));
+        for _ in 0..4 {
+            if ladder.pinned
+                || estimate.error > setting.tolerance
+                || best.error <= setting.tolerance
+                || tried.frames == most
+            {
+                break;
+            }
+            let frames = ((tried.frames as f32 * (tried.error / setting.tolerance).sqrt()) as usize + 1).min(most);
+            tried = Timing { frames, error: measure(clip, frames, puppet, setting) };
+            best = if tried.error < best.error { tried } else { best };
+        }
+        best
+    };
+    setting.clips.par_iter().zip(ladders).zip(estimates).map(settle).collect()
+}
+
+/// The largest miss of any vertex halfway between two frames.
+fn measure(clip: &Clip, frames: usize, puppet: &Puppet, setting: &Setting) -> f32 {
+    let at = |frame: f32| puppet.positions(clip, setting.rig, clip.phase(frame, frames));
+    let (mut before, mut worst) = (at(0.0), 0.0f32);
+    for frame in 0..frames - usize::from(!clip.looping) {
+        let (truth, after) = (at(frame as f32 + 0.5), at(((frame + 1) % frames) as f32));
+        worst = worst.max(largest(
+            before.iter().zip(&after).zip(truth).map(|((a, b), truth)| ((a + b) / 2.0 - truth).norm_squared()),
+        ));
+        before = after;
+    }
+    worst.sqrt()
+}

@@ -1,0 +1,68 @@
+//! What simplification is told of the animal: its most telling poses, and the vertices that it must keep.
+
+use rayon::prelude::*;
+
+use super::Setting;
+use super::reduce::Guide;
+use crate::figure::Pieces;
+use crate::lists::least;
+use crate::math::{Bounds, Vec3, mean, spread_out};
+use crate::motion::{Clip, Puppet};
+use crate::prepare::strip::is_precious;
+
+/// Each costs meshopt three attributes.
+const POSES: usize = 5;
+/// How many eyes, teeth and the like are kept from shrinking away.
+const PRECIOUS_PIECES: usize = 4;
+
+pub fn guide(setting: &Setting) -> Guide {
+    let Setting { animal, rig, clips, .. } = *setting;
+    // Each next pose is the one least like those chosen.
+    let centred = |points: Vec<Vec3>| {
+        let middle = mean(points.iter().copied());
+        points.into_iter().map(|point| point - middle).collect::<Vec<_>>()
+    };
+    let moments = clips.iter().flat_map(|clip| [0.1, 0.35, 0.6, 0.85, 1.0].map(|phase| (clip, phase)));
+    let seen: Vec<_> =
+        moments.map(|(clip, phase)| (clip, phase, centred(setting.probes.positions(clip, rig, phase)))).collect();
+    let at_rest = centred(crate::figure::skinning::positions_of(&setting.probes.at_rest().samples));
+    let difference =
+        |a: &[Vec3], b: &[Vec3]| a.iter().zip(b).map(|(a, b)| (a - b).norm()).sum::<f32>() / a.len() as f32;
+    let mut novelty: Vec<f32> = seen.iter().map(|moment| difference(&moment.2, &at_rest)).collect();
+    let mut chosen = Vec::new();
+    while let Some(next) =
+        least(0..seen.len(), |&i| -novelty[i]).filter(|&i| chosen.len() < POSES && novelty[i] > 0.1 * setting.tolerance)
+    {
+        chosen.push(&seen[next]);
+        novelty
+            .iter_mut()
+            .zip(&seen)
+            .for_each(|(novelty, moment)| *novelty = novelty.min(difference(&moment.2, &seen[next].2)));
+    }
+    let whole = Puppet::new(animal, rig, &(0..animal.positions.len() as u32).collect::<Vec<_>>());
+    let offsets = |(clip, phase, _): &&(&Clip, f32, Vec<Vec3>)| {
+        let mut offsets = whole.positions(clip, rig, *phase);
+        offsets.iter_mut().zip(&animal.positions).for_each(|(posed, rest)| *posed -= rest);
+        centred(offsets)
+    };
+    let soles = rig.legs.iter().flat_map(|legs| &legs.each).flat_map(|leg| leg.marks.iter().copied());
+    let (poses, outlines) = rayon::join(|| chosen.par_iter().map(offsets).collect(), || precious_outlines(setting));
+    Guide { poses, kept: soles.chain(outlines).collect() }
+}
+
+/// A few vertices of the largest small pieces that are named as eyes or the like, or that lie in the head.
+fn precious_outlines(setting: &Setting) -> Vec<u32> {
+    let animal = setting.animal;
+    let vertices = Pieces::new(&animal.positions, &animal.figure.triangles).vertices();
+    let in_head = setting.rig.share_of("head", animal.positions.len());
+    let size = |piece: &[u32]| Bounds::of(piece.iter().map(|&vertex| animal.positions[vertex as usize])).diagonal();
+    let is_named: Vec<bool> = setting.model.parts.iter().map(|part| is_precious(&part.names)).collect();
+    let named = |piece: &[u32]| is_named[animal.figure.parts[piece[0] as usize].0];
+    let precious = |piece: &&[u32]| {
+        size(piece) < 0.1 * animal.bounds.diagonal() && (named(piece) || in_head[piece[0] as usize] > 0.5)
+    };
+    let mut pieces: Vec<(bool, f32, &[u32])> =
+        vertices.iter().filter(precious).map(|piece| (named(piece), size(piece), piece)).collect();
+    pieces.sort_by(|a, b| b.0.cmp(&a.0).then(b.1.total_cmp(&a.1)));
+    pieces.iter().take(PRECIOUS_PIECES).flat_map(|piece| spread_out(&animal.positions, piece.2, 5)).collect()
+}

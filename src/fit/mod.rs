@@ -1,0 +1,238 @@
+//! Brings the animal within the game's limits: sections, vertices, textures and frames.
+
+mod atlas;
+mod frames;
+mod guide;
+pub mod mesh;
+mod outline;
+mod paints;
+mod rebake;
+mod reduce;
+mod section;
+
+use std::sync::OnceLock;
+
+use crate::diagnostics::{Error, Log, Result};
+use crate::figure::places;
+use crate::math::{corners, spread_out};
+use crate::model::Model;
+use crate::motion::{Clip, Puppet};
+use crate::pipeline::{Pipeline, SnowKeys};
+use crate::prepare::place::Animal;
+use crate::rig::Rig;
+use crate::texture::albedo::Images;
+use crate::texture::snow::Snowfall;
+use crate::units::{Centimetres, decimals_for, round_to};
+use frames::Ladder;
+pub use frames::Timing;
+use mesh::Mesh;
+pub use outline::Eyes;
+use rayon::prelude::*;
+use section::Draft;
+pub use section::Section;
+
+/// The game poses in Lua, at about 1.4 ms for 1,000 vertices.
+const DEFAULT_VERTICES: usize = 4000;
+const SAMPLE_BYTES: usize = 24;
+/// A vertex's rest pose and UV, and its part of the indices, generously.
+const VERTEX_BYTES: usize = 32 + 72;
+const HEADER_BYTES: usize = 4096;
+
+/// What fitting and baking read.
+pub struct Setting<'a> {
+    pub animal: &'a Animal,
+    pub model: &'a Model,
+    pub images: &'a Images<'a>,
+    pub rig: &'a Rig,
+    pub clips: &'a [Clip<'a>],
+    /// The scale that `orient.height` applies last.
+    pub enlargement: f32,
+    /// In centimetres before that scale.
+    tolerance: f32,
+    /// A few vertices from all over, on which frame counts are tried.
+    probes: Puppet,
+    guide: OnceLock<reduce::Guide>,
+}
+
+pub struct Fitted {
+    pub sections: Vec<Section>,
+    pub eyes: Option<Eyes>,
+    pub snowfall: Option<Snowfall>,
+    /// The pipeline's snow shell; without one, a single triangle serves.
+    pub shell: Option<Mesh>,
+    /// For each clip.
+    pub timings: Vec<Timing>,
+}
+
+impl<'a> Setting<'a> {
+    /// Settles `fit.tolerance`.
+    pub fn new(
+        animal: &'a Animal,
+        model: &'a Model,
+        images: &'a Images,
+        rig: &'a Rig,
+        clips: &'a [Clip],
+        enlargement: f32,
+        pipeline: &mut Pipeline,
+    ) -> Self {
+        let guess = 0.005 * animal.bounds.diagonal() * enlargement;
+        let tolerance =
+            pipeline.fit.tolerance.get_or_insert(Centimetres(round_to(guess, decimals_for(guess, 2)))).0 / enlargement;
+        let probes = spread_out(&animal.positions, &(0..animal.positions.len() as u32).collect::<Vec<_>>(), 96);
+        Self {
+            animal,
+            model,
+            images,
+            rig,
+            clips,
+            enlargement,
+            tolerance,
+            probes: Puppet::new(animal, rig, &probes),
+            guide: OnceLock::new(),
+        }
+    }
+
+    /// Only a mesh that is simplified needs it. Sections are fitted one after another, so no thread waits here.
+    fn guide(&self) -> &reduce::Guide {
+        self.guide.get_or_init(|| guide::guide(self))
+    }
+}
+
+/// Settles `snow.height_ramp`, `fit.vertices` and each clip's `frames`.
+pub fn fit(setting: &Setting, pipeline: &mut Pipeline, log: &mut Log) -> Result<Fitted> {
+    let snowfall = snowfall(setting, &mut pipeline.snow)?;
+    let (outlines, eyes) = outline::outlines(setting, pipeline, snowfall)?;
+    let ladder = |(clip, keys): (&Clip, &crate::pipeline::ClipKeys)| Ladder::new(clip, keys.frames, setting);
+    let (drafts, ladders) = rayon::join(
+        || outlines.into_iter().map(|outline| Draft::new(outline, setting)).collect::<Result<Vec<_>>>(),
+        || setting.clips.par_iter().zip(&pipeline.listed_clips).map(ladder).collect::<Vec<_>>(),
+    );
+    let drafts = drafts?;
+    let shell_above = pipeline.snow.shell_above.filter(|_| snowfall.is_some());
+    let cut_shell = |coat: &Mesh| shell_above.and_then(|above| shell(coat, above.0, setting));
+    // Markers in the eyes, and a triangle each for the shell and for a filler, are vertices too.
+    let extras = 8 * usize::from(eyes.as_ref().is_some_and(|eyes| eyes.markers))
+        + snowfall.map_or(0, |_| 3 + 3 * usize::from(drafts.len() == 1));
+    let coat_share = 1.0
+        / (1.0
+            + 1.2
+                * cut_shell(drafts[0].mesh())
+                    .map_or(0.0, |shell| shell.vertices.len() as f32 / drafts[0].mesh().vertices.len() as f32));
+    let budgets = |total: usize| budgets(&drafts, total - extras, coat_share, pipeline.sections.is_empty());
+    let bytes = (pipeline.fit.megabytes * 1_048_576.0) as usize - HEADER_BYTES;
+    let room = |vertices: usize| (bytes / vertices).saturating_sub(VERTEX_BYTES) / SAMPLE_BYTES;
+    let total = pipeline.fit.vertices.unwrap_or_else(|| {
+        let most = (drafts.iter().map(Draft::needed_vertices).sum::<usize>() as f32 / coat_share) as usize + extras;
+        trade(most.min(DEFAULT_VERTICES), &ladders, room, |total| drafts[0].error_within(budgets(total)[0], setting))
+    });
+    let budgets = budgets(total);
+    let sections = drafts
+        .into_iter()
+        .zip(budgets)
+        .map(|(draft, budget)| draft.finish(budget, setting))
+        .collect::<Result<Vec<_>>>()?;
+    pipeline.fit.vertices = Some(total);
+    let shell = cut_shell(&sections[0].mesh);
+    let meshes = || sections.iter().map(|section| &section.mesh).chain(&shell);
+    let vertices = meshes().map(|mesh| mesh.vertices.len()).sum::<usize>() + extras;
+    if frames::fewest(&ladders) > room(vertices) {
+        let cause = format!(
+            "{} frames of {vertices} vertices are over {} MiB",
+            frames::fewest(&ladders),
+            pipeline.fit.megabytes
+        );
+        return Err(Error::new(cause, "lower `fit.vertices` or the clips' `frames`, or list fewer clips")
+            .at_key("fit.vertices"));
+    }
+    let sources: Vec<u32> = sections.iter().flat_map(|section| section.mesh.sources()).collect();
+    let distinct = crate::figure::pick(&sources, &places(&crate::figure::pick(&setting.animal.positions, &sources)).1);
+    let timings =
+        frames::choose(&ladders, room(vertices), &Puppet::new(setting.animal, setting.rig, &distinct), setting);
+    let mut coarse = Vec::new();
+    for (keys, timing) in pipeline.listed_clips.iter_mut().zip(&timings) {
+        if keys.frames.replace(timing.frames).is_none() && timing.error > setting.tolerance {
+            coarse.push(format!("`{}` by {:.2} cm", keys.name, timing.error * setting.enlargement));
+        }
+    }
+    if !coarse.is_empty() {
+        let tolerance = pipeline.fit.tolerance.unwrap_or_default().0;
+        log.warn(
+            "fit.tolerance",
+            format!("within the game's limits, playback strays over {tolerance} cm: {}", coarse.join(", ")),
+        );
+    }
+    for section in sections.iter().filter(|section| section.simplified || section.is_rebaked()) {
+        let changes = [(section.simplified, "simplified"), (section.is_rebaked(), "unwrapped and its texture rebaked")];
+        let changes: Vec<&str> = changes.iter().filter(|change| change.0).map(|change| change.1).collect();
+        log.note(format!(
+            "`{}` was {}; it has {} vertices",
+            section.name,
+            changes.join(", "),
+            section.mesh.vertices.len()
+        ));
+    }
+    Ok(Fitted { sections, eyes, snowfall, shell, timings })
+}
+
+fn snowfall(setting: &Setting, keys: &mut SnowKeys) -> Result<Option<Snowfall>> {
+    match keys.coats {
+        0 => Ok(None),
+        1 => {
+            Err(Error::new("the game takes no single snow coat", "give 2 to 16, or 0 for no snow").at_key("snow.coats"))
+        }
+        _ => {
+            let guess = [0.28, 0.58].map(|share| Centimetres(round_to(share * setting.rig.back, 2)));
+            Ok(Some(Snowfall { height_ramp: keys.height_ramp.get_or_insert(guess).map(|height| height.0) }))
+        }
+    }
+}
+
+/// Each section's part of `total`. The coat gets what the others leave, less the share that its shell will take.
+fn budgets(drafts: &[Draft], total: usize, coat_share: f32, others_are_eyes: bool) -> Vec<usize> {
+    let all: usize = drafts.iter().map(Draft::needed_vertices).sum();
+    let fair = |draft: &Draft| {
+        let (needed, left) = (draft.needed_vertices(), total.saturating_sub(all - draft.needed_vertices()));
+        needed.min(left.max(if others_are_eyes {
+            (total / 10).max(40)
+        } else {
+            (total * needed / all).max(total / 16)
+        }))
+    };
+    let others: Vec<usize> = drafts[1..].iter().map(fair).collect();
+    let coat = total.saturating_sub(others.iter().sum()) as f32 * coat_share;
+    [coat.ceil() as usize].into_iter().chain(others).collect()
+}
+
+/// The vertex budget with the least error. Where bytes bind, fewer vertices buy more frames, until the shape
+/// suffers more than the motion.
+fn trade(most: usize, ladders: &[Ladder], room: impl Fn(usize) -> usize, shape_error: impl Fn(usize) -> f32) -> usize {
+    const FEWEST: usize = 100;
+    if room(most) >= frames::ideal(ladders) {
+        return if room(DEFAULT_VERTICES) >= frames::ideal(ladders) { DEFAULT_VERTICES } else { most.max(FEWEST) };
+    }
+    let largest_with = |frames: usize| (FEWEST..=most).rfind(|&vertices| room(vertices) >= frames).unwrap_or(FEWEST);
+    let (ample, mut vertices) = (largest_with(frames::ideal(ladders) * 21 / 20), largest_with(frames::fewest(ladders)));
+    let mut best = (f32::INFINITY, vertices);
+    loop {
+        let (shape, motion) = (shape_error(vertices), frames::share(ladders, room(vertices)).1);
+        if shape.max(motion) < best.0 {
+            best = (shape.max(motion), vertices);
+        }
+        if shape >= motion || vertices <= ample {
+            return best.1;
+        }
+        vertices = (vertices * 5 / 6).max(ample);
+    }
+}
+
+/// The coat's faces that look up, above a height.
+fn shell(coat: &Mesh, above: f32, setting: &Setting) -> Option<Mesh> {
+    let rest = crate::figure::pick(&setting.animal.rest, &coat.sources());
+    let is_exposed = |&triangle: &_| {
+        let corners = corners(&rest, triangle);
+        corners.iter().map(|corner| corner.normal.z).sum::<f32>() > 3.0 * 0.55
+            && corners.iter().all(|corner| corner.position.z > above)
+    };
+    Some(coat.with_triangles(coat.triangles.iter().copied().filter(is_exposed).collect()))
+        .filter(|shell| !shell.triangles.is_empty())
+}

@@ -1,0 +1,104 @@
+//! Divides the figure into sections: those that the pipeline declares, or a coat and the eyeballs.
+
+use super::section::Outline;
+use super::{Setting, Snowfall};
+use crate::anatomy::eyes::{self, Ball, fit_ball};
+use crate::diagnostics::{Error, Result};
+use crate::math::{Triangle, Vec3};
+use crate::payload::{limits, names};
+use crate::pipeline::{Pipeline, is_legal_word};
+use crate::prepare::materials::section_of;
+
+/// Eyes are a few centimetres across.
+const EYE_TEXTURE_SIDE: u32 = 128;
+
+pub struct Eyes {
+    pub section: usize,
+    /// Left, then right.
+    pub balls: [Ball; 2],
+    pub markers: bool,
+}
+
+pub fn outlines(
+    setting: &Setting,
+    pipeline: &Pipeline,
+    snowfall: Option<Snowfall>,
+) -> Result<(Vec<Outline>, Option<Eyes>)> {
+    let (animal, keys) = (setting.animal, &pipeline.eyes);
+    let outline = |name: &str, belongs: &dyn Fn(Triangle) -> bool| Outline {
+        name: name.into(),
+        triangles: animal.figure.triangles.iter().copied().filter(|&triangle| belongs(triangle)).collect(),
+        side: pipeline.texture.size,
+        rebake: None,
+        snowfall: None,
+    };
+    let part_sections: Vec<_> = setting.model.parts.iter().map(|part| section_of(pipeline, &part.names)).collect();
+    let mut outlines = Vec::new();
+    for (i, section) in pipeline.sections.iter().enumerate() {
+        let mut declared =
+            outline(&section.name, &|triangle| part_sections[animal.figure.part_of(triangle).0] == Some(i));
+        check(pipeline, i, &declared)?;
+        if section.texture.is_some() {
+            (declared.side, declared.rebake) = (declared.side.or(Some(limits::TEXTURE_SIDE)), Some(false));
+        }
+        outlines.push(declared);
+    }
+    let mut eyes = None;
+    if let Some(name) = keys.section.as_ref().filter(|_| keys.enabled) {
+        let known = || pipeline.sections.iter().map(|section| section.name.as_str());
+        let section = known()
+            .position(|known| known == name)
+            .ok_or_else(|| Error::unknown("section", name, known()).at_key("eyes.section"))?;
+        let balls = declared_balls(&outlines[section], &animal.positions)?;
+        eyes = Some(Eyes { section, balls, markers: keys.markers.unwrap_or(false) });
+    }
+    if outlines.is_empty() {
+        let head = setting.rig.joint("head").zip(setting.rig.nose).map(|(head, nose)| {
+            let pivot = setting.rig.joints[head].pivot;
+            Ball { centre: pivot.lerp(&nose, 0.3), radius: 1.3 * (nose - pivot).norm() }
+        });
+        let found = keys.enabled.then(|| eyes::find(&animal.figure, setting.model, &animal.positions, head)).flatten();
+        let is_eye = |triangle: Triangle| found.as_ref().is_some_and(|found| found.members[triangle[0] as usize]);
+        outlines.push(outline("skin", &|triangle| !is_eye(triangle)));
+        if let Some(found) = &found {
+            outlines.push(Outline {
+                side: Some(EYE_TEXTURE_SIDE.min(pipeline.texture.size.unwrap_or(u32::MAX))),
+                ..outline("eyeballs", &is_eye)
+            });
+            eyes = Some(Eyes { section: 1, balls: found.balls, markers: keys.markers.unwrap_or(true) });
+        }
+    }
+    (outlines[0].snowfall, outlines[0].rebake) = (snowfall, pipeline.texture.rebake.or(outlines[0].rebake));
+    Ok((outlines, eyes))
+}
+
+fn check(pipeline: &Pipeline, index: usize, outline: &Outline) -> Result<()> {
+    let name = &outline.name;
+    let most = limits::SECTIONS - usize::from(pipeline.snow.coats > 0);
+    let (cause, remedy) = if !is_legal_word(name) || name.len() > 64 || !names::is_plain(name) || name == "snow" {
+        (
+            format!("`{name}` cannot name a section and its PNG"),
+            "use a-z, 0-9 and _, starting with a letter, and not `snow`",
+        )
+    } else if pipeline.sections[..index].iter().any(|other| other.name == *name) {
+        (format!("two sections are named `{name}`"), "rename one")
+    } else if outline.triangles.is_empty() {
+        (format!("the section `{name}` is empty"), "its meshes are dropped or in an earlier section; remove it")
+    } else if index >= most {
+        (format!("there is room for {most} sections"), "merge some")
+    } else {
+        return Ok(());
+    };
+    Err(Error::new(cause, remedy).at_key(format!("section.{index}.name")))
+}
+
+/// The section's left half, and its right half.
+fn declared_balls(outline: &Outline, positions: &[Vec3]) -> Result<[Ball; 2]> {
+    let points = crate::figure::pick(positions, outline.triangles.as_flattened());
+    let middle = crate::math::Bounds::of(points.iter().copied()).centre().y;
+    let (left, right): (Vec<Vec3>, Vec<Vec3>) = points.iter().partition(|point| point.y < middle);
+    fit_ball(&left).zip(fit_ball(&right)).map(<[Ball; 2]>::from).ok_or_else(|| {
+        let cause = format!("the section `{}` does not hold two round eyeballs side by side", outline.name);
+        Error::new(cause, "name another, or set `eyes.enabled = false`").at_key("eyes.section")
+    })
+}

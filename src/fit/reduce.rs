@@ -1,0 +1,171 @@
+//! Brings a mesh under a vertex budget: by softening shallow creases where that is enough, else by simplifying.
+
+use meshopt::{SimplifyOptions, SimplifyVertex, VertexDataAdapter};
+
+use super::Setting;
+use super::mesh::{Mesh, Vertex};
+use crate::figure::{pick, places};
+use crate::lists::{Lists, number_alike};
+use crate::math::{Bounds, Vec2, Vec3, area_vector, corners, unit_or};
+use crate::payload::limits;
+
+const MOST_TRIANGLES: usize = limits::SECTION_INDICES / 3;
+/// The creases that are given up, in turn. A cube's stay.
+const CREASE_DEGREES: [f32; 6] = [1.0, 12.0, 24.0, 36.0, 48.0, 65.0];
+/// Against a distance error, as meshopt scales them.
+const NORMAL_WEIGHT: f32 = 0.2;
+const UV_WEIGHT: f32 = 8.0;
+
+/// What simplification must respect, besides the rest shape.
+pub struct Guide {
+    /// For a few telling poses, each figure vertex's offset from rest.
+    pub poses: Vec<Vec<Vec3>>,
+    /// Figure vertices that stay: soles, and the outlines of small pieces.
+    pub kept: Vec<u32>,
+}
+
+#[derive(Clone)]
+pub struct Reduced {
+    pub mesh: Mesh,
+    /// About how far it is from the original, in centimetres.
+    pub error: f32,
+}
+
+impl Reduced {
+    fn fits(&self, budget: usize) -> bool {
+        self.mesh.vertices.len() <= budget && self.mesh.triangles.len() <= MOST_TRIANGLES
+    }
+
+    /// Takes a dense mesh down to what the format could hold, once, so that trying budgets on it is quick.
+    pub fn start(mesh: Mesh, setting: &Setting) -> Self {
+        let whole = Self { mesh, error: 0.0 };
+        if whole.mesh.triangles.len() <= 2 * MOST_TRIANGLES {
+            return whole;
+        }
+        whole.softened(CREASE_DEGREES[5], setting).simplified(MOST_TRIANGLES, 0.003, SimplifyOptions::None, setting)
+    }
+
+    /// Without the seams of its UVs and paints, for a texture that will be baked afresh.
+    pub fn seamless(&self, setting: &Setting) -> Self {
+        let mut bare = self.clone();
+        bare.mesh.vertices.iter_mut().for_each(|vertex| (vertex.uv, vertex.paint) = (Vec2::zeros(), 0));
+        bare.softened(CREASE_DEGREES[0], setting)
+    }
+
+    /// None if seams or loose pieces stand in the way. `ruthless` removes the smallest pieces too.
+    pub fn within(&self, budget: usize, ruthless: bool, setting: &Setting) -> Option<Self> {
+        if self.fits(budget) {
+            return Some(self.clone());
+        }
+        let mut reduced = self.softened(CREASE_DEGREES[5], setting);
+        if reduced.fits(budget) {
+            return CREASE_DEGREES
+                .iter()
+                .map(|&degrees| self.softened(degrees, setting))
+                .find(|softened| softened.fits(budget));
+        }
+        let mut options = SimplifyOptions::None;
+        for round in 0..40 {
+            let (vertices, triangles) = (reduced.mesh.vertices.len(), reduced.mesh.triangles.len());
+            let aim = budget as f32 / vertices as f32 * (0.995 - 0.005 * round as f32);
+            reduced =
+                reduced.simplified(((triangles as f32 * aim) as usize).clamp(1, MOST_TRIANGLES), 0.2, options, setting);
+            if reduced.fits(budget) {
+                return Some(reduced).filter(|reduced| !reduced.mesh.triangles.is_empty());
+            }
+            if reduced.mesh.triangles.len() == triangles {
+                if !ruthless || options == SimplifyOptions::Prune {
+                    break;
+                }
+                options = SimplifyOptions::Prune;
+            }
+        }
+        None
+    }
+
+    /// Joins vertices that differ only in their normals, and by less than `degrees`.
+    fn softened(&self, degrees: f32, setting: &Setting) -> Self {
+        let (mesh, cosine) = (&self.mesh, libm::cosf(degrees.to_radians()));
+        let (place, _) = places(&mesh.positions(setting.animal));
+        let key = |(vertex, place): (&Vertex, u32)| {
+            let uv = <[i32; 2]>::from(vertex.uv.map(|value| (value * 65536.0) as i32));
+            (place, uv, vertex.paint, setting.animal.figure.shape.fingerprint(vertex.source as usize))
+        };
+        let (group, firsts) = number_alike(mesh.vertices.iter().zip(place).map(key));
+        let (mut vertices, mut joined) = (mesh.vertices.clone(), vec![0; group.len()]);
+        for members in Lists::grouped(firsts.len(), &group.into_iter().zip(0u32..).collect::<Vec<_>>()).iter() {
+            let mut leaders: Vec<usize> = Vec::new();
+            for member in members.iter().map(|&member| member as usize) {
+                let normal = mesh.vertices[member].normal;
+                let leader = leaders
+                    .iter()
+                    .copied()
+                    .take(32)
+                    .find(|&leader| unit_or(vertices[leader].normal, normal).dot(&normal) >= cosine);
+                match leader {
+                    Some(leader) => vertices[leader].normal += normal,
+                    None => leaders.push(member),
+                }
+                joined[member] = leader.unwrap_or(member) as u32;
+            }
+        }
+        vertices.iter_mut().for_each(|vertex| vertex.normal = unit_or(vertex.normal, Vec3::z()));
+        let softened = Mesh { vertices, triangles: Vec::new() }
+            .with_triangles(mesh.triangles.iter().map(|&t| corners(&joined, t)).collect());
+        // Lost facets are no distance, but they are a loss: wholly lost, they count as twice the tolerance.
+        let lost = 1.0 - softened.vertices.len() as f32 / mesh.vertices.len() as f32;
+        Self { mesh: softened, error: self.error.max(2.0 * setting.tolerance * (2.0 * lost).min(1.0) * degrees / 65.0) }
+    }
+
+    /// Toward so many triangles, but straying no more than `limit` of the mesh's size.
+    fn simplified(&self, triangles: usize, limit: f32, options: SimplifyOptions, setting: &Setting) -> Self {
+        let (mesh, guide) = (&self.mesh, setting.guide());
+        let positions = mesh.positions(setting.animal);
+        // meshopt closes seams only where positions are equal to the bit.
+        let (place, firsts) = places(&positions);
+        let first_here = pick(&firsts, &place);
+        let points: Vec<[f32; 3]> = first_here.iter().map(|&first| positions[first as usize].into()).collect();
+        let mut flags = vec![SimplifyVertex::None; firsts.len()];
+        let kept: rustc_hash::FxHashSet<u32> =
+            guide.kept.iter().map(|&v| setting.animal.surface.web.of_vertex[v as usize]).collect();
+        for ((vertex, &first), &place) in mesh.vertices.iter().zip(&first_here).zip(&place) {
+            let first = &mesh.vertices[first as usize];
+            if (vertex.uv - first.uv).amax() > 1e-4 || vertex.paint != first.paint {
+                flags[place as usize] |= SimplifyVertex::Protect;
+            }
+            if kept.contains(&setting.animal.surface.web.of_vertex[vertex.source as usize]) {
+                flags[place as usize] |= SimplifyVertex::Lock;
+            }
+        }
+        // meshopt weighs an attribute's error by area, so this makes a posed distance count like one at rest.
+        let size = Bounds::of(positions.iter().copied()).size().max();
+        let area: f32 = mesh.triangles.iter().map(|&t| area_vector(corners(&positions, t)).norm() / 2.0).sum();
+        let pose_weight = 0.7 * (triangles as f32 / area.max(1e-12) / guide.poses.len().max(1) as f32).sqrt();
+        let mut weights = vec![NORMAL_WEIGHT, NORMAL_WEIGHT, NORMAL_WEIGHT, UV_WEIGHT, UV_WEIGHT];
+        weights.resize(5 + 3 * guide.poses.len(), pose_weight);
+        let mut attributes = Vec::with_capacity(weights.len() * points.len());
+        for vertex in &mesh.vertices {
+            attributes.extend(vertex.normal.iter().chain(&vertex.uv));
+            attributes.extend(guide.poses.iter().flat_map(|offsets| &offsets[vertex.source as usize]));
+        }
+        let adapter = VertexDataAdapter::new(bytemuck::cast_slice(&points), size_of::<[f32; 3]>(), 0)
+            .expect("the stride divides the length");
+        let mut error = 0.0;
+        let indices = meshopt::simplify_with_attributes_and_locks(
+            mesh.triangles.as_flattened(),
+            &adapter,
+            &attributes,
+            &weights,
+            weights.len() * size_of::<f32>(),
+            &pick(&flags, &place),
+            3 * triangles,
+            limit,
+            options | SimplifyOptions::Permissive,
+            Some(&mut error),
+        );
+        if indices.is_empty() {
+            return self.clone();
+        }
+        Self { mesh: mesh.with_triangles(indices.as_chunks().0.to_vec()), error: self.error.max(error * size) }
+    }
+}

@@ -1,0 +1,161 @@
+//! Fits one section: its mesh within a budget, and all its colours on one texture.
+
+use super::atlas::{self, Atlas};
+use super::mesh::Mesh;
+use super::paints::{self, Paints};
+use super::reduce::Reduced;
+use super::{Setting, Snowfall, rebake};
+use crate::diagnostics::{Error, Result};
+use crate::math::Triangle;
+use crate::payload::limits;
+use crate::picture::Picture;
+use crate::texture::snow::Rect;
+
+/// The share of a budget that is left to a mesh before unwrapping adds its seams.
+const BEFORE_SEAMS: f32 = 0.72;
+
+/// Some of the figure's triangles, and what the pipeline says of their texture.
+pub struct Outline {
+    pub name: String,
+    pub triangles: Vec<Triangle>,
+    pub side: Option<u32>,
+    pub rebake: Option<bool>,
+    pub snowfall: Option<Snowfall>,
+}
+
+/// A section that can be fitted to any budget.
+pub struct Draft {
+    outline: Outline,
+    paints: Paints,
+    start: Reduced,
+    /// Whatever the budget.
+    must_rebake: bool,
+}
+
+pub struct Section {
+    pub name: String,
+    pub mesh: Mesh,
+    pub simplified: bool,
+    canvas: Canvas,
+}
+
+enum Canvas {
+    Atlas(Atlas),
+    Rebaked { original: Vec<Triangle>, side: usize },
+}
+
+impl Draft {
+    pub fn new(outline: Outline, setting: &Setting) -> Result<Self> {
+        let mut mesh = Mesh::cut(setting.animal, outline.triangles.clone());
+        let paints = paints::assign(&mut mesh, setting, outline.rebake == Some(false))?;
+        let must_rebake = outline.rebake.unwrap_or_else(|| {
+            paints.lossy
+                || atlas::windows(&mesh, &paints).iter().any(|(low, high)| (high - low).product() > 4.1)
+                || outline
+                    .snowfall
+                    .is_some_and(|snowfall| paints::misplaced_snow(&mesh, &paints, setting, snowfall) > 0.04)
+        });
+        let whole = Reduced { mesh, error: 0.0 };
+        let start = Reduced::start(if must_rebake { whole.seamless(setting).mesh } else { whole.mesh }, setting);
+        Ok(Self { outline, paints, start, must_rebake })
+    }
+
+    pub fn mesh(&self) -> &Mesh {
+        &self.start.mesh
+    }
+
+    /// About the budget at which nothing more is lost.
+    pub fn needed_vertices(&self) -> usize {
+        self.mesh().vertices.len() * if self.must_rebake { 2 } else { 1 }
+    }
+
+    /// With the source's UVs, unless their seams leave so little freedom that new ones give a far better shape.
+    fn keeping_uvs(&self, budget: usize, setting: &Setting) -> Option<Reduced> {
+        let pinned = self.outline.rebake == Some(false);
+        let kept = (!self.must_rebake).then(|| self.start.within(budget, pinned, setting)).flatten()?;
+        let is_poor = |other: Reduced| kept.error > 2.0 * other.error;
+        let suspect = !pinned && kept.error > 2.5 * setting.tolerance;
+        (!suspect || !self.seamless(BEFORE_SEAMS * budget as f32, setting).is_some_and(is_poor)).then_some(kept)
+    }
+
+    fn seamless(&self, budget: f32, setting: &Setting) -> Option<Reduced> {
+        self.start.seamless(setting).within(budget as usize, true, setting)
+    }
+
+    /// About how far the section would be from the original within `budget`, in centimetres.
+    pub fn error_within(&self, budget: usize, setting: &Setting) -> f32 {
+        let reduced =
+            self.keeping_uvs(budget, setting).or_else(|| self.seamless(BEFORE_SEAMS * budget as f32, setting));
+        reduced.map_or(f32::INFINITY, |reduced| reduced.error)
+    }
+
+    pub fn finish(self, budget: usize, setting: &Setting) -> Result<Section> {
+        let Outline { name, side, rebake, snowfall, .. } = &self.outline;
+        let (mesh, canvas) = if let Some(Reduced { mut mesh, .. }) = self.keeping_uvs(budget, setting) {
+            let atlas = Atlas::new(&mesh, &self.paints, setting, *side, *rebake == Some(false))?;
+            let exposure = |sample| snowfall.map_or(0.0, |snowfall| snowfall.exposure(sample));
+            let exposures: Vec<f32> =
+                mesh.puppet(setting.animal, setting.rig).at_rest().samples.iter().map(exposure).collect();
+            atlas.apply(&mut mesh, &exposures);
+            (mesh, Canvas::Atlas(atlas))
+        } else {
+            let side = side.unwrap_or(limits::TEXTURE_SIDE) as usize;
+            let mesh = (*rebake != Some(false)).then(|| self.unwrapped(budget, side, setting)).flatten().ok_or_else(|| {
+                let remedy = "raise `fit.vertices` or `texture.size`, allow `texture.rebake`, or drop parts with `parts.drop`";
+                Error::new(format!("the section `{name}` cannot be brought down to {budget} vertices"), remedy).at_key("fit.vertices")
+            })?;
+            (mesh, Canvas::Rebaked { original: self.outline.triangles.clone(), side })
+        };
+        Ok(Section {
+            simplified: mesh.triangles.len() < self.outline.triangles.len(),
+            name: self.outline.name,
+            mesh,
+            canvas,
+        })
+    }
+
+    fn unwrapped(&self, budget: usize, side: usize, setting: &Setting) -> Option<Mesh> {
+        // A mesh that fits as it is gets the chance to stay whole.
+        let whole = self.start.seamless(setting).mesh.vertices.len();
+        let mut aim = if whole as f32 <= 0.95 * budget as f32 { whole as f32 } else { BEFORE_SEAMS * budget as f32 };
+        for _ in 0..8 {
+            let mesh = self.seamless(aim, setting)?.mesh;
+            match rebake::unwrap(&mesh, &mesh.positions(setting.animal), side) {
+                Some(unwrapped) if unwrapped.vertices.len() <= budget => return Some(unwrapped),
+                Some(unwrapped) => {
+                    aim = 0.95 * mesh.vertices.len() as f32 * budget as f32 / unwrapped.vertices.len() as f32
+                }
+                None => aim = 0.6 * mesh.vertices.len() as f32,
+            }
+        }
+        None
+    }
+}
+
+impl Section {
+    pub fn is_rebaked(&self) -> bool {
+        matches!(self.canvas, Canvas::Rebaked { .. })
+    }
+
+    /// Of its texture.
+    pub fn side(&self) -> usize {
+        match self.canvas {
+            Canvas::Atlas(Atlas { side, .. }) | Canvas::Rebaked { side, .. } => side,
+        }
+    }
+
+    pub fn texture(&self, setting: &Setting) -> Result<Picture> {
+        match &self.canvas {
+            Canvas::Atlas(atlas) => atlas.draw(setting),
+            Canvas::Rebaked { original, side } => rebake::bake(&self.mesh, original, *side, setting),
+        }
+    }
+
+    /// The cells of the texture that hold flat colours.
+    pub fn swatches(&self) -> Vec<Rect> {
+        match &self.canvas {
+            Canvas::Atlas(atlas) => atlas.swatches(),
+            Canvas::Rebaked { .. } => Vec::new(),
+        }
+    }
+}

@@ -1,0 +1,154 @@
+//! One animal's input, pipeline and name, settled before any work.
+
+use std::path::{Path, PathBuf};
+
+use crate::api::Options;
+use crate::diagnostics::{Error, Log, Result};
+use crate::payload::record::Record;
+use crate::payload::{digest, names};
+use crate::pipeline::{Document, Pipeline, VERSION, builtin, is_legal_word};
+use crate::source::Source;
+use crate::units::Centimetres;
+
+const LONGEST_NAME: usize = 48;
+
+pub struct Job {
+    pub name: String,
+    pub source: Source,
+    /// The download itself, also when the input was a pipeline that names it.
+    pub source_path: PathBuf,
+    /// The pipeline's `source.root`, on this machine.
+    pub root: Option<PathBuf>,
+    /// With the options folded in.
+    pub pipeline: Pipeline,
+    document: Document,
+}
+
+impl Job {
+    pub fn open(input: &Path, options: &Options) -> Result<Self> {
+        let input_is_pipeline = input.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"));
+        if input_is_pipeline && options.pipeline.is_some() {
+            return Err(Error::new(
+                "it is a pipeline, and `--pipeline` gives another",
+                "give the download as the input",
+            )
+            .in_file(input.display()));
+        }
+        let path = if input_is_pipeline { Some(input) } else { options.pipeline.as_deref() };
+        let mut document = path.map(read_document).transpose()?.unwrap_or_default();
+        let mut pipeline = document.parse()?;
+        let beside =
+            |relative: &String| path.and_then(Path::parent).unwrap_or(Path::new("")).join(relative.replace('\\', "/"));
+        let source_path = match &pipeline.source.file {
+            Some(file) if input_is_pipeline => beside(file),
+            None if input_is_pipeline => {
+                let remedy = "set `file` under `[source]`, or run `foxconv DOWNLOAD --pipeline THIS-FILE`";
+                return Err(Error::new("this pipeline names no source", remedy).in_file(input.display()));
+            }
+            _ => input.to_owned(),
+        };
+        let root = pipeline.source.root.as_ref().map(beside);
+        let source = Source::open(&source_path, root.as_deref())?;
+        if path.is_none() && !options.no_pipeline {
+            for built_in in builtin::all() {
+                let keys = built_in.parse()?;
+                if keys.source.recognise.iter().all(|member| source.find(member).is_some()) {
+                    (document, pipeline) = (built_in, keys);
+                    break;
+                }
+            }
+        }
+        let name = legal_name(options.name.clone().or(pipeline.name.take()).unwrap_or_else(|| stem(input)).as_str());
+        if let Some(height) = options.height_cm {
+            if !(1.0..=10_000.0).contains(&height) {
+                return Err(Error::new(format!("the height is {height}"), "give 1 to 10000 centimetres")
+                    .in_file(input.display()));
+            }
+            pipeline.orient.height = Some(Centimetres(height));
+        }
+        pipeline.texture.smallest |= options.smallest;
+        (pipeline.version, pipeline.name) = (Some(VERSION), Some(name.clone()));
+        // Where things lie on this machine must not reach the output.
+        (pipeline.source.file, pipeline.source.root) = (None, None);
+        Ok(Self { name, source, source_path, root, pipeline, document })
+    }
+
+    /// Points an error at its pipeline line, or else at the download.
+    pub fn locate(&self, error: Error) -> Error {
+        self.document.locate(error).in_file(self.source_path.display())
+    }
+
+    /// Refuses a source that is not the pinned one. Tells whether it is another than the pipeline knows.
+    pub fn check_digest(&self, sha256: &str, log: &mut Log) -> Result<bool> {
+        let differs =
+            |wanted: &Option<String>| wanted.as_ref().is_some_and(|wanted| !wanted.trim().eq_ignore_ascii_case(sha256));
+        if differs(&self.pipeline.source.sha256) {
+            let cause = format!("the source is not the pinned one: its SHA-256 is {sha256}");
+            return Err(Error::new(cause, "get the file that was pinned, or pin this one").at_key("source.sha256"));
+        }
+        if differs(&self.pipeline.source.known_sha256) {
+            log.note("this is not the very file that the pipeline was written for (its SHA-256 differs), so look at the result");
+        }
+        Ok(differs(&self.pipeline.source.known_sha256))
+    }
+
+    /// A digest of all that decides the output, besides the version and the bytes read. It is taken from the parsed
+    /// pipeline, so that comments and line ends do not count.
+    pub fn settings(&self) -> String {
+        digest(format!("{}\n{}", crate::pipeline::render::table(&self.pipeline), self.source.offer()).as_bytes())
+    }
+
+    /// Whether running would give the payload that `record` describes.
+    pub fn made(&self, record: &Record) -> bool {
+        record.foxconv == env!("CARGO_PKG_VERSION")
+            && record.settings == self.settings()
+            && self.source.unchanged(&record.inputs)
+    }
+}
+
+fn read_document(path: &Path) -> Result<Document> {
+    let bytes = std::fs::read(path).map_err(|error| Error::io(path, "read it", &error))?;
+    Ok(Document { file: path.display().to_string(), text: encoding_rs::UTF_8.decode(&bytes).0.into_owned() })
+}
+
+/// The input's stem, or its folder's where the stem says nothing.
+fn stem(input: &Path) -> String {
+    let path = std::path::absolute(input).unwrap_or_else(|_| input.to_owned());
+    let path = if path.file_name().is_none() { path.canonicalize().unwrap_or(path) } else { path };
+    let stems = path.ancestors().filter_map(|path| if path.is_dir() { path.file_name() } else { path.file_stem() });
+    let telling = |stem: &String| !["scene", "model", "source"].contains(&stem.to_lowercase().as_str());
+    stems.map(|stem| stem.to_string_lossy().into_owned()).find(telling).unwrap_or_default()
+}
+
+/// A lower-case word that is safe in a path and in a script, on every system.
+fn legal_name(wanted: &str) -> String {
+    use unicode_normalization::UnicodeNormalization;
+    // Decomposed, so that "räv" keeps its letters.
+    let plain: String = wanted.nfkd().filter(|&c| !unicode_normalization::char::is_combining_mark(c)).collect();
+    let words: Vec<&str> = plain.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let name: String = words.join("_").to_ascii_lowercase().chars().take(LONGEST_NAME).collect();
+    match name.as_str() {
+        "" => "animal".into(),
+        _ if is_legal_word(&name) && names::is_plain(&name) => name,
+        _ => format!("animal_{name}"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::legal_name;
+
+    #[test]
+    fn any_name_becomes_a_safe_word() {
+        for (wanted, expected) in [
+            ("Grey Wolf (1)", "grey_wolf_1"),
+            ("räv", "rav"),
+            ("../x", "x"),
+            ("CON", "animal_con"),
+            ("3d cat", "animal_3d_cat"),
+            ("狐", "animal"),
+        ] {
+            assert_eq!(legal_name(wanted), expected);
+        }
+    }
+}

@@ -1,0 +1,149 @@
+//! What the name of a take tells of it.
+
+use crate::payload::limits;
+use crate::pipeline::words;
+
+const SYNONYMS: [(&str, &[&str]); 9] = [
+    ("idle", &["idle", "idling", "stand", "standing", "survey", "breathe", "breathing"]),
+    ("walk", &["walk", "walking", "walkcycle"]),
+    ("trot", &["trot", "trotting"]),
+    ("feed", &["feed", "feeding", "eat", "eating", "graze", "grazing", "peck", "pecking"]),
+    ("sniff", &["sniff", "sniffing"]),
+    ("pounce", &["pounce"]),
+    ("bound", &["bound"]),
+    ("shake", &["shake", "shaking"]),
+    ("play_bow", &["bow"]),
+];
+const GAITS: [&str; 11] =
+    ["walk", "trot", "run", "gallop", "canter", "sprint", "sneak", "bound", "pace", "crawl", "stalk"];
+const OTHER_CYCLES: [&str; 8] = ["swim", "fly", "loop", "cycle", "idle", "sleep", "eat", "graz"];
+const ONE_SHOTS: [&str; 18] = [
+    "death", "die", "dying", "attack", "hit", "react", "jump", "bite", "kick", "to", "up", "down", "start", "stop",
+    "end", "pounce", "headbutt", "land",
+];
+/// With one of these, a take is a variation rather than the plain clip.
+const VARIATIONS: [&str; 14] = [
+    "sit",
+    "sitting",
+    "lie",
+    "lying",
+    "lay",
+    "sleep",
+    "swim",
+    "fly",
+    "back",
+    "backward",
+    "backwards",
+    "left",
+    "right",
+    "turn",
+];
+/// What exporters call a take that nobody named.
+const PLACEHOLDERS: [&str; 13] = [
+    "animation",
+    "anim",
+    "take",
+    "action",
+    "armature",
+    "default",
+    "scene",
+    "mixamo",
+    "com",
+    "layer",
+    "base",
+    "unreal",
+    "clip",
+];
+
+/// The words after the last `|`, which sets off the armature's name; before it, if those are a placeholder.
+pub fn meaningful(name: &str) -> Vec<String> {
+    let mut parts = name.rsplit('|').map(words);
+    parts
+        .clone()
+        .find(|words| !is_placeholder(words))
+        .filter(|_| name.matches('|').count() > 1)
+        .or(parts.next())
+        .unwrap_or_default()
+}
+
+fn has(words: &[String], any: &[&str]) -> bool {
+    words.iter().any(|word| any.contains(&word.as_str()))
+}
+
+fn has_stem(words: &[String], stems: &[&str]) -> bool {
+    words.iter().any(|word| stems.iter().any(|stem| word.starts_with(stem)))
+}
+
+/// The standard clip that the words name, if they name it plainly.
+pub fn standard(words: &[String]) -> Option<&'static str> {
+    let name = SYNONYMS.iter().rfind(|(_, synonyms)| has(words, synonyms))?.0;
+    (name == "pounce" || !has(words, &ONE_SHOTS) && !has(words, &VARIATIONS)).then_some(name)
+}
+
+pub fn is_placeholder(words: &[String]) -> bool {
+    words.iter().all(|word| word.starts_with(|c: char| c.is_ascii_digit()) || PLACEHOLDERS.contains(&word.as_str()))
+}
+
+pub fn is_locomotion(name: &str) -> bool {
+    let words = meaningful(name);
+    has_stem(&words, &GAITS) && !has(&words, &ONE_SHOTS) && !has_stem(&words, &["back"])
+}
+
+/// Whether the name says that it loops, or that it does not.
+pub fn loops(name: &str) -> Option<bool> {
+    let words = meaningful(name);
+    if has(&words, &ONE_SHOTS) && !has(&words, &["loop"]) {
+        return Some(false);
+    }
+    (has_stem(&words, &GAITS) || has_stem(&words, &OTHER_CYCLES)).then_some(true)
+}
+
+/// A name that the game takes.
+pub fn legal(words: &[String]) -> String {
+    let mut words: Vec<&str> = words.iter().map(String::as_str).collect();
+    if words.first().is_none_or(|first| first.starts_with(|c: char| c.is_ascii_digit())) {
+        words.insert(0, "clip");
+    }
+    // The last word tells `Idle_HitReact_Left` from `Idle_HitReact_Right`, so the middle gives way first.
+    while words.join("_").len() > limits::CLIP_NAME_BYTES && words.len() > 2 {
+        words.remove(words.len() - 2);
+    }
+    words.join("_").chars().take(limits::CLIP_NAME_BYTES).collect::<String>().trim_end_matches('_').into()
+}
+
+/// `name`, or `name_2` and so on where that is `taken`.
+pub fn distinct(name: &str, taken: impl Fn(&str) -> bool) -> String {
+    let numbered = (2..).map(|number: u32| {
+        let suffix = format!("_{number}");
+        format!("{}{suffix}", name[..name.len().min(limits::CLIP_NAME_BYTES - suffix.len())].trim_end_matches('_'))
+    });
+    std::iter::once(name.to_owned()).chain(numbered).find(|name| !taken(name)).unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn messy_names_are_recognised() {
+        for (name, expected) in [
+            ("AnimalArmature|Eating", Some("feed")),
+            ("Pig_Idle", Some("idle")),
+            ("rig|rig|Walking|Base Layer", Some("walk")),
+            ("Jump_ToIdle", None),
+            ("sitting-idle", None),
+            ("WalkBack", None),
+        ] {
+            assert_eq!(standard(&meaningful(name)), expected, "{name}");
+        }
+    }
+
+    #[test]
+    fn names_become_legal_and_distinct() {
+        assert_eq!(legal(&meaningful("Armature|Idle 2")), "idle_2");
+        assert_eq!(legal(&meaningful("Idle_HitReact_Left")), "idle_hit_left");
+        assert_eq!(legal(&meaningful("走る")), "clip");
+        assert_eq!(legal(&meaningful("01")), "clip_01");
+        assert_eq!(distinct("abcdefghijklmnop", |name| name == "abcdefghijklmnop"), "abcdefghijklmn_2");
+    }
+}

@@ -1,0 +1,95 @@
+//! A pipeline's text: parsing it, and showing the line that an error is about.
+
+use std::ops::Range;
+
+use toml::de::{DeTable, DeValue};
+use toml::{Table, Value};
+
+use super::schema::{SCHEMA, validate};
+use super::{Pipeline, VERSION, builtin};
+use crate::diagnostics::{Error, Result};
+
+#[derive(Debug, Clone, Default)]
+pub struct Document {
+    /// What errors call it.
+    pub file: String,
+    pub text: String,
+}
+
+impl Document {
+    pub fn parse(&self) -> Result<Pipeline> {
+        self.parse_keys().map_err(|error| self.locate(error))
+    }
+
+    fn parse_keys(&self) -> Result<Pipeline> {
+        let refuse = |error: toml::de::Error| {
+            let line = error.span().and_then(|span| self.text[..span.start].rsplit('\n').next()).unwrap_or_default();
+            let remedy = if line.contains('\\') {
+                "write a path with / or in 'single quotes', since \\ starts an escape in \"double quotes\""
+            } else {
+                "correct that line; docs/pipeline-keys.md lists every key"
+            };
+            self.quote(Error::new(error.message().trim_end(), remedy), error.span())
+        };
+        let table: Table = toml::from_str(&self.text).map_err(refuse)?;
+        // Before the keys, since those of a later version would only be called unknown.
+        if let Some(version) = table.get("version").and_then(Value::as_integer).filter(|&v| v > VERSION.into()) {
+            let cause = format!("this pipeline is version {version}, and this foxconv reads up to {VERSION}");
+            return Err(Error::new(cause, "install a newer foxconv").at_key("version"));
+        }
+        validate(&Value::Table(table.clone()), &SCHEMA, "")?;
+        let pipeline: Pipeline = toml::from_str(&self.text).map_err(refuse)?;
+        let Some(base) = &pipeline.based_on else { return Ok(pipeline) };
+        let base = builtin::named(base).map_err(|error| error.at_key("based_on"))?;
+        let mut merged: Table = toml::from_str(&base.text).map_err(refuse)?;
+        overlay(&mut merged, table);
+        merged.remove("based_on");
+        merged.try_into().map_err(refuse)
+    }
+
+    /// Adds the file and the line to an error about a key.
+    pub fn locate(&self, error: Error) -> Error {
+        let span =
+            error.key().and_then(|key| span_of(&DeValue::Table(DeTable::parse(&self.text).ok()?.into_inner()), key));
+        match error.key() {
+            Some(_) if !self.file.is_empty() => self.quote(error, span),
+            _ => error,
+        }
+    }
+
+    fn quote(&self, error: Error, span: Option<Range<usize>>) -> Error {
+        let Some(span) = span else { return error.in_file(&self.file) };
+        let before = &self.text[..span.start];
+        let start = before.rfind('\n').map_or(0, |newline| newline + 1);
+        let number = (before.matches('\n').count() + 1).to_string();
+        let line = self.text[start..].lines().next().unwrap_or_default().replace('\t', " ");
+        let column = before[start..].chars().count();
+        let width = self.text[span].lines().next().map_or(1, |marked| marked.chars().count().max(1));
+        let marks = format!("{} | {}{}", " ".repeat(number.len()), " ".repeat(column), "^".repeat(width));
+        error.in_file(format!("{}:{number}", self.file)).with_details([format!("{number} | {line}"), marks])
+    }
+}
+
+fn overlay(base: &mut Table, top: Table) {
+    for (key, value) in top {
+        match (base.get_mut(&key), value) {
+            (Some(Value::Table(base)), Value::Table(top)) => overlay(base, top),
+            (_, value) => drop(base.insert(key, value)),
+        }
+    }
+}
+
+/// Where the dotted `path` is written, or as much of it as is.
+fn span_of(value: &DeValue, path: &str) -> Option<Range<usize>> {
+    let rest_after = |key: &str| if path == key { Some("") } else { path.strip_prefix(key)?.strip_prefix('.') };
+    let (span, inner, rest) = match value {
+        DeValue::Table(table) => {
+            table.iter().find_map(|(key, inner)| Some((key.span(), inner, rest_after(key.get_ref())?)))?
+        }
+        DeValue::Array(items) => {
+            items.iter().enumerate().find_map(|(i, item)| Some((item.span(), item, rest_after(&i.to_string())?)))?
+        }
+        _ => return None,
+    };
+    span_of(inner.get_ref(), rest).or(Some(span))
+}

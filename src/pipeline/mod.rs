@@ -1,0 +1,120 @@
+//! The pipeline language: every choice of a conversion, as data.
+//!
+//! A key left out is guessed, and the stage that guesses writes its answer back before using it. The pipeline that
+//! a conversion ends with therefore reproduces it, and is what `init` writes.
+//!
+//! The doc comments of keys become the JSON Schema and `docs/pipeline-keys.md`: a description, a `Default:` line
+//! where the type cannot tell, and an `Example:` line.
+
+pub mod builtin;
+mod direction;
+mod document;
+mod motion_keys;
+#[cfg(test)]
+mod reference;
+pub mod render;
+mod schema;
+mod shape_keys;
+
+use indexmap::IndexMap;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+pub use direction::Direction;
+pub use document::Document;
+pub use motion_keys::*;
+pub use shape_keys::*;
+
+use crate::units::Centimetres;
+
+/// The version of the language that this release writes.
+pub const VERSION: u32 = 1;
+
+/// How foxconv turns one download into one payload.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[schemars(title = "foxconv pipeline")]
+pub struct Pipeline {
+    /// The version of this language.
+    /// Default: 1
+    /// Example: `1`
+    #[schemars(range(min = 1))]
+    pub version: Option<u32>,
+    /// The payload's name, which its files start with.
+    /// Default: the input's name
+    /// Example: `"wolf"`
+    pub name: Option<String>,
+    /// A built-in pipeline to start from. Keys given here replace its own, and a list replaces the whole list.
+    /// Example: `"fox-anatomy"`
+    pub based_on: Option<String>,
+    /// Where the model comes from.
+    pub source: SourceKeys,
+    /// Who made the model. A key left out is read from the download, as all are when `source.known_sha256` differs.
+    pub credits: CreditKeys,
+    /// Which parts stay. A pattern matches a mesh, node or material name, ignoring case, with `*` and `?`.
+    pub parts: PartKeys,
+    /// Replaces the look of the materials whose names match the table's name, which is a pattern.
+    pub materials: IndexMap<String, MaterialKeys>,
+    /// Puts the model in payload space: subtract `origin`, turn `forward` to +X and `up` to +Z, multiply by `scale`.
+    pub orient: OrientKeys,
+    /// The payload's sections, the coat first. Meshes that no section names are stripped, and no others are.
+    /// Without any, foxconv makes a coat section, and one for separate eyeballs.
+    #[serde(rename = "section")]
+    pub sections: Vec<SectionKeys>,
+    /// How textures are made.
+    pub texture: TextureKeys,
+    /// The budgets.
+    pub fit: FitKeys,
+    /// Joints of the automatic rig, as X, Y, Z. Each one given replaces the one found. They are `pelvis`, `spine`,
+    /// `neck`, `head`, `nose`, `tail`, `tail_mid`, `tail_tip`, and for `front_l`, `front_r`, `rear_l` and `rear_r`
+    /// that name (the hip), with `_lower` (the knee) and with `_paw` (the sole).
+    /// Example: `[31.5, 0, 44]`
+    pub anatomy: IndexMap<String, [Centimetres; 3]>,
+    /// A rig declared by hand, in place of the automatic one.
+    pub rig: RigKeys,
+    /// The ground rig, with which the game plants the paws.
+    pub ground: GroundKeys,
+    /// The aim rig, with which the game turns the eyes.
+    pub eyes: EyeKeys,
+    /// Snow coats.
+    pub snow: SnowKeys,
+    /// Which clips are added to those listed.
+    pub clips: ClipListKeys,
+    /// A clip, from `takes` of the source or from `motions`. With neither, it is the standard clip of that name.
+    #[serde(rename = "clip")]
+    pub listed_clips: Vec<ClipKeys>,
+    /// Named motions, each a table of joints. At phase p a value is `hold + swing * sin(360 * cycles * p + phase)`.
+    /// A joint turns about its pivot by X, then Y, then Z, shifts, and then follows its parent.
+    #[serde(rename = "motion")]
+    pub motions: IndexMap<String, MotionKeys>,
+}
+
+/// Whether `name` matches a pipeline's pattern.
+pub fn matches(pattern: &str, name: &str) -> bool {
+    !name.is_empty() && wildmatch::WildMatch::new_case_insensitive(pattern).matches(name)
+}
+
+/// Whether the game accepts `name` for a clip. Payloads and sections keep to the same rule.
+pub fn is_legal_word(name: &str) -> bool {
+    name.starts_with(|c: char| c.is_ascii_lowercase())
+        && name.chars().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '_')
+}
+
+/// The lower-case words and numbers of a name such as `Idle_HitReact2`.
+pub fn words(name: &str) -> Vec<String> {
+    let mut words: Vec<String> = Vec::new();
+    let mut previous = ' ';
+    for c in name.chars() {
+        if c.is_ascii_alphanumeric() {
+            let continues = previous.is_ascii_alphanumeric()
+                && previous.is_ascii_digit() == c.is_ascii_digit()
+                && !(previous.is_ascii_lowercase() && c.is_ascii_uppercase());
+            match words.last_mut() {
+                Some(word) if continues => word.push(c.to_ascii_lowercase()),
+                _ => words.push(c.to_ascii_lowercase().into()),
+            }
+        }
+        previous = c;
+    }
+    words
+}

@@ -1,0 +1,278 @@
+//! The keys that decide how the animal moves.
+
+use indexmap::IndexMap;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::units::{Centimetres, Degrees, LegHeights, Seconds};
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct RigKeys {
+    /// The joints, in any order.
+    #[schemars(length(max = 250))]
+    pub joints: Vec<JointKeys>,
+    /// Binds vertices to joints. The first region whose box holds a rest vertex binds it.
+    #[serde(rename = "region")]
+    pub regions: Vec<RegionKeys>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct JointKeys {
+    /// Names the joint. The standard clips move those named as under `anatomy`, and `body`.
+    /// Example: `"neck"`
+    pub name: String,
+    /// The joint that it follows.
+    /// Example: `"spine"`
+    pub parent: Option<String>,
+    /// The point that it turns about.
+    /// Example: `[19.2, 0, 37.1]`
+    pub pivot: [Centimetres; 3],
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct RegionKeys {
+    /// The box. The low end is included and the high end is not; `inf` leaves an end open.
+    #[serde(default)]
+    pub within: BoxKeys,
+    /// The first joint starts with all the weight, and each ramp hands that share of it on to the next.
+    /// Example: `["spine", "neck", "head"]`
+    #[schemars(length(min = 1))]
+    pub chain: Vec<String>,
+    /// The axis that the ramps run along.
+    /// Example: `"x"`
+    pub along: Axis,
+    /// One fewer than the chain. `[a, b]` is 0 at a and 1 at b, linear and clamped.
+    /// Example: `[[19.2, 28.8], [28.8, 36.5]]`
+    pub ramps: Vec<[Centimetres; 2]>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct BoxKeys {
+    /// From back to front.
+    /// Example: `[19.2, inf]`
+    pub x: Option<[Centimetres; 2]>,
+    /// From left to right.
+    /// Example: `[-inf, 0]`
+    pub y: Option<[Centimetres; 2]>,
+    /// From low to high.
+    /// Example: `[0, 34.7]`
+    pub z: Option<[Centimetres; 2]>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Axis {
+    #[serde(alias = "X")]
+    X,
+    #[serde(alias = "Y")]
+    Y,
+    #[serde(alias = "Z")]
+    Z,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct GroundKeys {
+    /// With `false`, there is no ground rig and no clip is generated. With `true`, finding no legs is an error.
+    /// Default: on for a standing quadruped
+    /// Example: `false`
+    pub enabled: Option<bool>,
+    /// The legs of a declared rig: front left, front right, rear left, rear right.
+    pub legs: Vec<LegKeys>,
+    /// A sole is the vertices within this height of a leg's lowest.
+    /// Default: 4% of the leg's height
+    /// Example: `1.8`
+    #[schemars(extend("exclusiveMinimum" = 0))]
+    pub sole_height: Option<Centimetres>,
+    /// The heights at which a leg starts to follow its paw, and follows it wholly.
+    /// Default: 22% and 8% of the leg's height
+    /// Example: `[8, 2]`
+    pub paw_ramp: Option<[Centimetres; 2]>,
+    /// Draws the paws toward the midline: it multiplies their Y.
+    /// Default: 1
+    /// Example: `0.82`
+    #[schemars(range(min = 0.6, max = 1))]
+    pub paw_spacing: Option<f32>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct LegKeys {
+    /// The joint at the top of the leg.
+    /// Example: `"front_l"`
+    pub hip: String,
+    /// The joint halfway down, a child of the hip.
+    /// Example: `"front_l_lower"`
+    pub knee: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct ClipListKeys {
+    /// Adds the takes that no listed clip uses, under guessed names, as far as there is room.
+    /// Example: `false`
+    pub other_takes: bool,
+    /// Generates whichever of the nine standard clips an animal with a ground rig lacks.
+    /// Example: `false`
+    pub generate: bool,
+}
+
+impl Default for ClipListKeys {
+    fn default() -> Self {
+        Self { other_takes: true, generate: true }
+    }
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ClipKeys {
+    /// The name that scripts play: up to 16 of `a-z`, `0-9` and `_`, starting with a letter.
+    /// Example: `"walk"`
+    pub name: String,
+    /// Takes of the source, by name or 0-based index, played together.
+    /// Example: `["Armature|Walk"]`
+    #[serde(default)]
+    pub takes: Vec<TakeName>,
+    /// Where the clip starts, on the takes' own clock.
+    /// Default: the earliest key, or the start of a long take's best loop
+    /// Example: `1.5`
+    pub from: Option<Seconds>,
+    /// Where the clip ends.
+    /// Default: the latest key, or the end of that loop
+    /// Example: `2.5`
+    pub to: Option<Seconds>,
+    /// How long the clip plays.
+    /// Default: as long as its takes, or the standard clip
+    /// Example: `1.2`
+    #[schemars(range(max = 60), extend("exclusiveMinimum" = 0))]
+    pub duration: Option<Seconds>,
+    /// Whether it loops. A take's seam is then closed over its last quarter.
+    /// Default: guessed from the name and the motion
+    /// Example: `true`
+    #[serde(rename = "loop")]
+    pub looping: Option<bool>,
+    /// Removes a take's travel over the ground.
+    /// Default: for a loop, and for a one-shot that travels far
+    /// Example: `false`
+    pub in_place: Option<bool>,
+    /// How many frames are baked.
+    /// Default: the fewest within `fit.tolerance`
+    /// Example: `24`
+    #[schemars(range(min = 2, max = 120))]
+    pub frames: Option<usize>,
+    /// Motions of this pipeline or of the library. A later one replaces an earlier one's value for a joint and axis.
+    /// Example: `["sway", "nose_down"]`
+    #[serde(default)]
+    pub motions: Vec<String>,
+    /// Bends the legs so that the paws stay on the ground, or on the gait's curve, whatever the body does.
+    /// Default: `false`, but `true` in the standard clips
+    /// Example: `true`
+    pub planted: Option<bool>,
+    /// In a planted clip, eases the motions' `hold` values so that the head comes no lower than this.
+    /// Example: `0.1`
+    #[schemars(range(min = 0, max = 5))]
+    pub nose_height: Option<LegHeights>,
+    /// Makes the clip a gait: the game moves the paws along this curve, and scripts advance it by distance.
+    /// Default: measured from a take that walks or runs
+    pub gait: Option<GaitKeys>,
+}
+
+/// A take's name or its 0-based index.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "expected a take's name in quotes, or its number")]
+pub enum TakeName {
+    Index(usize),
+    Name(String),
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct GaitKeys {
+    /// The distance travelled in one cycle. The game needs over 10 and at most 150 at the final size.
+    /// Example: `36`
+    #[schemars(range(max = 10000), extend("exclusiveMinimum" = 0))]
+    pub stride: Option<Centimetres>,
+    /// The share of the cycle that a paw is on the ground.
+    /// Example: `0.68`
+    #[schemars(range(min = 0.2, max = 0.9))]
+    pub stance: Option<f32>,
+    /// How high a paw swings. The game needs at most 30 at the final size.
+    /// Example: `5`
+    #[schemars(range(min = 0, max = 10000))]
+    pub lift: Option<Centimetres>,
+    /// How far into its own cycle each paw is when the clip starts, in the order of `ground.legs`.
+    /// Example: `[0, 0.5, 0.75, 0.25]`
+    #[schemars(inner(range(min = 0, max = 0.999)))]
+    pub offsets: Option<[f32; 4]>,
+    /// The stride, where `stride` is not given. It is shortened if the legs or the game need that.
+    /// Example: `1.1`
+    #[schemars(range(min = 0.1, max = 10))]
+    pub relative_stride: Option<LegHeights>,
+    /// The lift, where `lift` is not given.
+    /// Example: `0.15`
+    #[schemars(range(min = 0, max = 1))]
+    pub relative_lift: Option<LegHeights>,
+}
+
+/// How each joint moves, by name.
+pub type MotionKeys = IndexMap<String, JointMotion>;
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct JointMotion {
+    /// Rolls the joint, in degrees.
+    pub x: Option<Wave>,
+    /// Pitches it, in degrees: positive lowers what lies ahead.
+    pub y: Option<Wave>,
+    /// Turns it, in degrees: positive swings what lies ahead to the right.
+    pub z: Option<Wave>,
+    /// Shifts it forward, in leg heights. In a planted clip, paws such as `front_l_paw` shift too.
+    pub forward: Option<Wave>,
+    /// Shifts it to the right, in leg heights.
+    pub right: Option<Wave>,
+    /// Shifts it up, in leg heights.
+    pub up: Option<Wave>,
+}
+
+impl JointMotion {
+    /// The three turns, then the three shifts.
+    pub fn waves(&self) -> [Option<Wave>; 6] {
+        [self.x, self.y, self.z, self.forward, self.right, self.up]
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Wave {
+    /// The constant part.
+    /// Example: `28.6`
+    #[schemars(range(min = -360, max = 360))]
+    pub hold: f32,
+    /// The size of the sine.
+    /// Example: `4.5`
+    #[schemars(range(min = -360, max = 360))]
+    pub swing: f32,
+    /// Periods in one clip. A loop needs a whole number.
+    /// Example: `2`
+    #[schemars(range(min = 0, max = 60))]
+    pub cycles: f32,
+    /// Where the sine starts.
+    /// Example: `90`
+    pub phase: Degrees,
+    /// Keeps only the sine's positive half.
+    /// Example: `true`
+    pub half: bool,
+    /// Multiplies the value by sin²(180 * p), so that it is nothing at both ends of the clip.
+    /// Example: `true`
+    pub fade: bool,
+}
+
+impl Default for Wave {
+    fn default() -> Self {
+        Self { hold: 0.0, swing: 0.0, cycles: 1.0, phase: Degrees(0.0), half: false, fade: false }
+    }
+}

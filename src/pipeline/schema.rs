@@ -1,0 +1,109 @@
+//! The JSON Schema of the language, and the check of a document's keys and ranges against it.
+
+use std::sync::LazyLock;
+
+use schemars::generate::SchemaSettings;
+use schemars::transform::RecursiveTransform;
+use serde_json::Value as Json;
+use toml::Value;
+
+use super::Pipeline;
+use crate::diagnostics::{Error, Result};
+
+/// Beyond any real figure, and small enough that squaring it stays finite in an `f32`.
+const LARGEST_NUMBER: f64 = 1e12;
+
+pub static SCHEMA: LazyLock<Json> = LazyLock::new(|| {
+    // TOML has no null: an optional key is simply absent.
+    let without_null = RecursiveTransform(|schema: &mut schemars::Schema| {
+        if let Some(first) = schema.get("type").and_then(|types| types.get(0)).cloned() {
+            schema.insert("type".into(), first);
+        }
+        if let Some(Json::Array(choices)) = schema.get_mut("anyOf") {
+            choices.retain(|choice| choice["type"] != "null");
+            if let [Json::Object(only)] = &choices.clone()[..] {
+                schema.remove("anyOf");
+                schema.ensure_object().extend(only.clone());
+            }
+        }
+        if schema.get("default").is_some_and(|default| default.is_null() || default.is_object()) {
+            schema.remove("default");
+        }
+        schema.remove("format");
+    });
+    let settings = SchemaSettings::draft07().with(|settings| settings.inline_subschemas = true);
+    settings.with_transform(without_null).into_generator().into_root_schema_for::<Pipeline>().to_value()
+});
+
+/// The schema of `key` within a table's `schema`.
+pub fn member<'a>(schema: &'a Json, key: &str) -> Option<&'a Json> {
+    schema["properties"].get(key).or(schema.get("additionalProperties").filter(|any| any.is_object()))
+}
+
+/// The bounds of a number in words, if it has any.
+pub fn range(schema: &Json) -> Option<String> {
+    if let Some(choices) = schema["enum"].as_array() {
+        return Some(format!("one of {}", choices.iter().map(Json::to_string).collect::<Vec<_>>().join(", ")));
+    }
+    let bound = |key: &str| schema[key].as_f64();
+    Some(match (bound("exclusiveMinimum"), bound("minimum"), bound("maximum")) {
+        (Some(low), _, Some(high)) => format!("over {low}, at most {high}"),
+        (Some(low), _, None) => format!("over {low}"),
+        (None, Some(low), Some(high)) => format!("{low} to {high}"),
+        (None, Some(low), None) => format!("{low} or more"),
+        (None, None, _) => return None,
+    })
+}
+
+/// Refuses unknown keys and values out of range. Wrong types are left to serde, which words them well.
+pub fn validate(value: &Value, schema: &Json, path: &str) -> Result<()> {
+    let below = |key: &str| if path.is_empty() { key.to_owned() } else { format!("{path}.{key}") };
+    let refuse = |cause: String, remedy: String| Err(Error::new(cause, remedy).at_key(path));
+    let name = path.rsplit('.').find(|key| key.parse::<usize>().is_err()).unwrap_or(path);
+    match value {
+        Value::Table(table) if schema["type"] == "object" => table.iter().try_for_each(|(key, value)| {
+            let known = schema["properties"].as_object().into_iter().flat_map(|keys| keys.keys().map(String::as_str));
+            let member = member(schema, key).ok_or_else(|| Error::unknown("key", key, known).at_key(below(key)))?;
+            validate(value, member, &below(key))
+        }),
+        Value::Array(items) => {
+            let (fewest, most) = (schema["minItems"].as_u64().unwrap_or(0), schema["maxItems"].as_u64());
+            let count = items.len() as u64;
+            if let Some(limit) = most.filter(|&most| count > most).or((count < fewest).then_some(fewest)) {
+                let word = if most == Some(fewest) {
+                    "exactly"
+                } else if count < fewest {
+                    "at least"
+                } else {
+                    "at most"
+                };
+                return refuse(format!("`{name}` has {count} entries"), format!("give {word} {limit}"));
+            }
+            let check = |(i, item): (usize, &Value)| validate(item, &schema["items"], &below(&i.to_string()));
+            items.iter().enumerate().try_for_each(check)
+        }
+        Value::Integer(_) | Value::Float(_) => {
+            let number = value.as_float().or(value.as_integer().map(|whole| whole as f64)).unwrap_or_default();
+            let open_end = number.is_infinite() && path.contains(".within.");
+            if number.is_nan() || number.abs() > LARGEST_NUMBER && !open_end {
+                return refuse(format!("`{name}` is {value}"), "give an ordinary number".into());
+            }
+            let breaks =
+                |key: &str, beyond: fn(&f64, &f64) -> bool| schema[key].as_f64().is_some_and(|b| beyond(&number, &b));
+            let unlisted =
+                schema["enum"].as_array().is_some_and(|all| all.iter().all(|one| one.as_f64() != Some(number)));
+            if unlisted
+                || breaks("minimum", f64::lt)
+                || breaks("exclusiveMinimum", f64::le)
+                || breaks("maximum", f64::gt)
+            {
+                return refuse(
+                    format!("`{name}` is {value}"),
+                    format!("make it {}", range(schema).unwrap_or_default()),
+                );
+            }
+            Ok(())
+        }
+        _ => Ok(()),
+    }
+}

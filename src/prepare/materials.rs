@@ -1,0 +1,118 @@
+//! Applies what the pipeline says of sections and materials to the model.
+
+use crate::diagnostics::{Error, Log, Result};
+use crate::figure::Figure;
+use crate::model::{Image, ImageId, Material, MaterialId, Model, Node, NodeId, PartNames, Texture, Trs, Wrap};
+use crate::pipeline::{Pipeline, matches};
+use crate::source::Source;
+use crate::texture::gamma::GAMMA;
+
+pub fn names_part(patterns: &[String], names: &PartNames) -> bool {
+    patterns.iter().any(|pattern| [&names.mesh, &names.node, &names.material].iter().any(|name| matches(pattern, name)))
+}
+
+/// The declared section that takes a part.
+pub fn section_of(pipeline: &Pipeline, names: &PartNames) -> Option<usize> {
+    pipeline.sections.iter().position(|section| names_part(&section.meshes, names))
+}
+
+pub fn is_wanted(pipeline: &Pipeline, names: &PartNames) -> bool {
+    (pipeline.sections.is_empty() || section_of(pipeline, names).is_some())
+        && (names_part(&pipeline.parts.keep, names) || !names_part(&pipeline.parts.drop, names))
+}
+
+/// Refuses a pattern that matches nothing, since that is a slip of the pen.
+pub fn check_patterns(pipeline: &Pipeline, model: &Model) -> Result<()> {
+    let all = || model.parts.iter().map(|part| &part.names).chain(&model.skipped);
+    let sections =
+        pipeline.sections.iter().enumerate().map(|(i, section)| (format!("section.{i}.meshes"), &section.meshes));
+    let lists = [("parts.keep".into(), &pipeline.parts.keep), ("parts.drop".into(), &pipeline.parts.drop)];
+    for (key, patterns) in sections.chain(lists) {
+        if let Some(i) = (0..patterns.len()).find(|&i| !all().any(|names| names_part(&patterns[i..=i], names))) {
+            let known =
+                all().flat_map(|names| [&names.mesh, &names.node, &names.material]).filter(|name| !name.is_empty());
+            let known: indexmap::IndexSet<&str> = known.map(String::as_str).collect();
+            return Err(Error::unknown("mesh", &patterns[i], known).at_key(format!("{key}.{i}")));
+        }
+    }
+    if model.parts.is_empty() {
+        return Err(
+            Error::new("every part is dropped", "drop fewer, or name some in `parts.keep`").at_key("parts.drop")
+        );
+    }
+    Ok(())
+}
+
+pub fn find_image(source: &Source, name: &str, key: String) -> Result<String> {
+    source
+        .find(name)
+        .ok_or_else(|| Error::unknown("image", name, source.names().iter().map(String::as_str)).at_key(key))
+}
+
+pub fn apply(pipeline: &Pipeline, source: &Source, model: &mut Model) -> Result<()> {
+    let mut texture = |name: &str, key: String| -> Result<Texture> {
+        model.images.push(Image::Member(find_image(source, name, key)?));
+        Ok(Texture { image: ImageId(model.images.len() - 1), wrap: [Wrap::Repeat; 2] })
+    };
+    for (pattern, keys) in &pipeline.materials {
+        let key = format!("materials.{pattern}");
+        // `*` also reaches the nameless material of a model that has none.
+        let chosen = |material: &Material| pattern == "*" || matches(pattern, &material.name);
+        let skipped = model.skipped.iter().any(|names| matches(pattern, &names.material));
+        if !skipped && !model.materials.iter().any(chosen) {
+            return Err(
+                Error::unknown("material", pattern, model.materials.iter().map(|m| m.name.as_str())).at_key(key)
+            );
+        }
+        let texture = keys.texture.as_ref().map(|name| texture(name, format!("{key}.texture"))).transpose()?;
+        let [r, g, b] = keys.colour.unwrap_or([255; 3]).map(|byte| GAMMA.linear(byte));
+        for material in model.materials.iter_mut().filter(|m| chosen(m) && (texture.is_some() || keys.colour.is_some()))
+        {
+            (material.texture, material.factor) = (texture, [r, g, b, 1.0]);
+        }
+    }
+    for (i, section) in pipeline.sections.iter().enumerate() {
+        let Some(name) = &section.texture else { continue };
+        let texture = Some(texture(name, format!("section.{i}.texture"))?);
+        let (name, factor) = (section.name.clone(), [1.0; 4]);
+        model.materials.push(Material { name, factor, texture, uses_alpha: false, double_sided: false });
+        for part in model.parts.iter_mut().filter(|part| section_of(pipeline, &part.names) == Some(i)) {
+            (part.material, part.colours) = (MaterialId(model.materials.len() - 1), Vec::new());
+        }
+    }
+    if !pipeline.source.node_transforms {
+        ignore_nodes(model);
+    }
+    Ok(())
+}
+
+fn ignore_nodes(model: &mut Model) {
+    let mut seen = std::collections::BTreeSet::new();
+    // Without their nodes, the instances of a mesh would lie in one another.
+    model
+        .parts
+        .retain(|part| seen.insert((part.names.mesh.clone(), part.names.material.clone(), part.triangles.clone())));
+    for part in &mut model.parts {
+        (part.node, part.skin, part.morphs) = (NodeId(0), None, Vec::new());
+    }
+    model.nodes =
+        vec![Node { name: String::new(), parent: None, pose: Trs::default(), matrix: None, morph_weights: Vec::new() }];
+    model.takes.clear();
+}
+
+/// The materials that the figure shows, in the model's order.
+pub fn in_use(model: &Model, figure: &Figure) -> Vec<MaterialId> {
+    let mut used = vec![false; model.materials.len()];
+    figure.parts.iter().for_each(|&part| used[model.parts[part].material.0] = true);
+    (0..used.len()).filter(|&i| used[i]).map(MaterialId).collect()
+}
+
+pub fn warn_of_missing_images(model: &Model, figure: &Figure, log: &mut Log) {
+    for material in in_use(model, figure).into_iter().map(|id| &model.materials[id]) {
+        if let Some(Image::Missing(name)) = material.texture.map(|texture| &model.images[texture.image]) {
+            let message =
+                format!("the image `{name}` is not in the input, so material `{}` is a flat colour", material.name);
+            log.warn("materials", message);
+        }
+    }
+}

@@ -1,0 +1,9 @@
+//! From a model to an animal that stands at the origin, facing +X, without the parts that a game has no use for.
+
+pub mod materials;
+pub mod place;
+pub mod rest;
+mod sides;
+pub mod strip;
+mod survey;
+mod visibility;

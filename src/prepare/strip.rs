@@ -1,0 +1,212 @@
+//! Drops what a game has no use for: fur cards, ground planes, and anatomy under the skin.
+
+use indexmap::IndexMap;
+use rayon::prelude::*;
+
+use super::materials::{in_use, is_wanted, names_part};
+use super::visibility::{self, Seen};
+use super::{rest, sides};
+use crate::diagnostics::{Log, Result, listed};
+use crate::figure::playback::Player;
+use crate::figure::{Figure, Pieces};
+use crate::lists::Lists;
+use crate::math::{Bounds, Triangle, Vec2, Vec3, area_vector, corners, perpendicular};
+use crate::model::{Model, PartId, PartNames};
+use crate::pipeline::{Pipeline, words};
+use crate::texture::albedo::Images;
+
+/// Parts that matter even when a shut mouth or lid hides them.
+const PRECIOUS: [&str; 9] = ["eye", "iris", "pupil", "teeth", "tooth", "fang", "tusk", "antler", "horn"];
+/// How many further poses a piece gets to show itself in.
+const MORE_POSES: usize = 8;
+
+pub fn strip(figure: Figure, model: &Model, images: &Images, pipeline: &mut Pipeline, log: &mut Log) -> Result<Figure> {
+    let mut stripper = Stripper { figure, model, pipeline, dropped: IndexMap::new() };
+    // Each test starts afresh after a drop, so a pipeline that lists the dropped parts ends in the same state.
+    let (pieces, seen) = loop {
+        let positions = rest::first_guess(&stripper.figure, model).positions(&stripper.figure, model);
+        let pieces = Pieces::new(&positions, &stripper.figure.triangles);
+        let keys = stripper.pipeline.parts.clone();
+        if keys.drop_transparent
+            && stripper.drop("mostly transparent", &stripper.transparent(&positions, &pieces, images)?)
+            || keys.drop_ground && stripper.drop("ground or plinth", &stripper.ground(&positions, &pieces))
+        {
+            continue;
+        }
+        let seen = visibility::look(&positions, &stripper.figure.triangles);
+        if !(keys.drop_hidden && stripper.drop("never seen from outside", &stripper.hidden(&pieces, &seen))) {
+            break (pieces, seen);
+        }
+    };
+    let Stripper { figure, pipeline, dropped, .. } = stripper;
+    let mut stays = vec![false; model.parts.len()];
+    figure.parts.iter().for_each(|part| stays[part.0] = true);
+    for (reason, parts) in dropped {
+        let label = |&part: &PartId| {
+            let own = own_name(model, part, &stays);
+            pipeline.parts.drop.extend(own.filter(|own| !pipeline.parts.drop.contains(own)).cloned());
+            format!(
+                "{}`{}`",
+                if stays[part.0] { "pieces of " } else { "" },
+                own.unwrap_or(&model.parts[part].names.mesh)
+            )
+        };
+        let labels: indexmap::IndexSet<String> = parts.iter().map(label).collect();
+        log.warn("parts.keep", format!("dropped as {reason}: {}", listed(&Vec::from_iter(labels))));
+    }
+    debug_assert!(figure.parts.iter().all(|&part| is_wanted(pipeline, &model.parts[part].names)));
+    Ok(if pipeline.parts.repair_sides { sides::repair(figure, model, &pieces, &seen, log) } else { figure })
+}
+
+/// A name that picks this part and none that `stays`.
+fn own_name<'a>(model: &'a Model, part: PartId, stays: &[bool]) -> Option<&'a String> {
+    let PartNames { mesh, node, material } = &model.parts[part].names;
+    let staying = || model.parts.iter().zip(stays).filter(|(_, stays)| **stays);
+    let own = |name: &&String| {
+        !name.is_empty() && !staying().any(|(other, _)| names_part(std::slice::from_ref(name), &other.names))
+    };
+    [node, mesh, material].into_iter().find(own)
+}
+
+struct Stripper<'a> {
+    figure: Figure,
+    model: &'a Model,
+    pipeline: &'a mut Pipeline,
+    dropped: IndexMap<&'static str, Vec<PartId>>,
+}
+
+impl Stripper<'_> {
+    /// Drops the `marked` triangles, unless they are to be kept or are all there is. Tells whether any went.
+    fn drop(&mut self, reason: &'static str, marked: &[bool]) -> bool {
+        if !marked.contains(&true) {
+            return false;
+        }
+        let kept: Vec<bool> =
+            self.model.parts.iter().map(|part| names_part(&self.pipeline.parts.keep, &part.names)).collect();
+        let (mut going, mut staying) = (Vec::new(), Vec::new());
+        for (&triangle, &marked) in self.figure.triangles.iter().zip(marked) {
+            let part = self.figure.part_of(triangle);
+            if marked && !kept[part.0] { going.push(part) } else { staying.push(triangle) }
+        }
+        if going.is_empty() || staying.is_empty() {
+            return false;
+        }
+        going.dedup();
+        self.dropped.entry(reason).or_default().extend(going);
+        self.figure = self.figure.with_triangles(staying);
+        true
+    }
+
+    fn mark_pieces(&self, pieces: &Pieces, marked: &[bool]) -> Vec<bool> {
+        self.figure.triangles.iter().map(|t| marked[pieces.of_vertex[t[0] as usize] as usize]).collect()
+    }
+
+    /// Judged by the pixels, since many an opaque body is marked as blended.
+    fn transparent(&self, positions: &[Vec3], pieces: &Pieces, images: &Images) -> Result<Vec<bool>> {
+        const SPOTS: [[f32; 3]; 4] = [[0.33, 0.33, 0.34], [0.7, 0.15, 0.15], [0.15, 0.7, 0.15], [0.15, 0.15, 0.7]];
+        let (figure, model) = (&self.figure, self.model);
+        let blended: Vec<_> = in_use(model, figure).into_iter().filter(|&id| model.materials[id].uses_alpha).collect();
+        let albedos: Vec<_> = blended.par_iter().map(|&id| images.albedo(model, &model.materials[id])).collect();
+        let albedos = albedos.into_iter().collect::<Result<Vec<_>>>()?;
+        let mut totals = rustc_hash::FxHashMap::<_, (f32, f32)>::default();
+        let group = |t: Triangle| (figure.part_of(t), pieces.of_vertex[t[0] as usize]);
+        for &triangle in &figure.triangles {
+            let Ok(index) = blended.binary_search(&model.parts[figure.part_of(triangle)].material) else { continue };
+            let (uvs, colours) = (corners(&figure.uvs, triangle), corners(&figure.colours, triangle));
+            let alpha = |spot: &[f32; 3]| {
+                let uv: Vec2 = (0..3).map(|i| uvs[i] * spot[i]).sum();
+                albedos[index].at(uv)[3] * (0..3).map(|i| colours[i][3] * spot[i]).sum::<f32>()
+            };
+            let (area, total) =
+                (area_vector(corners(positions, triangle)).norm(), totals.entry(group(triangle)).or_default());
+            *total = (total.0 + area * SPOTS.iter().map(alpha).sum::<f32>() / 4.0, total.1 + area);
+        }
+        Ok(figure
+            .triangles
+            .iter()
+            .map(|&t| totals.get(&group(t)).is_some_and(|(opaque, area)| *opaque < 0.6 * area))
+            .collect())
+    }
+
+    /// A piece that all the rest stands on: a sheet on any side, or a low block on the declared underside.
+    fn ground(&self, positions: &[Vec3], pieces: &Pieces) -> Vec<bool> {
+        let vertices: Lists<u32> = pieces.vertices();
+        let bounds: Vec<Bounds> =
+            vertices.iter().map(|list| Bounds::of(list.iter().map(|&v| positions[v as usize]))).collect();
+        let whole = Bounds::of(positions.iter().copied());
+        let mut widest: Vec<usize> = (0..pieces.count).collect();
+        widest.sort_by(|&a, &b| bounds[b].diagonal().total_cmp(&bounds[a].diagonal()));
+        let up = self.pipeline.orient.up.map_or(self.model.up, |up| up.unit());
+        let is_ground = |piece: usize| {
+            let points = |inside: bool| {
+                positions
+                    .iter()
+                    .zip(&pieces.of_vertex)
+                    .filter(move |(_, p)| (**p as usize == piece) == inside)
+                    .map(|(p, _)| *p)
+            };
+            let largest_face = pieces
+                .triangles
+                .of(piece)
+                .iter()
+                .map(|&t| area_vector(corners(positions, self.figure.triangles[t as usize])));
+            let face = crate::lists::least(largest_face, |face| -face.norm())
+                .and_then(|face| face.try_normalize(1e-30))
+                .unwrap_or(up);
+            [(up, 0.5), (face, 0.01), (-face, 0.01)].into_iter().any(|(up, thickest)| {
+                let across = perpendicular(up);
+                let upright = |p: Vec3| Vec3::new(p.dot(&across), p.dot(&up.cross(&across)), p.dot(&up));
+                let (base, rest) = (Bounds::of(points(true).map(upright)), Bounds::of(points(false).map(upright)));
+                let shared = (base.high.inf(&rest.high) - base.low.sup(&rest.low)).sup(&Vec3::zeros());
+                let height = rest.size().z;
+                height > 0.1 * rest.diagonal()
+                    && base.size().z <= thickest * height.min(base.size().xy().max())
+                    && base.low.z < rest.low.z + 0.1 * height
+                    && base.high.z < rest.low.z + 0.15 * height
+                    && shared.x * shared.y > 0.35 * rest.size().x * rest.size().y
+            })
+        };
+        let mut marked = vec![false; pieces.count];
+        for &piece in widest
+            .iter()
+            .take(4)
+            .filter(|&&piece| pieces.count > 1 && bounds[piece].diagonal() > 0.3 * whole.diagonal())
+        {
+            marked[piece] = is_ground(piece);
+        }
+        self.mark_pieces(pieces, &marked)
+    }
+
+    fn hidden(&self, pieces: &Pieces, seen: &[Seen]) -> Vec<bool> {
+        let (figure, model) = (&self.figure, self.model);
+        // A piece too small to cover some pixels gets the benefit of the doubt; one that barely pokes through does not.
+        let unseen = |seen: &[Seen], piece: usize| {
+            let whole: Seen = pieces.triangles.of(piece).iter().map(|&t| seen[t as usize]).sum();
+            whole.possible > 100.0 && whole.front + whole.back < 0.004 * whole.possible
+        };
+        let precious: Vec<bool> = model.parts.iter().map(|part| is_precious(&part.names)).collect();
+        let is_plain = |piece: usize| {
+            pieces.triangles.of(piece).iter().all(|&t| !precious[figure.part_of(figure.triangles[t as usize]).0])
+        };
+        let mut marked: Vec<bool> = (0..pieces.count).map(|piece| unseen(seen, piece) && is_plain(piece)).collect();
+        // At least two moments of every take.
+        let moments = (MORE_POSES / model.takes.len().max(1)).max(2);
+        for (take, moment) in
+            (0..model.takes.len().min(32)).flat_map(|take| (1..=moments).map(move |moment| (take, moment)))
+        {
+            if marked.contains(&true) {
+                let player = Player::new(model, &[take]);
+                let (from, to) = player.span();
+                let pose = player.pose(figure, from + (to - from) * moment as f32 / moments as f32 * 0.99);
+                let seen = visibility::look(&figure.shape.positions(&pose), &figure.triangles);
+                (0..pieces.count).for_each(|piece| marked[piece] &= unseen(&seen, piece));
+            }
+        }
+        self.mark_pieces(pieces, &marked)
+    }
+}
+
+pub fn is_precious(names: &PartNames) -> bool {
+    let words = words(&format!("{} {} {}", names.mesh, names.node, names.material));
+    words.iter().any(|word| PRECIOUS.iter().any(|precious| word.starts_with(precious)))
+}

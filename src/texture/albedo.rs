@@ -1,0 +1,117 @@
+//! A model's images, decoded when first needed, and the colour that a material has at a UV.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, OnceLock};
+
+use super::gamma::GAMMA;
+use super::resize::resize;
+use super::spread::spread;
+use crate::diagnostics::Result;
+use crate::math::Vec2;
+use crate::model::{Image, Material, Model, Wrap};
+use crate::picture::Picture;
+use crate::source::Source;
+
+/// Images are shrunk to this on arrival: twice the largest texture, which is enough to cut pieces out of.
+const KEPT_SIDE: u32 = 1024;
+
+type Slot = Arc<OnceLock<Result<Arc<Picture>>>>;
+
+pub struct Images<'a> {
+    source: &'a Source,
+    /// Members that will be a texture as they are, with its side, so that they are resized only once.
+    final_sides: BTreeMap<String, u32>,
+    slots: Mutex<BTreeMap<(String, bool), Slot>>,
+}
+
+impl<'a> Images<'a> {
+    pub fn new(source: &'a Source, final_sides: BTreeMap<String, u32>) -> Self {
+        Self { source, final_sides, slots: Mutex::default() }
+    }
+
+    /// Decodes once, however many threads ask.
+    fn cached(&self, key: (String, bool), load: impl FnOnce() -> Result<Picture>) -> Result<Arc<Picture>> {
+        let slot = self.slots.lock().expect("nothing panics under this lock").entry(key).or_default().clone();
+        slot.get_or_init(|| load().map(Arc::new)).clone()
+    }
+
+    pub fn member(&self, name: &str, uses_alpha: bool) -> Result<Arc<Picture>> {
+        let side = self.final_sides.get(name).copied().unwrap_or(KEPT_SIDE);
+        let load = || Ok(tidied(Picture::decode(name, &self.source.read(name)?)?, uses_alpha, side));
+        self.cached((format!("member {name}"), uses_alpha), load)
+    }
+
+    pub fn albedo(&self, model: &Model, material: &Material) -> Result<Albedo> {
+        let uses_alpha = material.uses_alpha;
+        let picture = match material.texture.map(|texture| (texture.image, &model.images[texture.image])) {
+            Some((_, Image::Member(name))) => Some(self.member(name, uses_alpha)?),
+            Some((id, Image::Embedded { name, bytes })) => {
+                let load = || Ok(tidied(Picture::decode(name, bytes)?, uses_alpha, KEPT_SIDE));
+                Some(self.cached((format!("embedded {}", id.0), uses_alpha), load)?)
+            }
+            Some((_, Image::Missing(_))) | None => None,
+        };
+        Ok(Albedo { picture, factor: material.factor, wrap: material.texture.map_or([Wrap::Repeat; 2], |t| t.wrap) })
+    }
+}
+
+fn tidied(mut picture: Picture, uses_alpha: bool, side: u32) -> Picture {
+    if picture.channels == 4 {
+        // What lies under transparent pixels is arbitrary, and would darken the edges when scaled down.
+        let pixels = picture.bytes.as_chunks_mut::<4>().0;
+        let shows = |[r, g, b, a]: &[u8; 4]| *a >= 8 || !uses_alpha && *r.max(g).max(b) >= 8;
+        let known: Vec<bool> = pixels.iter().map(shows).collect();
+        if known.contains(&false) {
+            spread(known, picture.width as usize, |from, to| {
+                let ([r, g, b, _], alpha) = (pixels[from], pixels[to][3]);
+                pixels[to] = [r, g, b, alpha];
+            });
+        }
+    }
+    if picture.width.max(picture.height) <= side {
+        picture
+    } else {
+        resize(&picture, picture.width.min(side), picture.height.min(side))
+    }
+}
+
+/// A material's colour.
+#[derive(Clone)]
+pub struct Albedo {
+    pub picture: Option<Arc<Picture>>,
+    pub factor: [f32; 4],
+    pub wrap: [Wrap; 2],
+}
+
+impl Albedo {
+    /// Linear RGBA, filtered bilinearly.
+    pub fn at(&self, uv: Vec2) -> [f32; 4] {
+        let Some(picture) = &self.picture else { return self.factor };
+        let gamma = &*GAMMA;
+        let (columns, rows) = (taps(uv.x, picture.width, self.wrap[0]), taps(uv.y, picture.height, self.wrap[1]));
+        let mut sum = [0.0; 4];
+        for (y, down) in rows {
+            for (x, across) in columns {
+                let texel = &picture.bytes[(y * picture.width as usize + x) * picture.channels..][..picture.channels];
+                let alpha = texel.get(3).map_or(1.0, |&alpha| f32::from(alpha) / 255.0);
+                let colour = [gamma.linear(texel[0]), gamma.linear(texel[1]), gamma.linear(texel[2]), alpha];
+                sum = std::array::from_fn(|i| sum[i] + colour[i] * down * across);
+            }
+        }
+        std::array::from_fn(|i| sum[i] * self.factor[i])
+    }
+}
+
+/// The two texels around a coordinate, with their weights.
+fn taps(coordinate: f32, size: u32, wrap: Wrap) -> [(usize, f32); 2] {
+    let (at, size) = ((coordinate * size as f32 - 0.5).clamp(-1e8, 1e8), size as i32);
+    let first = at as i32 - i32::from(at < 0.0);
+    let wrapped = |texel: i32| match wrap {
+        _ if (0..size).contains(&texel) => texel,
+        Wrap::Repeat => texel.rem_euclid(size),
+        Wrap::Clamp => texel.clamp(0, size - 1),
+        Wrap::Mirror => texel.rem_euclid(2 * size).min(2 * size - 1 - texel.rem_euclid(2 * size)),
+    } as usize;
+    let past = at - first as f32;
+    [(wrapped(first), 1.0 - past), (wrapped(first + 1), past)]
+}

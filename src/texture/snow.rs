@@ -1,0 +1,138 @@
+//! Snow coats: the coat's texture with more and more snow where the animal faces the sky.
+
+use super::gamma::GAMMA;
+use super::spread::spread;
+use crate::math::{Triangle, Vec2, corners, ramp, smoothstep};
+use crate::payload::skan::Sample;
+use crate::picture::Picture;
+use crate::raster;
+
+/// Some fur always shows through.
+const DEEPEST: f32 = 0.82;
+/// A Gaussian with a sigma of 1.2 texels, from the middle outward.
+const BLUR: [f32; 4] = [0.333_39, 0.235_59, 0.083_13, 0.014_65];
+
+#[derive(Debug, Clone, Copy)]
+pub struct Snowfall {
+    pub height_ramp: [f32; 2],
+}
+
+impl Snowfall {
+    pub fn exposure(&self, sample: &Sample) -> f32 {
+        smoothstep(sample.normal.z, -0.05, 0.75)
+            * smoothstep(sample.position.z, self.height_ramp[0], self.height_ramp[1])
+    }
+}
+
+/// Texels, from `low` up to but not including `high`.
+#[derive(Debug, Clone, Copy)]
+pub struct Rect {
+    pub low: [usize; 2],
+    pub high: [usize; 2],
+}
+
+impl Rect {
+    pub fn size(&self) -> [usize; 2] {
+        [self.high[0] - self.low[0], self.high[1] - self.low[1]]
+    }
+
+    pub fn texels(&self) -> impl Iterator<Item = (usize, usize)> {
+        (self.low[1]..self.high[1]).flat_map(move |y| (self.low[0]..self.high[0]).map(move |x| (x, y)))
+    }
+
+    /// A flat colour has no UVs of its own to keep, so its V says how exposed a vertex is. This is the V, in texels,
+    /// for no snow and for full snow.
+    pub fn swatch_rows(&self) -> [f32; 2] {
+        [0.8, 0.2].map(|share| self.low[1] as f32 + share * self.size()[1] as f32)
+    }
+}
+
+/// Draws each triangle's exposure where its UVs lie; the largest wins. Undrawn texels stay negative.
+pub fn draw_exposure(
+    side: usize,
+    uvs: &[Vec2],
+    exposures: &[f32],
+    triangles: impl Iterator<Item = Triangle>,
+) -> Vec<f32> {
+    let mut map = vec![-1.0f32; side * side];
+    for triangle in triangles {
+        let ([a, b, c], uvs) = (corners(exposures, triangle), corners(uvs, triangle));
+        let tile = ((uvs[0] + uvs[1] + uvs[2]) / 3.0).map(f32::floor);
+        let mut drawn = false;
+        raster::fill(uvs.map(|uv| (uv - tile) * side as f32), side, side, |texel, [wa, wb, wc]| {
+            (map[texel], drawn) = (map[texel].max((a * wa + b * wb + c * wc).max(0.0)), true);
+        });
+        let texel = texel_under(uvs, side);
+        if !drawn && map[texel] < 0.0 {
+            map[texel] = (a + b + c) / 3.0;
+        }
+    }
+    map
+}
+
+/// The texel under a triangle's middle.
+pub fn texel_under([a, b, c]: [Vec2; 3], side: usize) -> usize {
+    let middle = ((a + b + c) / 3.0).map(|value| ((value.rem_euclid(1.0) * side as f32) as usize).min(side - 1));
+    middle.y * side + middle.x
+}
+
+/// How much snow each texel has in the heaviest coat, from the result of `draw_exposure`.
+pub fn amounts(mut map: Vec<f32>, side: usize, swatches: &[Rect]) -> Vec<f32> {
+    spread(map.iter().map(|&exposure| exposure >= 0.0).collect(), side, |from, to| map[to] = map[from]);
+    let mut map = blurred(&map, side);
+    for (amount, texel) in map.iter_mut().zip(0u32..) {
+        *amount = amount.max(0.0) * DEEPEST * (0.8 + 0.2 * grain(texel));
+    }
+    // Grain would be drawn out into streaks here.
+    for swatch in swatches {
+        let [bare, full] = swatch.swatch_rows();
+        swatch.texels().for_each(|(x, y)| map[y * side + x] = 0.9 * DEEPEST * ramp(y as f32 + 0.5, bare - 0.5, full));
+    }
+    map
+}
+
+/// From 0 to 1, and the same for a texel on every run.
+fn grain(texel: u32) -> f32 {
+    let mixed = (0..2).fold(texel ^ 0x5eed, |bits, _| (bits ^ bits >> 15).wrapping_mul(0x9e37_79b1));
+    (mixed >> 16) as f32 / 65535.0
+}
+
+fn blurred(map: &[f32], side: usize) -> Vec<f32> {
+    let add = |sum: &mut [f32], row: &[f32], weight: f32| {
+        sum.iter_mut().zip(row).for_each(|(sum, value)| *sum += value * weight)
+    };
+    let mut result = vec![0.0; map.len()];
+    for (y, row) in result.chunks_mut(side).enumerate() {
+        let mut padded = vec![0.0; side + 6];
+        for tap in 0..7usize {
+            add(
+                &mut padded[3..],
+                &map[(y + tap).saturating_sub(3).min(side - 1) * side..][..side],
+                BLUR[tap.abs_diff(3)],
+            );
+        }
+        let (first, last) = (padded[3], padded[side + 2]);
+        padded[..3].fill(first);
+        padded[side + 3..].fill(last);
+        (0..7usize).for_each(|tap| add(row, &padded[tap..], BLUR[tap.abs_diff(3)]));
+    }
+    result
+}
+
+/// Mixes `level` times the `amounts` of `colour` into `skin`, in linear light.
+pub fn coat(skin: &Picture, amounts: &[f32], colour: [u8; 3], level: f32) -> Picture {
+    let gamma = &*GAMMA;
+    let fixed: [i32; 256] = std::array::from_fn(|byte| (gamma.linear(byte as u8) * 65535.0) as i32);
+    let snow = colour.map(|byte| fixed[usize::from(byte)]);
+    let mut coat = skin.clone();
+    for (texel, amount) in
+        coat.bytes.as_chunks_mut::<3>().0.iter_mut().zip(amounts).filter(|(_, amount)| **amount > 0.0)
+    {
+        let share = (amount * (level * 16384.0)) as i32;
+        for (byte, snow) in texel.iter_mut().zip(snow) {
+            let fur = fixed[usize::from(*byte)];
+            *byte = gamma.byte_of_fixed((fur + (((snow - fur) * share) >> 14)) as u16);
+        }
+    }
+    coat
+}
