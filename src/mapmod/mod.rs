@@ -7,6 +7,8 @@ mod map;
 mod package;
 mod project;
 mod roster;
+#[cfg(test)]
+mod tests;
 
 use std::collections::BTreeMap;
 

@@ -1,0 +1,202 @@
+//! `foxconv pack`.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
+
+use crate::modding::{Animal, Desk, read_json, unzip};
+
+const MANIFEST: &str = "mod/custom-mod.json";
+
+fn list(value: &Value) -> Vec<&str> {
+    value.as_array().unwrap().iter().map(|item| item.as_str().unwrap()).collect()
+}
+
+fn files_under(path: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
+    match fs::read_dir(path) {
+        Ok(entries) => entries.flat_map(|entry| files_under(&entry.unwrap().path())).collect(),
+        Err(_) => [(path.into(), fs::read(path).unwrap())].into(),
+    }
+}
+
+/// A project that holds the slug, and the slug's payload.
+fn project() -> (Desk, PathBuf) {
+    let desk = Desk::new();
+    let slug = desk.convert(Animal::Legless);
+    desk.pack(&[&slug], &[]).succeeded();
+    (desk, slug)
+}
+
+/// A second small animal.
+fn snail(desk: &Desk) -> PathBuf {
+    desk.run(&["slug.obj", "--name", "snail", "-o", "snail"]).succeeded();
+    desk.path("snail")
+}
+
+#[test]
+fn the_package_holds_what_the_game_reads_and_the_catalogue_entry_describes_it() {
+    let desk = Desk::new();
+    let fox = desk.convert(Animal::Fox);
+    let url = "https://example.org/wolves.skieomod";
+    let outcome = desk.pack(&[&fox], &["--author", "Zoë", "--author", "Al", "--download-url", url]).succeeded();
+    assert_eq!(outcome.stderr, "");
+
+    let mut packaged = unzip(&desk.package());
+    let unpacked: usize = packaged.values().map(Vec::len).sum();
+    for (path, bytes) in &packaged {
+        assert!(fs::read(desk.path("mod").join(path)).unwrap() == *bytes, "{path}");
+        if let Some(name) = path.strip_prefix("Assets/fox/") {
+            assert!(fs::read(fox.join(name)).unwrap() == *bytes, "{path}");
+        }
+    }
+    let manifest: Value = serde_json::from_slice(&packaged.remove("custom-mod.json").unwrap()).unwrap();
+    assert_eq!(manifest["metadata"]["name"], "Wolves");
+    assert_eq!(manifest["metadata"]["authors"], json!(["Zoë", "Al"]));
+    assert_eq!(list(&manifest["files"]), Vec::from_iter(packaged.keys()));
+
+    let named = ["eyeballs.png", "fox-eyes.json", "fox-ground.json", "fox.skan", "skin.png", "snow.png"];
+    let own = named.map(String::from).into_iter().chain((1..=16).map(|n| format!("snow-coat-{n:02}.png")));
+    let mut assets: Vec<_> = own.map(|name| format!("Assets/fox/{name}")).collect();
+    assets.extend(["Assets/animals.json", "Assets/pawprint.png"].map(String::from));
+    assets.sort();
+    assert_eq!(list(&manifest["content"]["assets"]), assets);
+    assert_eq!(list(&manifest["files"])[assets.len()..], ["CREDITS.txt", "Scripts/main.lua"]);
+    let credits = fs::read_to_string(fox.join("fox-credits.txt")).unwrap();
+    assert!(String::from_utf8_lossy(&packaged["CREDITS.txt"]).contains(credits.trim()));
+
+    let bytes = fs::read(desk.package()).unwrap();
+    let sha256: String = Sha256::digest(&bytes).iter().map(|byte| format!("{byte:02x}")).collect();
+    let entry = json!({
+        "id": "you.wolves", "kind": "mod", "version": "0.1.0", "manifest": manifest,
+        "size": bytes.len(), "unpacked_size": unpacked, "sha256": sha256, "download_url": url,
+    });
+    assert_eq!(read_json(&desk.path("mod/bin/you.wolves-0.1.0.catalogue.json")), entry);
+}
+
+#[test]
+fn the_bytes_depend_on_neither_the_order_nor_the_folder_nor_a_rerun() {
+    let (first, second) = (Desk::new(), Desk::new());
+    let slug = first.convert(Animal::Legless);
+    let snail = snail(&first);
+    first.pack(&[&slug, &snail], &[]).succeeded();
+    second.pack(&[&snail.join("snail.skan"), &slug], &[]).succeeded();
+    let bytes = fs::read(first.package()).unwrap();
+    assert!(bytes == fs::read(second.package()).unwrap());
+    let before = files_under(&first.path("mod"));
+    first.pack(&[&snail], &[]).succeeded();
+    first.run(&["pack", "-o", "mod"]).succeeded();
+    assert!(files_under(&first.path("mod")) == before);
+}
+
+#[test]
+fn the_modders_work_survives_an_update() {
+    let (desk, slug) = project();
+    let mut manifest = read_json(&desk.path(MANIFEST));
+    manifest["metadata"]["name"] = json!("Limaces géantes");
+    manifest["metadata"]["version"] = json!("2.0.0-beta.1");
+    manifest["workshop"] = json!({ "z": [1, 2.5], "a": true });
+    manifest["content"]["note"] = json!("mine");
+    manifest["content"]["assets"].as_array_mut().unwrap().push(json!("Assets/slug/notes.txt"));
+    // As Notepad may save it.
+    desk.write(MANIFEST, format!("\u{feff}{manifest:#}").replace('\n', "\r\n"));
+    let own = ["Scripts/main.lua", "Scripts/ai/pack.lua", "Assets/slug/notes.txt", "CREDITS.txt"];
+    let unlisted = ["Scripts/main - Copy.lua", "todo.txt"];
+    own.iter().chain(&unlisted).for_each(|file| desk.write(&format!("mod/{file}"), "-- mine\n"));
+    let pawprint = fs::read(slug.join(read_json(&slug.join("slug-build.json"))["textures"][0].as_str().unwrap()));
+    desk.write("mod/Assets/pawprint.png", pawprint.as_ref().unwrap());
+
+    let outcome = desk.pack(&[&snail(&desk)], &[]).succeeded();
+    assert!(outcome.stdout.starts_with("added snail\nkept slug\nkept your Scripts/main.lua"), "{}", outcome.stdout);
+    let packaged = unzip(&desk.path("mod/bin/you.wolves-2.0.0-beta.1.skieomod"));
+    assert!(own.iter().all(|file| packaged[*file].starts_with(b"-- mine\n")));
+    assert!(unlisted.iter().all(|file| !packaged.contains_key(*file)));
+    assert!(packaged["Assets/pawprint.png"] == pawprint.unwrap());
+    assert!(packaged.contains_key("Assets/slug/slug.skan") && packaged.contains_key("Assets/snail/snail.skan"));
+
+    let updated = read_json(&desk.path(MANIFEST));
+    assert!(list(&updated["content"]["assets"]).contains(&"Scripts/ai/pack.lua"));
+    manifest["files"] = updated["files"].clone();
+    manifest["content"]["assets"] = updated["content"]["assets"].clone();
+    assert_eq!(updated.to_string(), manifest.to_string());
+}
+
+#[test]
+fn files_and_animals_that_are_gone_leave_the_lists() {
+    let (desk, _) = project();
+    let fox = desk.convert(Animal::Fox);
+    desk.pack(&[&fox], &[]).succeeded();
+    // What is left is a payload as prepare_fox.py writes it, without eyes.
+    for file in ["fox-build.json", "fox-credits.txt", "fox-eyes.json"] {
+        fs::remove_file(fox.join(file)).unwrap();
+    }
+    fs::remove_dir_all(desk.path("mod/Assets/slug")).unwrap();
+    let outcome = desk.pack(&[&fox], &[]).succeeded();
+    assert!(outcome.stdout.starts_with("updated fox\nremoved slug"), "{}", outcome.stdout);
+    assert!(!desk.path("mod/Assets/fox/fox-eyes.json").exists());
+    for file in [MANIFEST, "mod/Assets/animals.json", "mod/CREDITS.txt"] {
+        let text = fs::read_to_string(desk.path(file)).unwrap();
+        assert!(text.contains("fox") && !text.contains("slug") && !text.contains("fox-eyes"), "{text}");
+    }
+
+    let outcome = Desk::new().pack(&[&fox], &[]).succeeded();
+    assert!(outcome.stderr.contains("warning: `fox` has no credits"), "{}", outcome.stderr);
+}
+
+#[test]
+fn an_edited_payload_packs_with_a_warning_unless_the_game_would_refuse_it() {
+    let (desk, slug) = project();
+    desk.write("slug/slug-credits.txt", "By Ann\n");
+    let outcome = desk.pack(&[&slug], &[]).succeeded();
+    assert!(outcome.stderr.contains("slug-credits.txt: it differs from the build record"), "{}", outcome.stderr);
+    assert!(String::from_utf8_lossy(&unzip(&desk.package())["CREDITS.txt"]).contains("By Ann"));
+
+    let texture = read_json(&slug.join("slug-build.json"))["textures"][0].as_str().unwrap().to_string();
+    image::GrayImage::new(8, 8).save(slug.join(&texture)).unwrap();
+    desk.pack(&[&slug], &[]).failed(1, &["breaks the game's rules", &texture]);
+}
+
+#[test]
+fn a_refusal_changes_nothing() {
+    let (desk, slug) = project();
+    let snail = snail(&desk);
+    let refused = |file: &str, edit: &dyn Fn(&str) -> String, parts: &[&str]| {
+        let original = fs::read_to_string(desk.path(file)).unwrap();
+        desk.write(file, edit(&original));
+        let before = files_under(&desk.path("mod"));
+        desk.pack(&[&snail], &[]).failed(1, parts);
+        assert!(files_under(&desk.path("mod")) == before);
+        desk.write(file, original);
+    };
+    for (from, to, fault) in [
+        ("you.wolves", "you.bears", "this is the mod `you.bears`, not `you.wolves`"),
+        ("\"runtime\"", ",\"runtime\"", "invalid JSON: key must be a string at line"),
+        ("\"runtime\"", "\"files\": [], \"runtime\"", "it repeats the key `files`"),
+        ("\"0.1.0\"", "\"1.0\"", "$.metadata.version: must be a version"),
+        ("\"CREDITS.txt\"", "\"../slug.obj\"", "`../slug.obj` must be a plain relative path"),
+        ("\"CREDITS.txt\"", "\"LICENSE\"", "lists it, but there is no such file"),
+        ("\"CREDITS.txt\"", "7", "must be a path, but is 7"),
+    ] {
+        refused(MANIFEST, &|text| text.replace(from, to), &["custom-mod.json", fault]);
+    }
+    refused(MANIFEST, &|_| "[]".into(), &["$: must be an object"]);
+    refused("mod/Scripts/main.lua", &|text| format!("\u{feff}{text}"), &["Scripts/main.lua", "byte-order mark"]);
+    refused("mod/Assets/animals.json", &|_| "{}".into(), &["animals.json", "move it away"]);
+    let outside = |text: &str| text.replace("Assets/slug/slug.skan", "Assets/slug/../../Scripts/main.lua");
+    refused("mod/Assets/animals.json", &outside, &["is not a file in Assets/slug/"]);
+
+    desk.pack(&[&slug, &slug], &[]).failed(1, &["a second animal called `slug`"]);
+    desk.pack(&[Path::new("slug.obj")], &[]).failed(1, &["slug.obj: not a payload"]);
+}
+
+#[test]
+fn a_new_project_needs_a_payload_and_a_sound_id() {
+    let desk = Desk::new();
+    desk.run(&["pack", "slug", "-o", "mod"]).failed(2, &["no mod project here yet", "--id"]);
+    desk.pack(&[], &[]).failed(2, &["give a payload"]);
+    desk.run(&["pack", "slug", "--id", "Wolves", "-o", "mod"]).failed(2, &["as in `you.wolves`"]);
+    desk.pack(&[Path::new("slug")], &[]).failed(1, &["slug: cannot read it"]);
+    assert!(!desk.path("mod").exists());
+}
