@@ -1,5 +1,4 @@
 //! Turns a downloaded 3D animal into a payload for the ski game Ski-E-O!
-#![allow(dead_code)]
 
 mod anatomy;
 mod api;

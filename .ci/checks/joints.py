@@ -7,7 +7,7 @@ from common import ANIMALS, convert, judge, need
 import corpus, payload
 
 # Hip, knee and paw, as the game has them: its knee is the joint halfway down that bends the leg's way.
-BONES = {"Front": ["Front_Leg_Upper", "Front_Leg_Lower", "Front_Leg_Foot"], "Back": ["Back_Leg_Upper", "Back_Leg_Ankle", "Back_Leg_Foot"]}
+BONES = {"Front": ["Front_Leg_Upper", "Front_Leg_Lower", "Front_Leg_Foot"], "Back": ["Back_Leg_Upper", "Back_Leg_Ankle", "Back_Leg_Foot_1"]}
 
 
 def bind_positions(path):

@@ -9,7 +9,7 @@ ENCODED = SHARED / "corpus/conformance/encoded"
 
 
 def check(name):
-    twin = next(animal["path"] for animal in ANIMALS.values() if name.startswith(animal["path"].stem))
+    twin = next(animal["path"] for animal in ANIMALS.values() if animal["path"].name == name.split("/")[1])
     ours, plain = (payload.check(convert(path, f"{name}-{i}")) for i, path in enumerate([ENCODED / name, twin]))
     need(list(ours.sections[0].clips) == list(plain.sections[0].clips), "the clips differ")
     need((bool(ours.ground), bool(ours.aim)) == (bool(plain.ground), bool(plain.aim)), "the rigs differ")
@@ -29,4 +29,4 @@ def played(clip, phase):
     return before + (after - before) * blend
 
 
-judge(sorted(path.name for path in ENCODED.glob("*.glb") if path.name.startswith(("cow", "chicken"))), check)
+judge(sorted(path.relative_to(ENCODED).as_posix() for path in ENCODED.glob("*/*.glb")), check)

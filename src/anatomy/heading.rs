@@ -135,9 +135,6 @@ fn shape_vote(surface: &Surface, limbs: &[Limb], line: Vec3) -> f32 {
         toes += offset(0.25, 0.0) / 4.0;
         thighs += offset(0.45, 0.9) / 4.0;
     }
-    if std::env::var("FOXDBG").is_ok() {
-        eprintln!("detail {detail:.2} height {height:.2} width {width:.2} toes {toes:.3} thighs {thighs:.3}");
-    }
     2.0 * detail + 0.7 * height + 0.7 * width + (8.0 * toes).clamp(-0.8, 0.8) + (5.0 * thighs).clamp(-0.5, 0.5)
 }
 
@@ -149,8 +146,5 @@ fn hint_vote(surface: &Surface, hints: &Hints, line: Vec3) -> f32 {
         crate::math::weighted_mean(places.iter().filter(within).map(|&place| (place, 1.0))).unwrap_or(bounds.centre())
     };
     let names = (place(&hints.heads) - place(&hints.tails)).dot(&line) / (0.25 * bounds.diagonal());
-    if std::env::var("FOXDBG").is_ok() {
-        eprintln!("names {names:.2} walk {:.2}", hints.walk.dot(&line));
-    }
     1.5 * names.clamp(-1.0, 1.0) + 2.0 * hints.walk.dot(&line).clamp(-1.0, 1.0) + 0.25 * hints.custom.dot(&line)
 }

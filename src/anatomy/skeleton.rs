@@ -5,7 +5,7 @@ use super::surface::{Point, Surface};
 use super::torso::Torso;
 use super::{LEG_NAMES, bend_sign, is_front, partner};
 use crate::lists::{Lists, largest, least, quantile, smallest};
-use crate::math::{Vec3, mean};
+use crate::math::{Vec3, mean, unit_or};
 
 #[derive(Debug, Clone, Default)]
 pub struct Skeleton {
@@ -97,7 +97,33 @@ fn head(surface: &Surface, is_leg: &[bool], neck: Vec3, torso: &Torso) -> (Vec3,
     let length = (0.5 * to_neck).min(2.0 * torso.radius);
     let ring = surface.all().filter(|&point| (from_nose[point] - length).abs() < surface.step);
     let head = surface.centre(ring).unwrap_or(neck.lerp(&surface.points[nose], 0.5));
+    let head = throat(surface, is_leg, neck, head)
+        .filter(|throat| (throat - neck).norm() < (head - neck).norm())
+        .unwrap_or(head);
     (head, surface.points[nose])
+}
+
+/// The way that a neck leaves the body.
+pub fn outward(neck: Vec3, head: Vec3) -> Vec3 {
+    unit_or(unit_or(head - neck, Vec3::x()) + 0.7 * Vec3::x(), Vec3::x())
+}
+
+/// Where the neck is narrowest, if the head beyond is clearly wider. A toy's head is larger than any skull.
+fn throat(surface: &Surface, is_leg: &[bool], neck: Vec3, head: Vec3) -> Option<Vec3> {
+    const SLICES: usize = 40;
+    let (along, thickness) = (outward(neck, head), 1.5 * surface.step);
+    let slice = |point: Point| {
+        let past = (surface.points[point] - neck).dot(&along) / thickness;
+        (!is_leg[point] && (0.0..SLICES as f32).contains(&past)).then_some((past as u32, point))
+    };
+    let slices = Lists::grouped(SLICES, &surface.all().filter_map(slice).collect::<Vec<_>>());
+    // By the median, which ears and horns do not sway.
+    let width = |slice: &[Point]| quantile(slice.iter().map(|&point| (surface.points[point].y - neck.y).abs()), 0.5);
+    let widths: Vec<f32> = slices.iter().map(width).collect();
+    let before_head = (((head - neck).dot(&along) / thickness) as usize).min(SLICES - 2);
+    let narrowest = least(0..before_head, |&slice| widths[slice])?;
+    let swells = widths[narrowest..=before_head + 1].iter().any(|&width| width > 1.12 * widths[narrowest]);
+    surface.centre(slices.of(narrowest).iter().copied()).filter(|_| swells)
 }
 
 /// Follows rings from the tip inward, until they reach the rump. Without a tail the three joints coincide.

@@ -64,30 +64,26 @@ impl Stance {
         let spread = roots.size().xy().norm();
         let centre = surface.centre(surface.all()).unwrap_or(middle);
         let lifted = self.limbs.iter().filter(|limb| limb.bottom - ground > 0.3 * (limb.top - ground)).count();
-        if std::env::var("FOXDBG").is_ok() {
-            eprintln!(
-                "odd {:.2} tops {:.2?} spread {:.2} off {:.2} lifted {lifted} under {:.2} bottoms {:.2?}",
-                self.oddness,
-                tops.iter().map(|t| t / bounds.size().z).collect::<Vec<_>>(),
-                spread / bounds.diagonal(),
-                (centre - middle).xy().norm() / spread,
-                (ground - bounds.low.z) / bounds.size().z,
-                self.limbs.iter().map(|l| (l.bottom - ground) / (l.top - ground)).collect::<Vec<_>>()
-            );
-        }
-        let reason =
-            if smallest(tops.iter().copied()) < (0.4 * largest(tops.iter().copied())).max(0.06 * bounds.size().z) {
-                "some of its legs are folded or far shorter than the others, as when sitting or lying"
-            } else if spread < 0.14 * bounds.diagonal()
-                || (centre - middle).xy().norm() > 0.5 * spread
-                || self.oddness > 1.6
-            {
-                "its four lowest limbs do not stand under the body like legs"
-            } else if lifted > 1 || ground - bounds.low.z > 0.3 * largest(tops) {
-                "its limbs do not reach one ground"
-            } else {
-                return Ok(());
-            };
+        let (shortest, longest, height) =
+            (smallest(tops.iter().copied()), largest(tops.iter().copied()), bounds.size().z);
+        // Stubby legs are all alike, unlike the haunches and forelegs of an animal that sits.
+        let sits = shortest < 0.4 * longest || shortest < (0.7 * longest).min(0.12 * height);
+        // Legs meet under a belly. Two feathers of one wing meet too, but far from the body.
+        let overhead = surface.points.iter().filter(|point| (*point - middle).xy().norm() < 0.15 * spread);
+        let belly = smallest(overhead.map(|point| point.z)) - ground;
+        let reason = if sits || shortest < 0.06 * height {
+            "some of its legs are folded or far shorter than the others, as when sitting or lying"
+        } else if spread < 0.14 * bounds.diagonal()
+            || (centre - middle).xy().norm() > 0.5 * spread
+            || self.oddness > 1.6
+            || belly > 3.0 * longest
+        {
+            "its four lowest limbs do not stand under the body like legs"
+        } else if lifted > 1 || ground - bounds.low.z > 0.3 * largest(tops) {
+            "its limbs do not reach one ground"
+        } else {
+            return Ok(());
+        };
         Err(reason.into())
     }
 
@@ -98,7 +94,9 @@ impl Stance {
         let normal = widest.try_normalize(1e-30)? * widest.z.signum();
         let heights = [a, b, c, d].map(|foot| foot.dot(&normal));
         let flat = largest(heights) - smallest(heights) < 0.04 * self.limbs[0].length();
-        (flat && normal.z < 0.997).then_some(normal)
+        // In mid-stride the feet may lie in a plane by chance, but then the legs do not stand square on it.
+        let rise = mean(self.limbs.iter().map(|limb| limb.root(surface) - limb.along(surface, 0.0)));
+        (flat && normal.z < 0.997 && rise.dot(&normal) > rise.z).then_some(normal)
     }
 
     /// The limbs in the game's order, on a surface that faces +X.

@@ -4,7 +4,7 @@
 use rayon::prelude::*;
 
 use super::limbs::{self, Limb};
-use super::skeleton::Skeleton;
+use super::skeleton::{Skeleton, outward};
 use super::surface::{Point, Surface};
 use super::torso::Torso;
 use super::{is_front, partner};
@@ -111,15 +111,19 @@ fn neck(surface: &Surface, skeleton: &Skeleton, torso: &Torso) -> Vec<[f32; 2]> 
     let (nose, belly) = (surface.nearest(skeleton.nose), surface.nearest(torso.centre - Vec3::z() * torso.radius));
     let negated = |field: Vec<f32>| field.into_iter().map(|value| -value).collect::<Vec<_>>();
     let neck = skeleton.head - skeleton.neck;
-    let outward = unit_or(unit_or(neck, Vec3::x()) + 0.7 * Vec3::x(), Vec3::x());
+    let outward = outward(skeleton.neck, skeleton.head);
     let past_base: Vec<f32> = surface.points.iter().map(|point| (point - skeleton.neck).dot(&outward)).collect();
     // Filling from the belly takes in antlers and hanging ears; filling from the nose leaves out a raised tail.
     let past_base = negated(surface.filled(&negated(surface.filled(&past_base, belly)), nose));
     let from_nose = negated(surface.filled(&negated(surface.distances([nose], |_| true)), belly));
     let skull = 1.3 * (skeleton.nose - skeleton.head).norm();
-    let (blend, bend) = ((0.55 * neck.norm()).max(0.3 * skull), (0.8 * neck.dot(&outward)).max(0.9 * torso.radius));
+    let to_head = neck.dot(&outward);
+    let (blend, bend) = ((0.55 * neck.norm()).max(0.3 * skull), (0.8 * to_head).max(0.9 * torso.radius));
     let shares = |point: Point| {
-        let head = smoothstep(from_nose[point], skull + blend, skull);
+        // Near the nose but not on the chest, or else well past the joint, as the back of a large head is.
+        let near_nose = smoothstep(from_nose[point], skull + blend, skull)
+            * smoothstep(past_base[point], -0.5 * torso.radius, 0.4 * to_head);
+        let head = near_nose.max(smoothstep(past_base[point], to_head - 0.6 * blend, to_head + 0.3 * blend));
         let neck = ramp(past_base[point], -0.35 * torso.radius, bend);
         // What is wholly head is wholly neck too, or the head would shear.
         [head + (1.0 - head) * (neck + smoothstep(neck, 0.0, 1.0)) / 2.0, head]

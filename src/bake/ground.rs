@@ -48,6 +48,13 @@ fn with_decimals(setting: &Setting, legs: &Legs, coat: &Mesh, baked: &Baked, dec
             .copied()
             .filter(|&vertex| leg.sole.binary_search(&sources[vertex as usize]).is_ok())
             .collect();
+        if sole.len() < 3 {
+            // Simplifying took the rest of a pointed foot, so the lowest that are left must serve.
+            sole = members.clone();
+            sole.sort_by(|&a, &b| positions[a as usize].z.total_cmp(&positions[b as usize].z));
+            sole.truncate(3);
+            sole.sort_unstable();
+        }
         if sole.len() > limits::SOLE_VERTICES {
             sole.sort_by(|&a, &b| positions[a as usize].z.total_cmp(&positions[b as usize].z));
             sole = spread_out(&positions, &sole, limits::SOLE_VERTICES / 2);

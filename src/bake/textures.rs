@@ -17,20 +17,21 @@ pub fn all(setting: &Setting, fitted: &Fitted, pipeline: &Pipeline) -> Result<(V
         bytes: png::encode(picture, pipeline.texture.smallest),
     };
     let pictures = || fitted.sections.par_iter().map(|section| section.texture(setting)).collect::<Vec<_>>();
-    let amounts = || fitted.snowfall.map(|snowfall| snow_amounts(&fitted.sections[0], snowfall, setting));
-    let (amounts, pictures) = rayon::join(amounts, pictures);
+    let cover = || fitted.snowfall.map(|snowfall| snow_cover(&fitted.sections[0], snowfall, setting));
+    let (cover, pictures) = rayon::join(cover, pictures);
     let pictures = pictures.into_iter().collect::<Result<Vec<_>>>()?;
-    let coat = |level: usize| {
-        let picture = snow::coat(
-            &pictures[0],
-            amounts.as_deref().unwrap_or_default(),
-            keys.colour,
-            level as f32 / keys.coats as f32,
-        );
-        file(&format!("snow-coat-{level:02}"), &picture)
+    let coats = |cover: snow::Cover| {
+        let undercoat = cover.undercoat(&pictures[0]);
+        let coat = |level: usize| {
+            file(
+                &format!("snow-coat-{level:02}"),
+                &cover.coat(&undercoat, keys.colour, level as f32 / keys.coats as f32),
+            )
+        };
+        (1..keys.coats + 1).into_par_iter().with_max_len(1).map(coat).collect()
     };
     let (coats, mut textures): (_, Vec<File>) = rayon::join(
-        || (1..keys.coats + 1).into_par_iter().with_max_len(1).map(coat).collect(),
+        || cover.map(coats).unwrap_or_default(),
         || fitted.sections.par_iter().zip(&pictures).map(|(section, picture)| file(&section.name, picture)).collect(),
     );
     if keys.coats > 0 {
@@ -39,9 +40,10 @@ pub fn all(setting: &Setting, fitted: &Fitted, pipeline: &Pipeline) -> Result<(V
     Ok((textures, coats))
 }
 
-fn snow_amounts(coat: &Section, snowfall: snow::Snowfall, setting: &Setting) -> Vec<f32> {
+fn snow_cover(coat: &Section, snowfall: snow::Snowfall, setting: &Setting) -> snow::Cover {
     let puppet = coat.mesh.puppet(setting.animal, setting.rig);
     let exposures: Vec<f32> = puppet.at_rest().samples.iter().map(|sample| snowfall.exposure(sample)).collect();
     let map = snow::draw_exposure(coat.side(), &coat.mesh.uvs(), &exposures, coat.mesh.triangles.iter().copied());
-    snow::amounts(map, coat.side(), &coat.swatches())
+    let wraps = coat.mesh.vertices.iter().any(|vertex| vertex.uv.min() < -0.002 || vertex.uv.max() > 1.002);
+    snow::Cover::new(map, coat.side(), &coat.swatches(), wraps)
 }

@@ -31,6 +31,14 @@ impl<'a> Player<'a> {
         (smallest(times().map(|times| times[0])), largest(times().map(|times| times[times.len() - 1])))
     }
 
+    /// Into how many spans the most densely keyed channel cuts a stretch of time.
+    pub fn spans_between(&self, from: f32, to: f32) -> usize {
+        let keys_before = |channel: &Channel, time: f32| channel.times.partition_point(|&key| key < time);
+        let inner =
+            |channel: &&Channel| keys_before(channel, to - 1e-3).saturating_sub(keys_before(channel, from + 1e-3));
+        self.channels.iter().map(inner).max().unwrap_or(0) + 1
+    }
+
     /// Each node's matrix in world space.
     pub fn worlds(&self, time: f32) -> Vec<Affine> {
         let nodes = &self.model.nodes;

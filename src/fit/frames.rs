@@ -28,37 +28,51 @@ impl Ladder {
     /// Estimated on the probes.
     pub fn new(clip: &Clip, pinned: Option<usize>, setting: &Setting) -> Self {
         let steps = ((clip.seconds * 50.0) as usize).clamp(96, 360);
+        // Motion has a kink at each key. Frames that fall on the keys follow it far better than a few more would.
+        let keyed = if let Motion::Takes(takes) = &clip.motion { takes.spans() } else { 1 };
+        let steps = if keyed <= steps { steps.max(2 * keyed).next_multiple_of(keyed) } else { steps };
         let truth: Vec<Vec<Vec3>> =
             (0..=steps).map(|i| setting.probes.positions(clip, setting.rig, i as f32 / steps as f32)).collect();
-        let timing = |frames: usize| {
-            let spans = frames - usize::from(!clip.looping);
-            let baked: Vec<Vec<Vec3>> =
-                (0..=spans).map(|frame| between(&truth, frame as f32 / spans as f32).collect()).collect();
-            let miss = |(i, truth): (usize, &Vec<Vec3>)| {
-                largest(between(&baked, i as f32 / steps as f32).zip(truth).map(|(a, b)| (a - b).norm_squared()))
-            };
-            Timing { frames, error: largest(truth.iter().enumerate().map(miss)).sqrt() }
+        let mut worst_step = 0;
+        // None as soon as the error reaches `limit`. The step that was worst last time is tried first.
+        let mut timing = |frames: usize, limit: f32| {
+            let (spans, mut worst) = (frames - usize::from(!clip.looping), 0.0);
+            for step in (worst_step..=steps).chain(0..worst_step) {
+                let (span, blend) = split(step * spans, steps, spans);
+                let [before, after] = [span, span + 1].map(|frame| {
+                    let (step, blend) = split(frame * steps, spans, steps);
+                    truth[step].iter().zip(&truth[step + 1]).map(move |(a, b)| a + (b - a) * blend)
+                });
+                let played = before.zip(after).map(|(a, b)| a + (b - a) * blend);
+                let miss = largest(played.zip(&truth[step]).map(|(a, b)| (a - b).norm_squared())).sqrt();
+                if miss > worst {
+                    (worst, worst_step) = (miss, step);
+                }
+                if miss >= limit {
+                    return None;
+                }
+            }
+            Some(Timing { frames, error: worst })
         };
         let is_planted_gait = matches!(&clip.motion, Motion::Rigged(rigged) if rigged.planted && rigged.gait.is_some());
-        let mut rungs = vec![timing(pinned.unwrap_or(if is_planted_gait { GAIT_FRAMES } else { 2 }))];
-        let mut frames = rungs[0].frames;
-        while pinned.is_none() && frames < limits::FRAMES && rungs[rungs.len() - 1].error > setting.tolerance {
-            frames = (frames + 1 + frames / 16).min(limits::FRAMES);
-            let next = timing(frames);
-            // No number of frames follows a jump, so those that hardly help are not worth their bytes.
-            if next.error < (0.95 * rungs[rungs.len() - 1].error).max(setting.tolerance) {
-                rungs.push(next);
+        let fewest = pinned.unwrap_or(if is_planted_gait { GAIT_FRAMES } else { 2 });
+        let mut rungs = vec![timing(fewest, f32::INFINITY).unwrap_or(Timing { frames: fewest, error: f32::MAX })];
+        for frames in fewest + 1..=pinned.unwrap_or(limits::FRAMES) {
+            let error = rungs[rungs.len() - 1].error;
+            if error <= setting.tolerance {
+                break;
             }
+            // No number of frames follows a jump, so those that hardly help are not worth their bytes.
+            rungs.extend(timing(frames, (0.9 * error).max(setting.tolerance)));
         }
         Self { rungs, pinned: pinned.is_some() }
     }
 }
 
-/// The blend at `phase` of snapshots that span 0 to 1.
-fn between(snapshots: &[Vec<Vec3>], phase: f32) -> impl Iterator<Item = Vec3> {
-    let along = phase * (snapshots.len() - 1) as f32;
-    let index = (along as usize).min(snapshots.len() - 2);
-    snapshots[index].iter().zip(&snapshots[index + 1]).map(move |(a, b)| a + (b - a) * (along - index as f32))
+/// The fraction `above / below` as the index of one of `count` spans, and the way through it.
+fn split(above: usize, below: usize, count: usize) -> (usize, f32) {
+    let index = (above / below).min(count - 1);
+    (index, (above - index * below) as f32 / below as f32)
 }
 
 pub fn fewest(ladders: &[Ladder]) -> usize {

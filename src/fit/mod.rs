@@ -161,16 +161,7 @@ pub fn fit(setting: &Setting, pipeline: &mut Pipeline, log: &mut Log) -> Result<
             format!("within the game's limits, playback strays over {tolerance} cm: {}", coarse.join(", ")),
         );
     }
-    for section in sections.iter().filter(|section| section.simplified || section.is_rebaked()) {
-        let changes = [(section.simplified, "simplified"), (section.is_rebaked(), "unwrapped and its texture rebaked")];
-        let changes: Vec<&str> = changes.iter().filter(|change| change.0).map(|change| change.1).collect();
-        log.note(format!(
-            "`{}` was {}; it has {} vertices",
-            section.name,
-            changes.join(", "),
-            section.mesh.vertices.len()
-        ));
-    }
+    log.notes.extend(sections.iter().filter_map(Section::note));
     Ok(Fitted { sections, eyes, snowfall, shell, timings })
 }
 

@@ -16,13 +16,18 @@ use crate::texture::albedo::Albedo;
 use crate::texture::snow::texel_under;
 use crate::texture::spread::spread;
 
+const CHART_TRIANGLES: f32 = 120.0;
+
 /// The same triangles with UVs that do not overlap, and so with more vertices. None if they fit no texture.
 pub fn unwrap(mesh: &Mesh, positions: &[Vec3], side: usize) -> Option<Mesh> {
     // Welded, or each hard edge would start a new chart.
     let (place, firsts) = places(positions);
     let points: Vec<[f32; 3]> = firsts.iter().map(|&first| positions[first as usize].into()).collect();
     let indices: Vec<u32> = mesh.triangles.as_flattened().iter().map(|&vertex| place[vertex as usize]).collect();
+    let area: f32 = mesh.triangles.iter().map(|&triangle| area_vector(corners(positions, triangle)).norm() / 2.0).sum();
     let options = uvunwrap::Options {
+        // Flattening a chart costs by the square of its size.
+        max_chart_area: area * (CHART_TRIANGLES / mesh.triangles.len() as f32),
         density: uvunwrap::Density::Auto { page_size: side as u32 },
         padding: if side >= 256 { 2 } else { 1 },
         packing: uvunwrap::Packing::Fast,

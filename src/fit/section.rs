@@ -28,8 +28,8 @@ pub struct Draft {
     outline: Outline,
     paints: Paints,
     start: Reduced,
-    /// Whatever the budget.
-    must_rebake: bool,
+    /// Why its UVs cannot serve, whatever the budget.
+    must_rebake: Option<&'static str>,
 }
 
 pub struct Section {
@@ -41,22 +41,20 @@ pub struct Section {
 
 enum Canvas {
     Atlas(Atlas),
-    Rebaked { original: Vec<Triangle>, side: usize },
+    Rebaked { original: Vec<Triangle>, side: usize, why: &'static str },
 }
 
 impl Draft {
     pub fn new(outline: Outline, setting: &Setting) -> Result<Self> {
         let mut mesh = Mesh::cut(setting.animal, outline.triangles.clone());
         let paints = paints::assign(&mut mesh, setting, outline.rebake == Some(false))?;
-        let must_rebake = outline.rebake.unwrap_or_else(|| {
-            paints.lossy
-                || atlas::windows(&mesh, &paints).iter().any(|(low, high)| (high - low).product() > 4.1)
-                || outline
-                    .snowfall
-                    .is_some_and(|snowfall| paints::misplaced_snow(&mesh, &paints, setting, snowfall) > 0.04)
-        });
+        let must_rebake = match outline.rebake {
+            Some(asked) => asked.then_some("as asked"),
+            None => unfit_uvs(&mesh, &paints, outline.snowfall, setting),
+        };
         let whole = Reduced { mesh, error: 0.0 };
-        let start = Reduced::start(if must_rebake { whole.seamless(setting).mesh } else { whole.mesh }, setting);
+        let start =
+            Reduced::start(if must_rebake.is_some() { whole.seamless(setting).mesh } else { whole.mesh }, setting);
         Ok(Self { outline, paints, start, must_rebake })
     }
 
@@ -66,13 +64,13 @@ impl Draft {
 
     /// About the budget at which nothing more is lost.
     pub fn needed_vertices(&self) -> usize {
-        self.mesh().vertices.len() * if self.must_rebake { 2 } else { 1 }
+        self.mesh().vertices.len() * if self.must_rebake.is_some() { 2 } else { 1 }
     }
 
     /// With the source's UVs, unless their seams leave so little freedom that new ones give a far better shape.
     fn keeping_uvs(&self, budget: usize, setting: &Setting) -> Option<Reduced> {
         let pinned = self.outline.rebake == Some(false);
-        let kept = (!self.must_rebake).then(|| self.start.within(budget, pinned, setting)).flatten()?;
+        let kept = self.must_rebake.is_none().then(|| self.start.within(budget, pinned, setting)).flatten()?;
         let is_poor = |other: Reduced| kept.error > 2.0 * other.error;
         let suspect = !pinned && kept.error > 2.5 * setting.tolerance;
         (!suspect || !self.seamless(BEFORE_SEAMS * budget as f32, setting).is_some_and(is_poor)).then_some(kept)
@@ -104,7 +102,8 @@ impl Draft {
                 let remedy = "raise `fit.vertices` or `texture.size`, allow `texture.rebake`, or drop parts with `parts.drop`";
                 Error::new(format!("the section `{name}` cannot be brought down to {budget} vertices"), remedy).at_key("fit.vertices")
             })?;
-            (mesh, Canvas::Rebaked { original: self.outline.triangles.clone(), side })
+            let why = self.must_rebake.unwrap_or("as its seams took too many vertices");
+            (mesh, Canvas::Rebaked { original: self.outline.triangles.clone(), side, why })
         };
         Ok(Section {
             simplified: mesh.triangles.len() < self.outline.triangles.len(),
@@ -132,9 +131,28 @@ impl Draft {
     }
 }
 
+fn unfit_uvs(mesh: &Mesh, paints: &Paints, snowfall: Option<Snowfall>, setting: &Setting) -> Option<&'static str> {
+    if paints.lossy {
+        Some("as its colours blend or are too many for an atlas")
+    } else if atlas::windows(mesh, paints).iter().any(|(low, high)| (high - low).product() > 4.1) {
+        Some("as its texture is tiled")
+    } else if snowfall.is_some_and(|snowfall| paints::misplaced_snow(mesh, paints, setting, snowfall) > 0.04) {
+        Some("as its back shares texels with parts that get no snow")
+    } else {
+        None
+    }
+}
+
 impl Section {
-    pub fn is_rebaked(&self) -> bool {
-        matches!(self.canvas, Canvas::Rebaked { .. })
+    /// What was done to it, if anything.
+    pub fn note(&self) -> Option<String> {
+        let changes = match (&self.canvas, self.simplified) {
+            (Canvas::Atlas(_), false) => return None,
+            (Canvas::Atlas(_), true) => "simplified".into(),
+            (Canvas::Rebaked { why, .. }, false) => format!("given new UVs, {why}"),
+            (Canvas::Rebaked { why, .. }, true) => format!("simplified, and given new UVs, {why}"),
+        };
+        Some(format!("`{}` was {changes}; it has {} vertices", self.name, self.mesh.vertices.len()))
     }
 
     /// Of its texture.
@@ -147,7 +165,7 @@ impl Section {
     pub fn texture(&self, setting: &Setting) -> Result<Picture> {
         match &self.canvas {
             Canvas::Atlas(atlas) => atlas.draw(setting),
-            Canvas::Rebaked { original, side } => rebake::bake(&self.mesh, original, *side, setting),
+            Canvas::Rebaked { original, side, .. } => rebake::bake(&self.mesh, original, *side, setting),
         }
     }
 

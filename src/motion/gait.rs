@@ -21,7 +21,7 @@ pub struct Measured {
 
 /// `paths` hold each sole's offset from rest at `PHASES` phases, in place; `travel` is what was removed for that.
 pub fn measure(paths: &[Vec<Vec3>; 4], travel: f32, leg: f32) -> Option<Measured> {
-    let steps = paths.each_ref().map(|path| step(path, leg));
+    let steps = paths.each_ref().map(|path| step(path, leg).filter(|_| !goes_backward(paths)));
     let steps = [steps[0]?, steps[1]?, steps[2]?, steps[3]?];
     // The paws of a hand-keyed clip disagree, and the game has one stride for all.
     let stride = if travel > 0.3 * leg { travel } else { steps.iter().map(|step| step.0).sum::<f32>() / 4.0 };
@@ -49,18 +49,25 @@ pub fn measure(paths: &[Vec<Vec3>; 4], travel: f32, leg: f32) -> Option<Measured
         .filter(|fit| fit.drift < 0.6)
 }
 
-/// The stride that one paw's speed on the ground implies, and its lift, if it steps forward at all.
+/// The stride that one paw's speed on the ground implies, and its lift, if it steps at all.
 fn step(path: &[Vec3], leg: f32) -> Option<(f32, f32)> {
-    let (low, high) = (smallest(path.iter().map(|p| p.z)), largest(path.iter().map(|p| p.z)));
-    let sweep = largest(path.iter().map(|p| p.x)) - smallest(path.iter().map(|p| p.x));
-    let grounded = |p: Vec3| p.z < low + (0.25 * (high - low)).max(0.01 * leg);
-    let moves = || (0..PHASES).map(|i| (path[i], path[(i + 1) % PHASES]));
-    let backward = moves().filter(|&(a, b)| grounded(a) && grounded(b)).map(|(a, b)| (a.x - b.x) * PHASES as f32);
-    // A paw that swings low moves forward for part of that time.
-    let speeds: Vec<f32> = backward.filter(|&speed| speed > 0.0).collect();
-    let loop_area: f32 = moves().map(|(a, b)| (b.x - a.x) * (a.z + b.z) / 2.0).sum();
-    let stride = quantile(speeds.iter().copied(), 0.5).clamp(sweep / limits::STANCE.1, sweep / limits::STANCE.0);
-    (sweep > 0.15 * leg && speeds.len() >= 4 && loop_area > -0.002 * leg * leg).then_some((stride, high - low))
+    let extent = |axis: usize| largest(path.iter().map(|p| p[axis])) - smallest(path.iter().map(|p| p[axis]));
+    // A toe may dip lowest while it swings, so the ground is the lower part of the way back.
+    let backward = || moves(path).filter(|(a, b)| b.x < a.x);
+    let ground = quantile(backward().map(|(a, b)| a.z + b.z), 0.6) + 0.02 * leg;
+    let speeds = backward().filter(|(a, b)| a.z + b.z <= ground).map(|(a, b)| (a.x - b.x) * PHASES as f32);
+    let stride = quantile(speeds, 0.5).clamp(extent(0) / limits::STANCE.1, extent(0) / limits::STANCE.0);
+    (extent(0) > 0.15 * leg).then_some((stride, extent(2)))
+}
+
+fn moves(path: &[Vec3]) -> impl Iterator<Item = (Vec3, Vec3)> {
+    (0..PHASES).map(|i| (path[i], path[(i + 1) % PHASES]))
+}
+
+/// Whether the paws mostly go back through the air and forward on the ground.
+fn goes_backward(paths: &[Vec<Vec3>; 4]) -> bool {
+    let areas = paths.each_ref().map(|path| moves(path).map(|(a, b)| (b.x - a.x) * (a.z + b.z)).sum::<f32>());
+    areas.iter().sum::<f32>() < -0.3 * areas.iter().map(|area| area.abs()).sum::<f32>()
 }
 
 /// The standard name for an unnamed gait, by its order of footfalls.

@@ -20,6 +20,8 @@ const EFFORTS: [f32; 5] = [1.0, 0.85, 0.7, 0.55, 0.4];
 /// In leg heights. Any less looks like shuffling.
 const LEAST_STRIDE: f32 = 0.82;
 const LEAST_LIFT: f32 = 0.06;
+/// A gait that needs the body lower than this, in leg heights, looks like crawling.
+const DEEPEST_CROUCH: f32 = 0.16;
 /// A lowered muzzle points no more steeply than this, in degrees, or it would tuck under the neck.
 const STEEPEST_MUZZLE: f32 = 72.0;
 
@@ -31,6 +33,7 @@ pub struct Generator<'a, 'b> {
     /// Both ends of some edges.
     edges: Puppet,
     head: Puppet,
+    tail: Puppet,
 }
 
 pub fn needs_legs(key: &str, name: &str) -> Error {
@@ -63,10 +66,12 @@ impl<'a, 'b> Generator<'a, 'b> {
         let triangles = if rig.legs.is_some() { &animal.figure.triangles[..] } else { &[] };
         let edges: Vec<u32> =
             triangles.iter().step_by(triangles.len() / 1200 + 1).flat_map(|&[a, b, c]| [a, b, b, c]).collect();
-        let in_head = rig.share_of("head", animal.positions.len());
-        let head: Vec<u32> = (0..in_head.len() as u32).filter(|&vertex| in_head[vertex as usize] > 0.5).collect();
-        let head = Puppet::new(animal, rig, &spread_out(&animal.positions, &head, 48));
-        Ok(Self { animal, rig, enlargement, motions, edges: Puppet::new(animal, rig, &edges), head })
+        let [head, tail] = ["head", "tail"].map(|joint| {
+            let shares = rig.share_of(joint, animal.positions.len());
+            let members: Vec<u32> = (0..shares.len() as u32).filter(|&vertex| shares[vertex as usize] > 0.5).collect();
+            Puppet::new(animal, rig, &spread_out(&animal.positions, &members, 48))
+        });
+        Ok(Self { animal, rig, enlargement, motions, edges: Puppet::new(animal, rig, &edges), head, tail })
     }
 
     /// Settles the clip's gait.
@@ -141,6 +146,10 @@ impl<'a, 'b> Generator<'a, 'b> {
                         .clone();
                 }
             }
+            if standard.is_some() && rigged.planted {
+                self.raise(&mut rigged, &self.head, "neck", -1.0, !looping);
+                self.raise(&mut rigged, &self.tail, "tail", 1.0, !looping);
+            }
         }
         Ok(Clip { name, seconds, looping, gait: rigged.gait, motion: Motion::Rigged(rigged) })
     }
@@ -174,7 +183,7 @@ impl<'a, 'b> Generator<'a, 'b> {
                 .map(|i| rigged.needed_crouch(self.rig, legs, i as f32 / gait::PHASES as f32))
                 .collect();
             rigged.crouch = [0, 1].map(|pair| largest(needs.iter().map(|need| need[pair])));
-            if self.strain(rigged, legs) < MOST_STRAIN {
+            if largest(rigged.crouch) < DEEPEST_CROUCH * legs.height && self.strain(rigged, legs) < MOST_STRAIN {
                 break;
             }
         }
@@ -183,22 +192,33 @@ impl<'a, 'b> Generator<'a, 'b> {
 
     /// Applies as much of the holds as brings the head down to `height`, and no more.
     fn lower_nose(&self, full: &Rigged, height: f32) -> Rigged {
-        let lowest = |rigged: &Rigged| {
-            smallest(
-                (0..4)
-                    .flat_map(|i| self.head.at_rest().positions(&rigged.pose(self.rig, i as f32 / 4.0 + 0.1)))
-                    .map(|point| point.z),
-            )
-        };
         let mut best = scaled(full, 0.0, 1.0);
         for step in 1..=20 {
             let next = self.with_muzzle_out(scaled(full, step as f32 / 20.0, 1.0));
-            if lowest(&next) < height {
+            if self.lowest(&self.head, &next) < height {
                 break;
             }
             best = next;
         }
         best
+    }
+
+    /// The least height of `part` during a clip.
+    fn lowest(&self, part: &Puppet, rigged: &Rigged) -> f32 {
+        let points = (0..9).flat_map(|i| part.at_rest().positions(&rigged.pose(self.rig, i as f32 / 9.0 + 0.05)));
+        smallest(points.map(|point| point.z))
+    }
+
+    /// Pitches `joint`, by the `sign` that lifts it, until a low head or tail no longer ploughs the ground.
+    fn raise(&self, rigged: &mut Rigged, part: &Puppet, joint: &str, sign: f32, fade: bool) {
+        let Some(joint) = self.rig.joint(joint) else { return };
+        let floor = smallest(part.at_rest().samples.iter().map(|sample| sample.position.z)).min(0.0);
+        for _ in 0..10 {
+            if self.lowest(part, rigged) >= floor {
+                break;
+            }
+            rigged.waves[joint.0][1].get_or_insert(Wave { fade, ..Wave::default() }).hold += 3.0 * sign;
+        }
     }
 
     fn with_muzzle_out(&self, mut rigged: Rigged) -> Rigged {

@@ -120,7 +120,7 @@ pub fn clips<'a>(
     if let (Some(legs), Some(offsets)) = (&mut rig.legs, paws("walk").or_else(|| paws("trot"))) {
         for (index, (leg, offset)) in legs.each.iter_mut().zip(offsets).enumerate() {
             let centre = leg.centre_at_rest() + offset;
-            if centre.x * crate::anatomy::bend_sign(index) > 0.05 * legs.height {
+            if centre.x * crate::anatomy::bend_sign(index) > 0.05 * legs.height && centre.y * leg.stand.y > 0.0 {
                 leg.stand = centre.xy().push(0.0);
             }
         }

@@ -33,6 +33,11 @@ pub struct TakeClip<'a> {
 }
 
 impl TakeClip<'_> {
+    /// How many spans between keys it has.
+    pub fn spans(&self) -> usize {
+        self.player.spans_between(self.from, self.to)
+    }
+
     pub fn pose(&self, phase: f32) -> Pose {
         let along = phase * (self.path.len() - 1) as f32;
         let index = (along as usize).min(self.path.len() - 2);

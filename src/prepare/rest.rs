@@ -9,7 +9,7 @@ use crate::figure::Figure;
 use crate::figure::playback::{Player, find_take, take_name};
 use crate::figure::skinning::Pose;
 use crate::lists::{largest, least, smallest};
-use crate::math::{Bounds, Vec3, spread_out};
+use crate::math::{Bounds, Vec3, spread_out, unit_or};
 use crate::model::Model;
 use crate::pipeline::{PoseKeys, words};
 use crate::units::{Seconds, round_to};
@@ -68,6 +68,21 @@ pub fn first_guess(figure: &Figure, model: &Model) -> Instant {
     *guesses.iter().find(has_size).unwrap_or(&guesses[0])
 }
 
+/// How far the head or the tail is turned aside. The first eight `points` are each leg's foot and top, pair by pair.
+fn crookedness(points: &[Vec3], up: Vec3) -> f32 {
+    let [a, b, c, d] = [1, 3, 5, 7].map(|top| points[top] - up * points[top].dot(&up));
+    let spine = least([a + b - c - d, a + c - b - d, a + d - b - c], |line| -line.norm()).unwrap_or_default();
+    let (along, middle) = (unit_or(spine, Vec3::zeros()), (a + b + c + d) / 4.0);
+    let aside = |direction: Vec3| {
+        let reach = |point: &Vec3| (point - middle).dot(&direction);
+        let farthest = largest(points.iter().map(reach));
+        let end = points.iter().filter(|point| reach(point) >= 0.7 * farthest);
+        let offsets = end.map(|point| (point - middle).dot(&up.cross(&along)));
+        (largest(offsets.clone()) + smallest(offsets)).abs() / 2.0
+    };
+    aside(along).max(aside(-along))
+}
+
 /// The frame in which the `limbs` found at `found` stand most squarely. `surface` is upright, by `up`.
 pub fn squarest(
     figure: &Figure,
@@ -83,7 +98,7 @@ pub fn squarest(
     };
     let at_found = found.positions(figure, model);
     let ends = limbs.iter().flat_map(|limb| [limb.along(surface, 0.0), limb.along(surface, 1.0)]).map(vertex_near);
-    let extremities = spread_out(&at_found, &(0..at_found.len() as u32).collect::<Vec<_>>(), 12);
+    let extremities = spread_out(&at_found, &(0..at_found.len() as u32).collect::<Vec<_>>(), 120);
     let probes = figure.shape.select(&ends.chain(extremities).collect::<Vec<_>>());
     let size = |points: &[Vec3]| Bounds::of(points.iter().copied()).diagonal();
     let expected = size(&probes.positions(&found.pose(figure, model)));
@@ -93,10 +108,11 @@ pub fn squarest(
         let length = legs.iter().map(|leg| leg.norm()).sum::<f32>() / 4.0;
         let feet = || points[..8].iter().step_by(2).map(|foot| foot.dot(&up));
         let lean = legs.iter().map(|leg| 1.0 - leg.dot(&up) / leg.norm()).sum::<f32>() / 4.0;
-        let awkward = (largest(feet()) - smallest(feet())) / length + 2.0 * lean;
+        let awkward =
+            (largest(feet()) - smallest(feet())) / length + 2.0 * lean + 3.0 * crookedness(&points, up) / length;
         if (size(&points) / expected - 1.0).abs() < 0.5 && awkward.is_finite() { awkward } else { f32::INFINITY }
     };
-    if awkwardness(&found) < 0.25 {
+    if awkwardness(&found) < 0.3 {
         return found;
     }
     let frames = guesses(model).into_iter().take(24).flat_map(|start| {

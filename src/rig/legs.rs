@@ -168,7 +168,9 @@ fn square_up(rig: &mut Rig, legs: &mut Legs) {
             .clamp(hip.x - 0.22 * legs.height, hip.x + 0.22 * legs.height);
         // The game tells front from rear by the sign.
         let x = if is_front(index) { x.max(0.05 * legs.height) } else { x.min(-0.05 * legs.height) };
-        leg.stand = Vec3::new(x, found[index].y, 0.0);
+        // A paw that steps across the midline goes back to its own side.
+        let side = if index % 2 == 0 { -1.0 } else { 1.0 };
+        leg.stand = Vec3::new(x, side * (side * found[index].y).max(0.02 * legs.height), 0.0);
         legs.striding |= found[index].z > LIFTED * legs.height || (x - found[index].x).abs() > 0.12 * legs.height;
         let line_to = |end: Vec3| hip.lerp(&end, ramp(knee.z, hip.z, end.z)).x + 0.012 * legs.height * bend_sign(index);
         let farthest = least([knee.x, line_to(leg.ankle), line_to(found[index])], |x| -x * bend_sign(index));

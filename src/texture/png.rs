@@ -1,27 +1,28 @@
 //! PNG encoding.
 
-use oxipng::{BitDepth, ColorType, Deflater, FilterStrategy, Options, RawImage, indexset};
+use image::codecs::png::{CompressionType, FilterType, PngEncoder};
+use image::{ExtendedColorType, ImageEncoder};
 
 use crate::picture::Picture;
 
-/// `smallest` takes about a hundred times as long.
+/// `smallest` takes some hundred times as long.
 pub fn encode(picture: &Picture, smallest: bool) -> Vec<u8> {
-    let effort = if smallest {
-        Options::from_preset(4)
-    } else {
-        let deflater = Deflater::Libdeflater { compression: 1 };
-        Options { filters: indexset! { FilterStrategy::PAETH }, deflater, ..Options::from_preset(0) }
-    };
+    let colour = if picture.channels == 4 { ExtendedColorType::Rgba8 } else { ExtendedColorType::Rgb8 };
+    // Fur and snow are noise, in which a search for repeats finds little and costs most of a conversion's time.
+    let mut png = Vec::with_capacity(picture.bytes.len());
+    PngEncoder::new_with_quality(&mut png, CompressionType::Fast, FilterType::Paeth)
+        .write_image(&picture.bytes, picture.width, picture.height, colour)
+        .expect("a picture has as many bytes as its size says");
+    if !smallest {
+        return png;
+    }
     // Any reduction could give a palette or grey PNG, which the game refuses.
-    let options = Options {
+    let options = oxipng::Options {
         bit_depth_reduction: false,
         color_type_reduction: false,
         palette_reduction: false,
         grayscale_reduction: false,
-        ..effort
+        ..oxipng::Options::from_preset(3)
     };
-    let colour = if picture.channels == 4 { ColorType::RGBA } else { ColorType::RGB { transparent_color: None } };
-    RawImage::new(picture.width, picture.height, colour, BitDepth::Eight, picture.bytes.clone())
-        .and_then(|image| image.create_optimized_png(&options))
-        .expect("a picture has as many bytes as its size says")
+    oxipng::optimize_from_memory(&png, &options).expect("the PNG was just written")
 }

@@ -1,7 +1,8 @@
 //! Lanczos resizing that gives the same bytes on every CPU.
 
-use fast_image_resize::images::{Image, ImageRef};
-use fast_image_resize::{Filter, FilterType, PixelType, ResizeAlg, ResizeOptions, Resizer};
+use fast_image_resize::images::{TypedImage, TypedImageRef};
+use fast_image_resize::pixels::{U8x3, U8x4};
+use fast_image_resize::{Filter, FilterType, PixelTrait, ResizeAlg, ResizeOptions, Resizer};
 
 use crate::picture::Picture;
 
@@ -13,11 +14,22 @@ fn lanczos(x: f64) -> f64 {
 
 /// Channels are resized apart, so colour must already have been spread under transparent pixels.
 pub fn resize(picture: &Picture, width: u32, height: u32) -> Picture {
-    let kind = if picture.channels == 4 { PixelType::U8x4 } else { PixelType::U8x3 };
+    if picture.channels == 4 {
+        resize_as::<U8x4>(picture, width, height)
+    } else {
+        resize_as::<U8x3>(picture, width, height)
+    }
+}
+
+/// The untyped call would compile the resizer for all thirteen pixel types.
+fn resize_as<P: PixelTrait>(picture: &Picture, width: u32, height: u32) -> Picture {
     let filter = FilterType::Custom(Filter::new("lanczos", lanczos, 3.0).expect("the support is positive"));
     let options = ResizeOptions::new().resize_alg(ResizeAlg::Convolution(filter)).use_alpha(false);
-    let source = ImageRef::new(picture.width, picture.height, &picture.bytes, kind).expect("the size fits the bytes");
-    let mut resized = Image::new(width, height, kind);
-    Resizer::new().resize(&source, &mut resized, &options).expect("both have one pixel type");
-    Picture { width, height, channels: picture.channels, bytes: resized.into_vec() }
+    let mut bytes = vec![0; width as usize * height as usize * picture.channels];
+    let source = TypedImageRef::<P>::from_buffer(picture.width, picture.height, &picture.bytes);
+    let mut resized = TypedImage::<P>::from_buffer(width, height, &mut bytes).expect("the size fits the bytes");
+    Resizer::new()
+        .resize_typed(&source.expect("the size fits the bytes"), &mut resized, &options)
+        .expect("nothing is cropped");
+    Picture { width, height, channels: picture.channels, bytes }
 }

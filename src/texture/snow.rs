@@ -76,8 +76,54 @@ pub fn texel_under([a, b, c]: [Vec2; 3], side: usize) -> usize {
     middle.y * side + middle.x
 }
 
-/// How much snow each texel has in the heaviest coat, from the result of `draw_exposure`.
-pub fn amounts(mut map: Vec<f32>, side: usize, swatches: &[Rect]) -> Vec<f32> {
+/// Where snow lies on a texture.
+pub struct Cover {
+    /// How much each texel has in the heaviest coat, in 65,536ths.
+    amounts: Vec<u16>,
+    /// For each texel well outside the UV islands: the nearest that is not, and itself.
+    gutters: Vec<(u32, u32)>,
+}
+
+impl Cover {
+    /// `map` is the result of `draw_exposure`. With `wraps`, some UVs leave the texture, so any texel may show.
+    pub fn new(map: Vec<f32>, side: usize, swatches: &[Rect], wraps: bool) -> Self {
+        let drawn: Vec<f32> = map.iter().map(|&exposure| f32::from(wraps || exposure >= 0.0)).collect();
+        let mut shows: Vec<bool> = blurred(&drawn, side).into_iter().map(|share| share > 0.01).collect();
+        swatches.iter().flat_map(Rect::texels).for_each(|(x, y)| shows[y * side + x] = true);
+        let mut gutters = Vec::new();
+        spread(shows, side, |from, to| gutters.push((from as u32, to as u32)));
+        let mut amounts = amounts(map, side, swatches);
+        gutters.iter().for_each(|&(from, to)| amounts[to as usize] = amounts[from as usize]);
+        Self { amounts, gutters }
+    }
+
+    /// `skin` with its gutters repeating the islands' edges, which keeps mipmaps clean and compresses well.
+    pub fn undercoat(&self, skin: &Picture) -> Picture {
+        let mut undercoat = skin.clone();
+        let texels = undercoat.bytes.as_chunks_mut::<3>().0;
+        self.gutters.iter().for_each(|&(from, to)| texels[to as usize] = texels[from as usize]);
+        undercoat
+    }
+
+    /// Mixes `level` times the amounts of `colour` into `undercoat`, in linear light.
+    pub fn coat(&self, undercoat: &Picture, colour: [u8; 3], level: f32) -> Picture {
+        let gamma = &*GAMMA;
+        let fixed: [i32; 256] = std::array::from_fn(|byte| (gamma.linear(byte as u8) * 65535.0) as i32);
+        let (snow, level) = (colour.map(|byte| fixed[usize::from(byte)]), (level * 16384.0) as i32);
+        let mut coat = undercoat.clone();
+        let texels = coat.bytes.as_chunks_mut::<3>().0.iter_mut();
+        for (texel, &amount) in texels.zip(&self.amounts).filter(|(_, amount)| **amount > 0) {
+            let share = (i32::from(amount) * level) >> 16;
+            for (byte, snow) in texel.iter_mut().zip(snow) {
+                let fur = fixed[usize::from(*byte)];
+                *byte = gamma.byte_of_fixed((fur + (((snow - fur) * share) >> 14)) as u16);
+            }
+        }
+        coat
+    }
+}
+
+fn amounts(mut map: Vec<f32>, side: usize, swatches: &[Rect]) -> Vec<u16> {
     spread(map.iter().map(|&exposure| exposure >= 0.0).collect(), side, |from, to| map[to] = map[from]);
     let mut map = blurred(&map, side);
     for (amount, texel) in map.iter_mut().zip(0u32..) {
@@ -88,7 +134,7 @@ pub fn amounts(mut map: Vec<f32>, side: usize, swatches: &[Rect]) -> Vec<f32> {
         let [bare, full] = swatch.swatch_rows();
         swatch.texels().for_each(|(x, y)| map[y * side + x] = 0.9 * DEEPEST * ramp(y as f32 + 0.5, bare - 0.5, full));
     }
-    map
+    map.into_iter().map(|amount| (amount * 65536.0) as u16).collect()
 }
 
 /// From 0 to 1, and the same for a texel on every run.
@@ -117,22 +163,4 @@ fn blurred(map: &[f32], side: usize) -> Vec<f32> {
         (0..7usize).for_each(|tap| add(row, &padded[tap..], BLUR[tap.abs_diff(3)]));
     }
     result
-}
-
-/// Mixes `level` times the `amounts` of `colour` into `skin`, in linear light.
-pub fn coat(skin: &Picture, amounts: &[f32], colour: [u8; 3], level: f32) -> Picture {
-    let gamma = &*GAMMA;
-    let fixed: [i32; 256] = std::array::from_fn(|byte| (gamma.linear(byte as u8) * 65535.0) as i32);
-    let snow = colour.map(|byte| fixed[usize::from(byte)]);
-    let mut coat = skin.clone();
-    for (texel, amount) in
-        coat.bytes.as_chunks_mut::<3>().0.iter_mut().zip(amounts).filter(|(_, amount)| **amount > 0.0)
-    {
-        let share = (amount * (level * 16384.0)) as i32;
-        for (byte, snow) in texel.iter_mut().zip(snow) {
-            let fur = fixed[usize::from(*byte)];
-            *byte = gamma.byte_of_fixed((fur + (((snow - fur) * share) >> 14)) as u16);
-        }
-    }
-    coat
 }
