@@ -145,6 +145,8 @@ fn hint_vote(surface: &Surface, hints: &Hints, line: Vec3) -> f32 {
     let place = |places: &[Vec3]| {
         crate::math::weighted_mean(places.iter().filter(within).map(|&place| (place, 1.0))).unwrap_or(bounds.centre())
     };
-    let names = (place(&hints.heads) - place(&hints.tails)).dot(&line) / (0.25 * bounds.diagonal());
+    let along = || surface.points.iter().map(|point| point.dot(&line));
+    let length = (largest(along()) - smallest(along())).max(0.1 * bounds.diagonal());
+    let names = (place(&hints.heads) - place(&hints.tails)).dot(&line) / (0.25 * length);
     1.5 * names.clamp(-1.0, 1.0) + 2.0 * hints.walk.dot(&line).clamp(-1.0, 1.0) + 0.25 * hints.custom.dot(&line)
 }

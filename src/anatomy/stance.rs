@@ -66,12 +66,20 @@ impl Stance {
         let lifted = self.limbs.iter().filter(|limb| limb.bottom - ground > 0.3 * (limb.top - ground)).count();
         let (shortest, longest, height) =
             (smallest(tops.iter().copied()), largest(tops.iter().copied()), bounds.size().z);
-        // Stubby legs are all alike, unlike the haunches and forelegs of an animal that sits.
-        let sits = shortest < 0.4 * longest || shortest < (0.7 * longest).min(0.12 * height);
+        // A dachshund's legs are short and unlike too, but only a sitting animal's back slopes down to the short ones.
+        let back_over = |pair: usize| {
+            let place = mean(self.limbs[2 * pair..][..2].iter().map(|limb| limb.root(surface)));
+            let over = surface.points.iter().filter(|point| (*point - place).xy().norm() < surface.step);
+            largest(over.map(|point| point.z)) - ground
+        };
+        let short_pair = usize::from(tops[2] + tops[3] < tops[0] + tops[1]);
+        let slopes = back_over(short_pair) < 0.65 * back_over(1 - short_pair);
+        let sits = shortest < 0.25 * longest
+            || slopes && (shortest < 0.45 * longest || shortest < (0.75 * longest).min(0.13 * height));
         // Legs meet under a belly. Two feathers of one wing meet too, but far from the body.
         let overhead = surface.points.iter().filter(|point| (*point - middle).xy().norm() < 0.15 * spread);
         let belly = smallest(overhead.map(|point| point.z)) - ground;
-        let reason = if sits || shortest < 0.06 * height {
+        let reason = if sits || shortest < 0.04 * height {
             "some of its legs are folded or far shorter than the others, as when sitting or lying"
         } else if spread < 0.14 * bounds.diagonal()
             || (centre - middle).xy().norm() > 0.5 * spread

@@ -78,8 +78,9 @@ impl<'a> Stage<'a> {
             }
         }
         if fitted.snowfall.is_some() {
+            let core = std::cell::LazyCell::new(|| hidden::core(setting, fitted));
             let speck = || {
-                let (point, follower) = hidden::core(setting, fitted);
+                let (point, follower) = (core.0, Follower::new(setting, &core.1, &[core.0]));
                 let extras = vec![Extras { follower, at_rest: vec![point], shape: speck }];
                 Actor { extras, uvs: vec![Vec2::repeat(0.5); 3], triangles: vec![[0, 1, 2]], ..actor(&Mesh::default()) }
             };

@@ -1,12 +1,11 @@
 //! The place inside the body for the triangles that snow needs but nobody should see.
 
-use super::follower::Follower;
 use crate::fit::{Fitted, Setting};
 use crate::lists::least;
 use crate::math::{Triangle, Vec3, area_vector, corners, mean, unit_or};
 
-/// A point halfway through the body, and its follower: halfway between a central face and the wall opposite it.
-pub fn core(setting: &Setting, fitted: &Fitted) -> (Vec3, Follower) {
+/// A point halfway between a central face and the wall opposite it, and the figure's vertices of both.
+pub fn core(setting: &Setting, fitted: &Fitted) -> (Vec3, Vec<u32>) {
     let (animal, coat) = (setting.animal, &fitted.sections[0].mesh);
     let (positions, sources) = (coat.positions(animal), coat.sources());
     let body =
@@ -25,9 +24,9 @@ pub fn core(setting: &Setting, fitted: &Fitted) -> (Vec3, Follower) {
         least(hits, |hit| hit.1).map(|(wall, distance)| (from + inward * distance / 2.0, distance, [face, wall]))
     };
     // The thickest of a few, since the nearest face may be on a fin. A flat model has no inside at all.
-    let thickest = least(faces.iter().take(24).filter_map(crossing), |crossing| -crossing.1);
+    let thickest = least(faces.iter().step_by(3).take(8).filter_map(crossing), |crossing| -crossing.1);
     let (point, _, walls) = thickest.unwrap_or((middle(faces[0]), 0.0, [faces[0]; 2]));
-    (point, Follower::new(setting, &crate::figure::pick(&sources, walls.as_flattened()), &[point]))
+    (point, crate::figure::pick(&sources, walls.as_flattened()))
 }
 
 /// How far along the ray it leaves the body through this triangle.

@@ -2,6 +2,7 @@
 
 pub mod materials;
 pub mod place;
+mod plinth;
 pub mod rest;
 mod sides;
 pub mod strip;

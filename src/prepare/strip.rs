@@ -5,12 +5,11 @@ use rayon::prelude::*;
 
 use super::materials::{in_use, is_wanted, names_part};
 use super::visibility::{self, Seen};
-use super::{rest, sides};
+use super::{plinth, rest, sides};
 use crate::diagnostics::{Log, Result, listed};
 use crate::figure::playback::Player;
 use crate::figure::{Figure, Pieces};
-use crate::lists::Lists;
-use crate::math::{Bounds, Triangle, Vec2, Vec3, area_vector, corners, perpendicular};
+use crate::math::{Triangle, Vec2, Vec3, area_vector, corners};
 use crate::model::{Model, PartId, PartNames};
 use crate::pipeline::{Pipeline, words};
 use crate::texture::albedo::Images;
@@ -128,60 +127,19 @@ impl Stripper<'_> {
             .collect())
     }
 
-    /// A piece that all the rest stands on: a sheet on any side, or a low block on the declared underside.
     fn ground(&self, positions: &[Vec3], pieces: &Pieces) -> Vec<bool> {
-        let vertices: Lists<u32> = pieces.vertices();
-        let bounds: Vec<Bounds> =
-            vertices.iter().map(|list| Bounds::of(list.iter().map(|&v| positions[v as usize]))).collect();
-        let whole = Bounds::of(positions.iter().copied());
-        let mut widest: Vec<usize> = (0..pieces.count).collect();
-        widest.sort_by(|&a, &b| bounds[b].diagonal().total_cmp(&bounds[a].diagonal()));
-        let up = self.pipeline.orient.up.map_or(self.model.up, |up| up.unit());
-        let is_ground = |piece: usize| {
-            let points = |inside: bool| {
-                positions
-                    .iter()
-                    .zip(&pieces.of_vertex)
-                    .filter(move |(_, p)| (**p as usize == piece) == inside)
-                    .map(|(p, _)| *p)
-            };
-            let largest_face = pieces
-                .triangles
-                .of(piece)
-                .iter()
-                .map(|&t| area_vector(corners(positions, self.figure.triangles[t as usize])));
-            let face = crate::lists::least(largest_face, |face| -face.norm())
-                .and_then(|face| face.try_normalize(1e-30))
-                .unwrap_or(up);
-            [(up, 0.5), (face, 0.01), (-face, 0.01)].into_iter().any(|(up, thickest)| {
-                let across = perpendicular(up);
-                let upright = |p: Vec3| Vec3::new(p.dot(&across), p.dot(&up.cross(&across)), p.dot(&up));
-                let (base, rest) = (Bounds::of(points(true).map(upright)), Bounds::of(points(false).map(upright)));
-                let shared = (base.high.inf(&rest.high) - base.low.sup(&rest.low)).sup(&Vec3::zeros());
-                let height = rest.size().z;
-                height > 0.1 * rest.diagonal()
-                    && base.size().z <= thickest * height.min(base.size().xy().max())
-                    && base.low.z < rest.low.z + 0.1 * height
-                    && base.high.z < rest.low.z + 0.15 * height
-                    && shared.x * shared.y > 0.35 * rest.size().x * rest.size().y
-            })
-        };
-        let mut marked = vec![false; pieces.count];
-        for &piece in widest
-            .iter()
-            .take(4)
-            .filter(|&&piece| pieces.count > 1 && bounds[piece].diagonal() > 0.3 * whole.diagonal())
-        {
-            marked[piece] = is_ground(piece);
-        }
-        self.mark_pieces(pieces, &marked)
+        let (up, triangles) = (self.pipeline.orient.up.map_or(self.model.up, |up| up.unit()), &self.figure.triangles);
+        let loose = plinth::loose(positions, triangles, pieces, up);
+        if loose.contains(&true) { self.mark_pieces(pieces, &loose) } else { plinth::fused(positions, triangles, up) }
     }
 
     fn hidden(&self, pieces: &Pieces, seen: &[Seen]) -> Vec<bool> {
         let (figure, model) = (&self.figure, self.model);
+        let total =
+            |seen: &[Seen], piece: usize| pieces.triangles.of(piece).iter().map(|&t| seen[t as usize]).sum::<Seen>();
         // A piece too small to cover some pixels gets the benefit of the doubt; one that barely pokes through does not.
         let unseen = |seen: &[Seen], piece: usize| {
-            let whole: Seen = pieces.triangles.of(piece).iter().map(|&t| seen[t as usize]).sum();
+            let whole = total(seen, piece);
             whole.possible > 100.0 && whole.front + whole.back < 0.004 * whole.possible
         };
         let precious: Vec<bool> = model.parts.iter().map(|part| is_precious(&part.names)).collect();
@@ -201,6 +159,16 @@ impl Stripper<'_> {
                 let seen = visibility::look(&figure.shape.positions(&pose), &figure.triangles);
                 (0..pieces.count).for_each(|piece| marked[piece] &= unseen(&seen, piece));
             }
+        }
+        // A rib that pokes through the skin goes with the rest of its skeleton.
+        let part_of = |piece: usize| figure.part_of(figure.triangles[pieces.triangles.of(piece)[0] as usize]).0;
+        let mut hidden_lead = vec![0.0; model.parts.len()];
+        for piece in 0..pieces.count {
+            hidden_lead[part_of(piece)] += total(seen, piece).possible * if marked[piece] { 1.0 } else { -2.0 };
+        }
+        for (piece, marked) in marked.iter_mut().enumerate() {
+            let Seen { front, back, possible } = total(seen, piece);
+            *marked |= hidden_lead[part_of(piece)] > 0.0 && front + back <= 0.15 * possible && is_plain(piece);
         }
         self.mark_pieces(pieces, &marked)
     }
