@@ -44,7 +44,8 @@ impl Document {
         let mut merged: Table = toml::from_str(&base.text).map_err(refuse)?;
         overlay(&mut merged, table);
         merged.remove("based_on");
-        merged.try_into().map_err(refuse)
+        // By way of text, since a second deserialiser for every key would slow the build.
+        Ok(toml::from_str(&merged.to_string()).expect("both halves parsed, and required keys lie only within lists"))
     }
 
     /// Adds the file and the line to an error about a key.

@@ -23,11 +23,17 @@ pub static SCHEMA: LazyLock<Json> = LazyLock::new(|| {
             choices.retain(|choice| choice["type"] != "null");
             if let [Json::Object(only)] = &choices.clone()[..] {
                 schema.remove("anyOf");
-                schema.ensure_object().extend(only.clone());
+                // The key's own description outranks its type's.
+                let own = std::mem::replace(schema.ensure_object(), only.clone());
+                schema.ensure_object().extend(own);
             }
         }
         if schema.get("default").is_some_and(|default| default.is_null() || default.is_object()) {
             schema.remove("default");
+        }
+        // An `f32` such as 0.35 would otherwise show as 0.3499999940395355.
+        if let Some(default) = schema.get_mut("default").filter(|default| default.is_f64()) {
+            *default = (default.as_f64().unwrap_or_default() as f32).to_string().parse().expect("a JSON number");
         }
         schema.remove("format");
     });
