@@ -73,12 +73,13 @@ fn no_road(map: &Map, piste: &Zone) -> Error {
 
 /// Points spread along the road, each with the direction across it.
 fn places(segments: &[Segment]) -> impl Iterator<Item = (Point, Point)> {
-    let spacing = segments.iter().map(|[a, b]| (b - a).norm()).sum::<f64>() / PLACES;
+    // Whole centimetres, so that a road on the map's grid gives round places.
+    let spacing = (segments.iter().map(|[a, b]| (b - a).norm()).sum::<f64>() / PLACES).ceil();
     segments.iter().flat_map(move |[a, b]| {
         let along = b - a;
         let across = Point::new(-along.y, along.x).normalize();
         let count = (along.norm() / spacing).ceil();
-        (0..count as u32).map(move |i| (a + along * ((f64::from(i) + 0.5) / count), across))
+        (0..count as u32).map(move |i| (a + along.normalize() * (f64::from(i) * spacing), across))
     })
 }
 
