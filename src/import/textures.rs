@@ -125,11 +125,15 @@ fn match_by_name(builder: &mut Builder) {
             _ => {}
         }
     }
+    let mut taken = Vec::new();
     for (material, image) in matches {
         let owner = &builder.model.materials[material].name;
-        let owner = if owner.is_empty() { "the model".into() } else { format!("material `{owner}`") };
-        builder.log.note(format!("took {} as the texture of {owner}, going by file names", image.member));
+        let owner = if owner.is_empty() { "the model".into() } else { format!("`{owner}`") };
+        taken.push(format!("{} for {owner}", name::file_name(&image.member)));
         assign(builder, material, Image::Member(image.member.clone()));
+    }
+    if !taken.is_empty() {
+        builder.log.note(format!("matched textures by their file names: {}", crate::diagnostics::listed(&taken)));
     }
     for material in unmatched {
         if builder.model.materials[material].texture.is_none() {
