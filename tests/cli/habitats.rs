@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::modding::{Desk, Outcome};
+use crate::support::{Desk, Outcome};
 
 /// In metres: least x and z, then most.
 fn bounds([x0, z0, x1, z1]: [i64; 4]) -> Value {

@@ -1,7 +1,20 @@
 //! Tests that drive the binary. They are modules of one program, because linking is slow.
 
+mod bad_inputs;
+mod batch;
+mod examples;
+mod faults;
+mod fox;
 mod habitats;
+mod incremental;
+mod init;
 mod inspect;
 mod modding;
 mod pack;
+mod pipelines;
+mod properties;
+mod reproducible;
+mod safe_output;
 mod script;
+mod support;
+mod walking;

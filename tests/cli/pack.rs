@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
-use crate::modding::{Animal, Desk, read_json, unzip};
+use crate::modding::Animal;
+use crate::support::{Desk, read_json, unzip};
 
 const MANIFEST: &str = "mod/custom-mod.json";
 

@@ -6,7 +6,8 @@ use std::path::Path;
 use mlua::{Function, IntoLua, Lua, Table};
 use serde_json::{Value, json};
 
-use crate::modding::{Animal, Desk, read_json, unzip};
+use crate::modding::Animal;
+use crate::support::{Desk, read_json, unzip};
 
 const FOR_ANY_ANIMAL: [&str; 8] = [
     "ten_minutes",

@@ -1,0 +1,36 @@
+//! Faults that other converters have had, each judged on the converted payload.
+
+mod files;
+mod looks;
+mod shapes;
+mod skins;
+mod takes;
+
+use crate::support::{Desk, Gltf, Payload, Vec3};
+
+/// Leaves nothing of the placement to guess: a metre is 100 cm, and the origin stays.
+const AS_IT_LIES: &str = "orient = { forward = '+z', up = '+y', origin = [0, 0, 0], scale = 100 }\n\
+                          ground.enabled = false\nsnow.coats = 0\n";
+
+#[track_caller]
+fn convert(gltf: &Gltf, keys: &str) -> Payload {
+    Desk::with("a.glb", gltf.glb()).following("a.glb", &format!("{AS_IT_LIES}{keys}"))
+}
+
+/// With every guess left to foxconv.
+#[track_caller]
+fn guess(gltf: &Gltf) -> Payload {
+    Desk::with("a.glb", gltf.glb()).following("a.glb", "snow.coats = 0")
+}
+
+/// Asserts where the vertex that rests at the source point `from` has gone, in the last frame of a clip.
+#[track_caller]
+fn assert_ends_at(payload: &Payload, clip: &str, from: impl Into<Vec3>, to: impl Into<Vec3>) {
+    let last = payload.clip(clip).frames.last().unwrap();
+    crate::support::assert_near(last[payload.vertex_at(from)], payload.placed(to), 0.05);
+}
+
+/// A pipeline's lines for a clip that plays these takes once, as they are.
+fn once(name: &str, takes: &str) -> String {
+    format!("[[clip]]\nname = '{name}'\ntakes = {takes}\nloop = false\nin_place = false\n")
+}

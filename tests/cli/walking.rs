@@ -1,0 +1,141 @@
+//! Rigs found from the shape, and generated clips.
+
+use serde_json::{Value, json};
+
+use crate::fox::{GUESSED, PLANTED};
+use crate::support::animals::{BACK, DOG, HIPS, NOSE, SLUG, STANDARD_CLIPS, dog, skinned_dog};
+use crate::support::{Desk, Payload, Vec3, assert_near, turn, vec3};
+
+fn number(value: &Value) -> f32 {
+    value.as_f64().unwrap() as f32
+}
+
+fn point(value: &Value) -> Vec3 {
+    vec3(number(&value[0]), number(&value[1]), number(&value[2]))
+}
+
+/// Mean X and Y, and lowest Z.
+fn sole_centre(paw: &Value, pose: &[Vec3]) -> Vec3 {
+    let sole: Vec<Vec3> = paw["sole"].as_array().unwrap().iter().map(|i| pose[number(i) as usize - 1]).collect();
+    (sole.iter().sum::<Vec3>() / sole.len() as f32).xy().push(sole.iter().map(|p| p.z).fold(f32::MAX, f32::min))
+}
+
+/// Where the game puts a paw, from its rest, at `q` of its own cycle.
+fn target(gait: &Value, q: f32) -> Vec3 {
+    let [stride, stance, lift] = ["stride", "stance", "lift"].map(|key| number(&gait[key]));
+    if q < stance {
+        return vec3(stride * (stance / 2.0 - q), 0.0, 0.0);
+    }
+    let t = (q - stance) / (1.0 - stance);
+    let forward = stance * (3.0 * t * t - 2.0 * t * t * t - 0.5) - (1.0 - stance) * t * (1.0 - t) * (1.0 - 2.0 * t);
+    vec3(stride * forward, 0.0, 16.0 * lift * t * t * (1.0 - t) * (1.0 - t))
+}
+
+/// The worst paw's slide over the ground in strides, and its mean distance from the game's target in leg heights.
+fn slide_and_drift(payload: &Payload, clip: &str) -> (f32, f32) {
+    let ground = payload.json("-ground.json");
+    let (gait, mut slide, mut drift) = (&ground["clips"][clip], 0.0_f32, 0.0_f32);
+    let poses: Vec<_> = (0..64).map(|step| payload.clip(clip).at(step as f32 / 64.0)).collect();
+    for (paw, offset) in ground["paws"].as_array().unwrap().iter().zip(gait["offsets"].as_array().unwrap()) {
+        let spacing = vec3(1.0, ground.get("paw_spacing").map_or(1.0, number), 0.0);
+        let (mut least, mut most, mut distance) = (f32::MAX, f32::MIN, 0.0);
+        for (step, pose) in poses.iter().enumerate() {
+            let (centre, q) = (sole_centre(paw, pose), (step as f32 / 64.0 + number(offset)).fract());
+            distance += (centre - point(&paw["rest"]).component_mul(&spacing) - target(gait, q)).norm() / 64.0;
+            if q < number(&gait["stance"]) {
+                let over_ground = centre.x / number(&gait["stride"]) + q;
+                (least, most) = (least.min(over_ground), most.max(over_ground));
+            }
+        }
+        (slide, drift) = (slide.max(most - least), drift.max(distance / number(&ground["leg_height_cm"])));
+    }
+    (slide, drift)
+}
+
+#[track_caller]
+fn assert_planted(payload: &Payload, case: &str) {
+    assert_eq!(payload.clip_names(), STANDARD_CLIPS, "{case}");
+    for gait in ["walk", "trot", "bound"] {
+        let (slide, drift) = slide_and_drift(payload, gait);
+        assert!(slide <= 0.03 && drift <= 0.04, "{case}: {gait} slides {slide} and drifts {drift}");
+    }
+    let ground = payload.json("-ground.json");
+    for (clip, paw) in ["idle", "sniff", "feed", "shake"].iter().flat_map(|clip| (0..4).map(move |paw| (clip, paw))) {
+        let centres = Vec::from_iter(payload.clip(clip).frames.iter().map(|f| sole_centre(&ground["paws"][paw], f)));
+        let strays = centres.iter().map(|centre| (centre - centres[0].xy().push(0.0)).norm()).fold(0.0, f32::max);
+        assert!(strays < 0.02 * number(&ground["leg_height_cm"]), "{case}: in {clip}, paw {paw} strays {strays} cm");
+    }
+}
+
+#[test]
+fn a_statue_gets_the_nine_clips_with_its_paws_planted() {
+    let dog = Desk::with("dog.glb", dog().glb()).payload(&["dog.glb"]);
+    assert_planted(&dog, "dog");
+    // It keeps its size, and is not mirrored: glTF's +X is the animal's left.
+    assert_near(dog.placed(NOSE), vec3(54.0, 0.0, 56.0), 4.0);
+    for (paw, [x, _, z]) in dog.json("-ground.json")["paws"].as_array().unwrap().iter().zip(HIPS) {
+        assert_near(point(&paw["rest"]), dog.placed([x, 0.0, z + 0.015]), 2.0);
+    }
+    let nose = dog.vertex_at(NOSE);
+    assert!(dog.clip("feed").frames.iter().all(|frame| frame[nose].z < 28.0), "the nose stays high");
+    let looping = Vec::from_iter(dog.clips.iter().filter(|clip| !clip.looping).map(|clip| &clip.name));
+    assert_eq!(looping, ["pounce", "shake"]);
+}
+
+#[test]
+fn so_does_one_that_is_turned_rescaled_and_moved() {
+    for (axis, degrees, scale) in [(Vec3::y(), 180.0, 250.0), (Vec3::y(), 37.0, 0.01), (Vec3::x(), 90.0, 1.5)] {
+        let (mut gltf, case) = (dog(), format!("turned {degrees} degrees"));
+        let (rotation, shift) = (turn(axis, degrees), vec3(3.0, -2.0, 1.0) * scale);
+        *gltf.node(0) =
+            json!({"mesh": 0, "rotation": rotation, "scale": [scale, scale, scale], "translation": shift.as_slice()});
+        let dog = Desk::with("dog.glb", gltf.glb()).following("dog.glb", "snow.coats = 0");
+        assert_planted(&dog, &case);
+        let turned = nalgebra::UnitQuaternion::new_normalize(rotation.into());
+        let nose = dog.placed(turned * NOSE * scale + shift);
+        assert!(nose.normalize().dot(&vec3(54.0, 0.0, 56.0).normalize()) > 0.995, "{case}: the nose is at {nose:?}");
+    }
+}
+
+#[test]
+fn the_fox_can_have_planted_paws_with_its_own_rig_or_one_that_is_found() {
+    assert_planted(&PLANTED, "declared");
+    assert_planted(&GUESSED, "found");
+}
+
+#[test]
+fn a_rigged_animal_keeps_its_takes_and_gains_the_rest() {
+    let mut gltf = skinned_dog(&DOG);
+    // The walk has no name, so only its motion tells what it is.
+    gltf.idle("Idle").walk("Take 001");
+    let dog = Desk::with("dog.glb", gltf.glb()).following("dog.glb", "snow.coats = 0");
+    assert_eq!(dog.clip_names(), STANDARD_CLIPS);
+    let takes = ["idle", "walk", "trot"].map(|clip| dog.record["clips"][clip]["takes"].clone());
+    assert_eq!(takes, [json!([0]), json!([1]), Value::Null]);
+    // A paw sweeps 2 * 38 * sin(18 degrees) cm in 65% of the cycle.
+    let stride = number(&dog.json("-ground.json")["clips"]["walk"]["stride"]);
+    assert!((stride - 36.0).abs() < 4.0, "{stride}");
+    assert!(slide_and_drift(&dog, "walk").1 < 0.1, "{:?}", slide_and_drift(&dog, "walk"));
+}
+
+#[test]
+fn a_legless_animal_says_why_it_does_not_walk() {
+    let desk = Desk::with("slug.obj", SLUG);
+    desk.run(&["slug.obj"]).succeeded().said(&["warning: no ground rig", "not a standing quadruped: ", "[ground."]);
+    let slug = Payload::read(&desk.path("out/slug"));
+    assert_eq!((slug.clip_names(), slug.json("-ground.json")), (vec!["idle"], Value::Null));
+    desk.write("legs.toml", "ground.enabled = true");
+    desk.run(&["slug.obj", "--pipeline", "legs.toml"]).failed(1, &["legs.toml:1", "it cannot have a ground rig"]);
+}
+
+#[test]
+fn height_is_one_uniform_scale_to_the_back_at_the_shoulders() {
+    let desk = Desk::with("dog.glb", dog().glb());
+    desk.write("dog.toml", "source.file = 'dog.glb'\nsnow.coats = 0\norient.height = 30");
+    let (small, large) = (desk.payload(&["dog.toml"]), desk.payload(&["dog.toml", "--height", "90"]));
+    let back = large.placed([0.0, BACK, 0.15]).z;
+    assert!((back - 90.0).abs() < 4.0, "{back}");
+    assert_near(large.bounds().1, small.bounds().1 * 3.0, 0.01);
+    assert_planted(&large, "90 cm");
+    desk.run(&["dog.toml", "--height", "400"]).failed(1, &["the legs would be", "choose a height from"]);
+}
