@@ -1,4 +1,7 @@
-"""Run inside Blender by fbx_poses.py: writes an FBX's vertices at each [take, seconds], in the file's axes and units."""
+"""Run inside Blender by fbx_poses.py: writes an FBX's vertices at each [take, seconds], in the file's axes and units.
+
+A take that Blender does not import gets null.
+"""
 import json, sys
 
 import bpy
@@ -21,6 +24,8 @@ def vertices(take, seconds):
     for thing in scene.objects:
         actions = (action for action in bpy.data.actions if action.name.startswith(f"{thing.name}|{take}|") or action.name == f"{thing.name}|{take}")
         thing.animation_data_create().action = next(actions, None)
+    if not any(thing.animation_data.action for thing in scene.objects):
+        return None
     frame = seconds * scene.render.fps / scene.render.fps_base
     scene.frame_set(int(frame), subframe=frame % 1)
     meshes = (thing.evaluated_get(bpy.context.evaluated_depsgraph_get()) for thing in scene.objects if thing.type == "MESH")

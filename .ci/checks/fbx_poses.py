@@ -23,7 +23,8 @@ def check(name):
     script = ["-P", REPOSITORY / ".ci/checks/blender_poses.py", "--", animal["path"], json.dumps(requests), answers]
     subprocess.run(["blender", "-b", "--factory-startup", "--python-exit-code", "1", *script], check=True, stdout=subprocess.DEVNULL)
     matrix, worst = np.reshape(made.build["source_to_payload"], (4, 4)), 0
-    for (clip_name, ours), theirs in zip(baked, json.loads(answers.read_text()), strict=True):
+    pairs = [pair for pair in zip(baked, json.loads(answers.read_text()), strict=True) if pair[1]]
+    for (clip_name, ours), theirs in pairs:
         theirs = np.array(theirs) @ matrix[:3, :3].T + matrix[:3, 3]
         # A frame may be shifted as a whole: travel is removed, and a sunken frame is lifted.
         tree, shift = cKDTree(theirs), (theirs.max(0) - ours.max(0))
@@ -32,8 +33,8 @@ def check(name):
         error = np.percentile(tree.query(ours + shift)[0], 90) / np.linalg.norm(np.ptp(ours, axis=0))
         need(error < 0.002, f"{clip_name}: {error:.2%} of its size away from Blender")
         worst = max(worst, error)
-    need(baked, "no take was kept")
-    return f"{len(baked)} frames within {worst:.3%} of its size"
+    need(2 * len(pairs) > len(baked), "too few takes were compared")
+    return f"{len(pairs)} frames within {worst:.4%} of its size; {len(baked) - len(pairs)} of takes that Blender skips"
 
 
 judge([name for name, animal in ANIMALS.items() if animal["format"] == "fbx"], check)

@@ -69,7 +69,7 @@ pub fn hips(surface: &Surface, limbs: &[Limb]) -> ([Vec3; 4], Torso) {
         let top = (limbs[leg].top + limbs[partner(leg)].top) / 2.0;
         let (back, share) = if is_front(leg) { (torso.backs[0], 0.42) } else { (torso.backs[1], 0.5) };
         // A stubby leg that swung from high in the body would drag the whole flank along.
-        let z = (top + share * (back - top).max(0.0)).min(ground + 2.4 * (top - ground));
+        let z = (top + share * (back - top).max(0.0)).min(ground + 2.15 * (top - ground));
         Vec3::new((roots[leg].x + roots[partner(leg)].x) / 2.0, roots[leg].y, z)
     });
     (hips, torso)

@@ -16,7 +16,7 @@ use crate::rig::{Legs, Rig};
 /// reach 0.65 to 1.4.
 const MOST_STRAIN: f32 = 0.85;
 /// A clip that strains the skin is tried at each of these strengths.
-const EFFORTS: [f32; 5] = [1.0, 0.85, 0.7, 0.55, 0.4];
+const EFFORTS: [f32; 7] = [1.0, 0.85, 0.7, 0.55, 0.4, 0.28, 0.18];
 /// In leg heights. Any less looks like shuffling.
 const LEAST_STRIDE: f32 = 0.82;
 const LEAST_LIFT: f32 = 0.06;
@@ -133,20 +133,11 @@ impl<'a, 'b> Generator<'a, 'b> {
             if keys.gait.is_some() || base.gait.is_some() {
                 let defaults = base.gait.as_ref().map(|gait| gait::guess(gait, None, legs.height, key)).transpose()?;
                 self.suit_gait(&mut rigged, legs, keys.gait.get_or_insert_default(), defaults, key)?;
-            } else if rigged.planted {
-                if let Some(nose_height) = keys.nose_height.or(base.nose_height) {
-                    rigged = self.lower_nose(&rigged, nose_height.0 * legs.height);
-                }
-                if standard.is_some() {
-                    let eased = EFFORTS.map(|effort| scaled(&rigged, effort, effort));
-                    rigged = eased
-                        .iter()
-                        .find(|eased| self.strain(eased, legs) < MOST_STRAIN)
-                        .unwrap_or(&eased[EFFORTS.len() - 1])
-                        .clone();
-                }
+            } else if let Some(nose_height) = keys.nose_height.or(base.nose_height).filter(|_| rigged.planted) {
+                rigged = self.lower_nose(&rigged, nose_height.0 * legs.height);
             }
             if standard.is_some() && rigged.planted {
+                rigged = self.eased(&rigged, legs);
                 self.raise(&mut rigged, &self.head, "neck", -1.0, !looping);
                 self.raise(&mut rigged, &self.tail, "tail", 1.0, !looping);
             }
@@ -179,15 +170,27 @@ impl<'a, 'b> Generator<'a, 'b> {
             if !rigged.planted {
                 break;
             }
-            let needs: Vec<[f32; 2]> = (0..gait::PHASES)
-                .map(|i| rigged.needed_crouch(self.rig, legs, i as f32 / gait::PHASES as f32))
-                .collect();
-            rigged.crouch = [0, 1].map(|pair| largest(needs.iter().map(|need| need[pair])));
+            rigged.settle_crouch(self.rig, legs);
             if largest(rigged.crouch) < DEEPEST_CROUCH * legs.height && self.strain(rigged, legs) < MOST_STRAIN {
                 break;
             }
         }
         Ok(())
+    }
+
+    /// The strongest version of the motions that the skin bears. A gait's legs strain it whatever the body does, so
+    /// there the body gives way only as a last resort.
+    fn eased(&self, full: &Rigged, legs: &Legs) -> Rigged {
+        let bearable = if full.gait.is_some() { 1.25 * MOST_STRAIN } else { MOST_STRAIN };
+        let mut eased = full.clone();
+        for effort in &EFFORTS[1..] {
+            if self.strain(&eased, legs) < bearable {
+                break;
+            }
+            eased = scaled(full, *effort, *effort);
+            eased.settle_crouch(self.rig, legs);
+        }
+        eased
     }
 
     /// Applies as much of the holds as brings the head down to `height`, and no more.

@@ -76,9 +76,12 @@ impl Rigged {
         })
     }
 
-    /// How far the shoulders and the haunches must come down at `phase` for the paws to reach.
-    pub fn needed_crouch(&self, rig: &Rig, legs: &Legs, phase: f32) -> [f32; 2] {
-        crouch_for(&self.aims(rig, legs, &self.joints(rig, phase), phase))
+    /// In a gait, lowers the shoulders and the haunches as far as the paws ever need.
+    pub fn settle_crouch(&mut self, rig: &Rig, legs: &Legs) {
+        const PHASES: usize = 64;
+        let phases = (0..PHASES).map(|i| i as f32 / PHASES as f32).filter(|_| self.gait.is_some());
+        let needs = phases.map(|phase| crouch_for(&self.aims(rig, legs, &self.joints(rig, phase), phase)));
+        self.crouch = needs.fold([0.0; 2], |[front, rear], need| [need[0].max(front), need[1].max(rear)]);
     }
 
     pub fn pose(&self, rig: &Rig, phase: f32) -> Pose {

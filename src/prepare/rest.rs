@@ -124,5 +124,8 @@ pub fn squarest(
     });
     // The file's own pose may stand at another height than the takes do.
     let handicap = |instant: &Instant| if instant.take.is_none() { 0.1 } else { 0.0 };
-    least([found].into_iter().chain(frames), |instant| awkwardness(instant) + handicap(instant)).unwrap_or(found)
+    let scored: Vec<_> = [found].into_iter().chain(frames).map(|at| (at, awkwardness(&at) + handicap(&at))).collect();
+    // The likeliest of the good ones, so that a hair's difference does not pick a frame of an attack.
+    let good = smallest(scored.iter().map(|scored| scored.1)) + 0.12;
+    scored.iter().find(|scored| scored.1 < good).map_or(found, |scored| scored.0)
 }
