@@ -108,7 +108,11 @@ impl Job {
 
 fn read_document(path: &Path) -> Result<Document> {
     let bytes = std::fs::read(path).map_err(|error| Error::io(path, "read it", &error))?;
-    Ok(Document { file: path.display().to_string(), text: encoding_rs::UTF_8.decode(&bytes).0.into_owned() })
+    let (text, _, is_garbled) = encoding_rs::UTF_8.decode(&bytes);
+    if is_garbled {
+        return Err(Error::new("it is not UTF-8 text", "save it with the encoding UTF-8").in_file(path.display()));
+    }
+    Ok(Document { file: path.display().to_string(), text: text.into_owned() })
 }
 
 /// The input's stem, or its folder's where the stem says nothing.

@@ -23,13 +23,10 @@ impl Document {
 
     fn parse_keys(&self) -> Result<Pipeline> {
         let refuse = |error: toml::de::Error| {
-            let line = error.span().and_then(|span| self.text[..span.start].rsplit('\n').next()).unwrap_or_default();
-            let remedy = if line.contains('\\') {
-                "write a path with / or in 'single quotes', since \\ starts an escape in \"double quotes\""
-            } else {
-                "correct that line; docs/pipeline-keys.md lists every key"
-            };
-            self.quote(Error::new(error.message().trim_end(), remedy), error.span())
+            let line =
+                error.span().and_then(|span| self.text.lines().nth(self.text[..span.start].matches('\n').count()));
+            let cause = error.message().trim_end();
+            self.quote(Error::new(cause, remedy(line.unwrap_or_default(), cause)), error.span())
         };
         let table: Table = toml::from_str(&self.text).map_err(refuse)?;
         // Before the keys, since those of a later version would only be called unknown.
@@ -68,6 +65,23 @@ impl Document {
         let width = self.text[span].lines().next().map_or(1, |marked| marked.chars().count().max(1));
         let marks = format!("{} | {}{}", " ".repeat(number.len()), " ".repeat(column), "^".repeat(width));
         error.in_file(format!("{}:{number}", self.file)).with_details([format!("{number} | {line}"), marks])
+    }
+}
+
+/// The parser's own words seldom name the slips that are hard to see.
+fn remedy(line: &str, cause: &str) -> &'static str {
+    if line.contains('\r') {
+        "save the file with LF or CRLF line ends"
+    } else if line.contains(|c: char| c.is_whitespace() && !c.is_ascii()) {
+        "that line holds a no-break space, as pasted text may; type plain spaces"
+    } else if line.contains(['“', '”', '‘', '’']) {
+        "that line holds curly quotes; type \"straight ones\""
+    } else if line.contains('\\') {
+        "write a path with / or in 'single quotes', since \\ starts an escape in \"double quotes\""
+    } else if cause.starts_with("invalid type: string") {
+        "write numbers, `true` and `false` without quotes, and a list in [brackets]"
+    } else {
+        "correct that line; docs/pipeline-keys.md lists every key"
     }
 }
 

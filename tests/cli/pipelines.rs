@@ -71,7 +71,9 @@ fn a_bad_value_shows_its_line_and_what_is_allowed() {
         ("texture.size = 300", "one of 64, 128, 256, 512"),
         ("orient.scale = -1", "over 0"),
         ("orient.scale = nan", "an ordinary number"),
-        ("orient.scale = \"48\"", "expected"),
+        ("orient.scale = \"48\"", "without quotes"),
+        ("orient.scale =\u{a0}48", "no-break space"),
+        ("orient.forward = “+x”", "curly quotes"),
         ("orient.forward = \"north\"", "not one of +x"),
         ("snow.colour = [1, 2]", "exactly 3"),
         ("snow.coats = 1", "2 to 16"),
@@ -108,6 +110,16 @@ fn the_way_it_was_saved_makes_no_difference() {
     // What `>` writes in Windows PowerShell.
     let utf16 = format!("\u{feff}{TIDY}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     assert_same(&convert(utf16), &tidy, "UTF-16");
+}
+
+#[test]
+fn text_that_would_be_misread_is_refused() {
+    let desk = Desk::with("slug.obj", SLUG);
+    let cases: [(&[u8], _); 2] = [(b"credits.author = '\xc9lie'", "not UTF-8"), (b"version = 1\rname = 'a'\r", "CRLF")];
+    for (bytes, said) in cases {
+        desk.write("mine.toml", bytes);
+        desk.run(&["slug.obj", "--pipeline", "mine.toml"]).failed(1, &["mine.toml", said]);
+    }
 }
 
 #[test]
