@@ -5,6 +5,7 @@ mod batch;
 mod examples;
 mod faults;
 mod fox;
+mod guesses;
 mod habitats;
 mod incremental;
 mod init;

@@ -15,6 +15,8 @@ pub struct Payload {
     pub uvs: Vec<Vec3>,
     pub triangles: Vec<[usize; 3]>,
     pub clips: Vec<Clip>,
+    /// Its positions at rest, if there is one.
+    pub second_section: Vec<Vec3>,
 }
 
 pub struct Clip {
@@ -64,7 +66,9 @@ impl Payload {
             (0..vertices).map(|_| (skan.vector(), skan.vector(), vec3(skan.float(), skan.float(), 0.0))).collect();
         let triangles = (0..indices / 3).map(|_| [skan.count(), skan.count(), skan.count()]).collect();
         let clips = (0..clips).map(|_| skan.clip(vertices)).collect();
-        Self { files, record, positions, normals, uvs, triangles, clips }
+        let [vertices, _] = if skan.0.len() > 0 { [skan.count(), skan.count()] } else { [0; 2] };
+        let second_section = (0..vertices).map(|_| (skan.vector(), skan.0.nth(4)).0).collect();
+        Self { files, record, positions, normals, uvs, triangles, clips, second_section }
     }
 
     /// The JSON file whose name ends so, or null.
