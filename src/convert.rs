@@ -40,8 +40,11 @@ fn stages(job: &Job, images: &Images, progress: &(dyn Fn(&'static str) + Sync)) 
     next_stage();
     let sha256 = job.source.sha256()?;
     let another_source = job.check_digest(&sha256, &mut log)?;
-    let request =
-        Request { model: pipeline.source.model.as_deref(), wanted: &|names| materials::is_wanted(&pipeline, names) };
+    let request = Request {
+        model: pipeline.source.model.as_deref(),
+        wanted: &|names| materials::is_wanted(&pipeline, names),
+        repainted: &|names| pipeline.repaints(materials::section_of(&pipeline, names), &names.material),
+    };
     let mut model = import::import(&job.source, &request, &mut log)?;
     if job.source.loose_file().is_none() && pipeline.source.recognise.is_empty() {
         pipeline.source.model = Some(model.file.clone());

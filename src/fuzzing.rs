@@ -12,9 +12,8 @@ use crate::source::testing::folder;
 /// Imports the first of `files`, with the others beside it.
 pub fn input(files: &[(&str, &[u8])]) {
     let folder = folder(files);
-    let request = Request { model: None, wanted: &|_| true };
     let source = Source::open(&folder.path().join(files[0].0), None);
-    if let Ok(model) = source.and_then(|source| import(&source, &request, &mut Log::default())) {
+    if let Ok(model) = source.and_then(|source| import(&source, &Request::EVERYTHING, &mut Log::default())) {
         assert_guarantees(&model);
     }
 }

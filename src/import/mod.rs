@@ -27,6 +27,12 @@ pub struct Request<'a> {
     pub model: Option<&'a str>,
     /// Parts that this turns down go to `Model::skipped`. When it turns down all, the model has no parts.
     pub wanted: &'a (dyn Fn(&PartNames) -> bool + Sync),
+    /// Parts whose look the pipeline replaces, so that a guess at their texture is not worth a note.
+    pub repainted: &'a (dyn Fn(&PartNames) -> bool + Sync),
+}
+
+impl Request<'_> {
+    pub const EVERYTHING: Self = Self { model: None, wanted: &|_| true, repainted: &|_| false };
 }
 
 pub fn import(source: &Source, request: &Request, log: &mut Log) -> Result<Model> {
@@ -48,7 +54,7 @@ fn read(source: &Source, request: &Request, file: &str, claimed: Format, log: &m
     }
     // glTF says exactly what colours a surface. The older formats leave much of that to convention.
     if format != Format::Gltf {
-        textures::follow_conventions(&mut builder);
+        textures::follow_conventions(&mut builder, request);
     }
     builder.finish()
 }

@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use super::Request;
 use super::builder::Builder;
 use crate::model::{Image, MaterialId, Model, Texture, Wrap};
 use crate::source::name::{self, Kind};
@@ -63,8 +64,8 @@ struct Candidate {
 }
 
 /// Applies what FBX, OBJ and COLLADA leave unsaid: textures match by name, and a texture replaces other colours.
-pub fn follow_conventions(builder: &mut Builder) {
-    match_by_name(builder);
+pub fn follow_conventions(builder: &mut Builder, request: &Request) {
+    match_by_name(builder, request);
     let model = &mut builder.model;
     let textured: Vec<bool> = (0..model.materials.len()).map(|index| is_textured(model, MaterialId(index))).collect();
     for (material, _) in model.materials.iter_mut().zip(&textured).filter(|(_, textured)| **textured) {
@@ -82,7 +83,7 @@ fn is_textured(model: &Model, material: MaterialId) -> bool {
     model.materials[material].texture.is_some_and(|texture| !matches!(model.images[texture.image], Image::Missing(_)))
 }
 
-fn match_by_name(builder: &mut Builder) {
+fn match_by_name(builder: &mut Builder, request: &Request) {
     let model = &builder.model;
     let mut mapped: Vec<MaterialId> = model.parts.iter().filter(|p| !p.uvs.is_empty()).map(|p| p.material).collect();
     mapped.sort();
@@ -129,7 +130,9 @@ fn match_by_name(builder: &mut Builder) {
     for (material, image) in matches {
         let owner = &builder.model.materials[material].name;
         let owner = if owner.is_empty() { "the model".into() } else { format!("`{owner}`") };
-        taken.push(format!("{} for {owner}", name::file_name(&image.member)));
+        if builder.model.parts.iter().any(|part| part.material == material && !(request.repainted)(&part.names)) {
+            taken.push(format!("{} for {owner}", name::file_name(&image.member)));
+        }
         assign(builder, material, Image::Member(image.member.clone()));
     }
     if !taken.is_empty() {

@@ -89,6 +89,16 @@ pub struct Pipeline {
     pub motions: IndexMap<String, MotionKeys>,
 }
 
+impl Pipeline {
+    /// Whether it replaces the look of a part with this declared section and material.
+    pub fn repaints(&self, section: Option<usize>, material: &str) -> bool {
+        let replaces = |(pattern, keys): (&String, &MaterialKeys)| {
+            (pattern == "*" || matches(pattern, material)) && *keys != MaterialKeys::default()
+        };
+        section.is_some_and(|section| self.sections[section].texture.is_some()) || self.materials.iter().any(replaces)
+    }
+}
+
 /// Whether `name` matches a pipeline's pattern.
 pub fn matches(pattern: &str, name: &str) -> bool {
     !name.is_empty() && wildmatch::WildMatch::new_case_insensitive(pattern).matches(name)

@@ -27,7 +27,7 @@ fn a_bare_run_writes_the_files_that_the_script_did() {
     let desk = Desk::new();
     let outcome = desk.run(&[FOX]).succeeded().said(&["note: this is not the very file"]);
     assert!(outcome.stdout.starts_with("fox: converted, in out"), "{}", outcome.stdout);
-    assert!(!outcome.stderr.contains("warning"), "{}", outcome.stderr);
+    assert_eq!(outcome.stderr.lines().count(), 1, "{}", outcome.stderr);
     desk.run(&["check", "out/fox"]).succeeded();
 
     let fox = Payload::read(&desk.path("out/fox"));

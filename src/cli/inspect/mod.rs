@@ -32,7 +32,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         return Ok(ExitCode::SUCCESS);
     }
     let (source, mut log) = (Source::open(&args.path, None)?, Log::default());
-    let model = import(&source, &Request { model: args.model.as_deref(), wanted: &|_| true }, &mut log)?;
+    let model = import(&source, &Request { model: args.model.as_deref(), ..Request::EVERYTHING }, &mut log)?;
     say(model::describe(&model));
     log.notes.iter().for_each(|note| complain(format_args!("note: {}", printable(note))));
     log.warnings.iter().for_each(|warning| complain(format_args!("warning: {warning}")));

@@ -38,7 +38,7 @@ fn the_way_it_was_saved_makes_no_difference() {
 #[test]
 fn a_geometry_outside_the_scene_can_be_named_and_the_rest_are_not_parsed() {
     let text = edited(QUAD, "0 0 0 1 0 0 1 1 0 0 1 0", "never read");
-    let request = Request { model: None, wanted: &|names| names.mesh == "spare" };
+    let request = Request { wanted: &|names| names.mesh == "spare", ..EVERYTHING };
     let (named, _) = import_with(&[("a.dae", text.as_bytes())], "", &request).unwrap();
     assert_eq!((&*named.parts[0].names.mesh, &*named.skipped[0].mesh), ("spare", "quad"));
     assert_eq!(model(&edited(QUAD, "instance_controller", "extra")).parts.len(), 2, "an empty scene shows them all");

@@ -100,6 +100,6 @@ fn copies_and_depth_count_against_the_limits() {
 fn an_unwanted_part_is_not_read() {
     let mut gltf = Gltf::triangle();
     gltf.attribute("POSITION", "VEC3", &[f32::NAN; 9]);
-    let (model, _) = import_with(&[("a.glb", &gltf.glb())], "", &Request { model: None, wanted: &|_| false }).unwrap();
+    let (model, _) = import_with(&[("a.glb", &gltf.glb())], "", &Request { wanted: &|_| false, ..EVERYTHING }).unwrap();
     assert_eq!((model.parts.len(), &*model.skipped[0].mesh), (0, "mesh0"));
 }

@@ -15,7 +15,7 @@ use crate::model::{Image, Model, NodeId, Part};
 use crate::source::Source;
 use crate::source::testing::{Files, folder};
 
-const EVERYTHING: Request = Request { model: None, wanted: &|_| true };
+const EVERYTHING: Request = Request::EVERYTHING;
 
 /// Imports `entry` among `files`; the empty name means their folder.
 fn import_with(files: Files, entry: &str, request: &Request) -> Result<(Model, Log)> {
