@@ -3,10 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+use clap::CommandFactory;
+
 use super::build::{Outcome, PREVIEW_FOLDER, build, progress_bar};
 use super::options::{Handling, Recipe};
-use super::{report, say};
-use crate::diagnostics::{Result, printable};
+use super::{Cli, complain, report, say};
+use crate::diagnostics::{Error, Result, printable};
 use crate::job::Job;
 
 /// Convert one animal (the default command)
@@ -15,6 +17,9 @@ pub struct Args {
     /// A zip, an unzipped folder, a model file, or a pipeline .toml that names its source
     #[arg(required = true)]
     input: Option<PathBuf>,
+    /// Only taken so as to be refused with advice
+    #[arg(hide = true)]
+    surplus: Vec<PathBuf>,
     /// The folder for the payload [default: out/NAME]
     #[arg(short, long, value_name = "DIR")]
     output: Option<PathBuf>,
@@ -29,6 +34,10 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<ExitCode> {
     let input = args.input.unwrap_or_default();
+    if !args.surplus.is_empty() {
+        complain(format_args!("error: {}", surplus(&input)));
+        return Ok(ExitCode::from(2));
+    }
     let outcome = args.recipe.threads()?.install(|| match Job::open(&input, &args.recipe.options(args.name)) {
         Ok(job) => {
             let folder = args.output.unwrap_or_else(|| Path::new("out").join(&job.name));
@@ -50,4 +59,16 @@ pub fn run(args: Args) -> Result<ExitCode> {
         }
     }
     Ok(report::exit_code(&outcomes))
+}
+
+/// Several words came where one input belongs: a mistyped command, several animals, or a path with spaces.
+fn surplus(first: &Path) -> Error {
+    let (cli, word) = (Cli::command(), first.to_string_lossy());
+    let commands = || cli.get_subcommands().map(clap::Command::get_name);
+    if !first.exists() && commands().any(|command| strsim::damerau_levenshtein(command, &word) <= 2) {
+        return Error::unknown("command", &word, commands());
+    }
+    let remedy =
+        "use `foxconv batch` for several animals, `-o` for the output folder, and quotes around a path with spaces";
+    Error::new("there is more than one input", remedy)
 }

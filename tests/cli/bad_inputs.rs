@@ -82,6 +82,8 @@ fn bad_usage_exits_2() {
     for flags in flags {
         desk.run(&[&["slug.obj"], flags].concat()).failed(2, &[flags[0]]);
     }
+    desk.run(&["slug.obj", "snail.obj"]).failed(2, &["more than one input", "foxconv batch"]);
+    desk.run(&["chek", "out"]).failed(2, &["did you mean `check`?"]);
     desk.run(&[]).failed(2, &["Usage"]);
 }
 
