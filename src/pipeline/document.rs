@@ -80,6 +80,10 @@ fn remedy(line: &str, cause: &str) -> &'static str {
         "write a path with / or in 'single quotes', since \\ starts an escape in \"double quotes\""
     } else if cause.starts_with("invalid type: string") {
         "write numbers, `true` and `false` without quotes, and a list in [brackets]"
+    } else if cause.starts_with("invalid type: floating point") {
+        "write a whole number, without a decimal point"
+    } else if cause.starts_with("string values must be quoted") || cause.starts_with("unexpected key or value") {
+        "put text in \"quotes\", and write a number with a point and no unit, as in 42.5"
     } else {
         "correct that line; docs/pipeline-keys.md lists every key"
     }

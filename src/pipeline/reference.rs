@@ -7,7 +7,7 @@ use serde_json::Value as Json;
 use toml::{Table, Value};
 
 use super::Document;
-use super::schema::{SCHEMA, range};
+use super::schema::{SCHEMA, properties, range};
 
 const INTRODUCTION: &str = "\
 # Pipeline keys
@@ -34,10 +34,6 @@ fn comment(schema: &Json) -> Comment<'_> {
         default: lines().find_map(|line| line.strip_prefix("Default: ")),
         example: lines().find_map(|line| line.strip_prefix("Example: `")?.strip_suffix('`')),
     }
-}
-
-fn properties(schema: &Json) -> impl Iterator<Item = (&String, &Json)> {
-    schema["properties"].as_object().into_iter().flatten()
 }
 
 /// The schema of the values in a table whose keys are the user's own names.

@@ -61,6 +61,25 @@ pub fn range(schema: &Json) -> Option<String> {
     })
 }
 
+pub fn properties(schema: &Json) -> impl Iterator<Item = (&String, &Json)> {
+    schema["properties"].as_object().into_iter().flatten()
+}
+
+/// In TOML a key belongs to the header above it, so a line added at either end of a file often lands in the wrong table.
+fn unknown_key(key: &str, schema: &Json) -> Error {
+    let known = || properties(schema).map(|(known, _)| known.as_str());
+    let header = |(name, table): (&String, &Json)| match table.get("items") {
+        Some(item) => item["properties"].get(key).map(|_| format!("under `[[{name}]]`")),
+        None => table["properties"].get(key).map(|_| format!("under `[{name}]`")),
+    };
+    let top = SCHEMA["properties"].get(key).map(|_| "above the first header".to_owned());
+    let homes: Vec<String> = top.into_iter().chain(properties(&SCHEMA).filter_map(header)).collect();
+    if homes.is_empty() || known().any(|known| strsim::damerau_levenshtein(known, key) <= 1) {
+        return Error::unknown("key", key, known());
+    }
+    Error::new(format!("the key `{key}` does not belong here"), format!("move it {}", homes.join(" or ")))
+}
+
 /// Refuses unknown keys and values out of range. Wrong types are left to serde, which words them well.
 pub fn validate(value: &Value, schema: &Json, path: &str) -> Result<()> {
     let below = |key: &str| if path.is_empty() { key.to_owned() } else { format!("{path}.{key}") };
@@ -68,10 +87,18 @@ pub fn validate(value: &Value, schema: &Json, path: &str) -> Result<()> {
     let name = path.rsplit('.').find(|key| key.parse::<usize>().is_err()).unwrap_or(path);
     match value {
         Value::Table(table) if schema["type"] == "object" => table.iter().try_for_each(|(key, value)| {
-            let known = schema["properties"].as_object().into_iter().flat_map(|keys| keys.keys().map(String::as_str));
-            let member = member(schema, key).ok_or_else(|| Error::unknown("key", key, known).at_key(below(key)))?;
+            let member = member(schema, key).ok_or_else(|| unknown_key(key, schema).at_key(below(key)))?;
             validate(value, member, &below(key))
         }),
+        Value::Table(_) if schema["items"]["type"] == "object" => {
+            refuse(format!("`{name}` is a list of tables"), format!("start each with `[[{path}]]`, in double brackets"))
+        }
+        // serde would take the entries for the table's values, in order.
+        Value::Array(_) if schema["type"] == "object" => {
+            let remedy =
+                if path == "clips" { "start each clip with `[[clip]]`" } else { "use single brackets for its header" };
+            refuse(format!("`{name}` is one table, not a list"), remedy.into())
+        }
         Value::Array(items) => {
             let (fewest, most) = (schema["minItems"].as_u64().unwrap_or(0), schema["maxItems"].as_u64());
             let count = items.len() as u64;

@@ -2,7 +2,7 @@
 
 use crate::fox::edited;
 use crate::reproducible::sha256;
-use crate::support::animals::{DOG, SLUG, skinned_dog};
+use crate::support::animals::{DOG, SLUG, dog, skinned_dog};
 use crate::support::{Desk, FOX, assert_same};
 
 const TIDY: &str = r#"name = "slug"
@@ -77,12 +77,29 @@ fn a_bad_value_shows_its_line_and_what_is_allowed() {
         ("orient.forward = \"north\"", "not one of +x"),
         ("snow.colour = [1, 2]", "exactly 3"),
         ("snow.coats = 1", "2 to 16"),
+        ("fit.vertices = 2500.0", "without a decimal point"),
+        ("orient.height = 50cm", "no unit"),
+        ("orient.height = 50,5", "with a point"),
+        ("height = 50", "move it under `[orient]`"),
+        ("snow.name = 'a'", "move it above the first header or under `[[section]]`"),
+        ("[clip]", "`[[clip]]`, in double brackets"),
+        ("[[clips]]", "start each clip with `[[clip]]`"),
+        ("[[orient]]", "single brackets"),
         ("version = 2", "a newer foxconv"),
         ("snow.color = [1, 2, 3]", "did you mean `colour`?"),
         ("credits.license = \"CC0\"", "did you mean `licence`?"),
         (r#"source.model = "models\slug.obj""#, "'single quotes'"),
     ] {
         refused(&desk, "slug.obj", &format!("# Mine\n{line}\n"), line, remedy);
+    }
+}
+
+#[test]
+fn a_misplaced_origin_is_explained() {
+    let desk = Desk::with("dog.glb", dog().glb());
+    for line in ["orient.origin = [0, 1, 0]", "orient.origin = [0, -1, 0]", "orient.origin = [0, 0, 1]"] {
+        desk.write("mine.toml", line);
+        desk.run(&["dog.glb", "--pipeline", "mine.toml"]).failed(1, &["mine.toml:1", line, "origin`"]);
     }
 }
 
