@@ -238,7 +238,9 @@ impl<'a, 'b> Generator<'a, 'b> {
     fn strain(&self, rigged: &Rigged, legs: &Legs) -> f32 {
         let shape = self.edges.at_rest();
         let lengths = |ends: Vec<Vec3>| {
-            ends.chunks(2).map(|edge| (edge[0] - edge[1]).norm() + 0.01 * legs.height).collect::<Vec<_>>()
+            // Baking flattens what sinks into the ground, and that strains the skin too.
+            let floored = |end: Vec3| end.xy().push(end.z.max(0.0));
+            ends.chunks(2).map(|edge| (floored(edge[0]) - floored(edge[1])).norm() + 0.01 * legs.height).collect::<Vec<_>>()
         };
         let at_rest = lengths(if legs.striding {
             shape.positions(&Rigged::standing().pose(self.rig, 0.0))
