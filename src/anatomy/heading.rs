@@ -2,8 +2,8 @@
 
 use super::limbs::Limb;
 use super::surface::{Point, Surface};
-use crate::lists::{largest, least, smallest};
-use crate::math::{Vec3, mean, unit_or};
+use crate::lists::{largest, least, quantile, smallest};
+use crate::math::{Mat3, Vec3, mean, unit_or};
 
 /// What the file knows beyond the shape, in the surface's space.
 #[derive(Default)]
@@ -123,9 +123,14 @@ fn shape_vote(surface: &Surface, limbs: &[Limb], line: Vec3) -> f32 {
             outer.iter().map(|&point| surface.web.detail[point]).sum::<f32>(),
             top - centre.z + 0.05 * (front - back),
             width,
+            roundness(surface, tip.copied().collect()),
         ]
     });
-    let [detail, height, width] = [0, 1, 2].map(|i| contrast(ahead[i], behind[i]));
+    let [detail, height, width, round] = [0, 1, 2, 3].map(|i| contrast(ahead[i], behind[i]));
+    if limbs.is_empty() {
+        // A bird's or a fish's tail is a plate, and may be as wide and as detailed as its head.
+        return 1.2 * detail + 0.7 * height + 0.3 * width + 3.0 * round;
+    }
     // Toes point forward, and hind legs slope forward from the hock to the body while forelegs stand straight.
     let (mut toes, mut thighs) = (0.0, 0.0);
     for limb in limbs {
@@ -138,15 +143,32 @@ fn shape_vote(surface: &Surface, limbs: &[Limb], line: Vec3) -> f32 {
     2.0 * detail + 0.7 * height + 0.7 * width + (8.0 * toes).clamp(-0.8, 0.8) + (5.0 * thighs).clamp(-0.5, 0.5)
 }
 
+/// Near 0 for a plate, and near 1 for a ball or a rod.
+fn roundness(surface: &Surface, points: Vec<Point>) -> f32 {
+    let centre = surface.centre(points.iter().copied()).unwrap_or_default();
+    let moment = |&point: &Point| {
+        let offset = (surface.points[point] - centre) / surface.step;
+        offset * offset.transpose() * surface.web.areas[point]
+    };
+    let spread: Mat3 = points.iter().map(moment).sum();
+    let spread = spread / spread.trace().max(1e-20);
+    // With spreads a >= b >= c that total 1, this is about ab, and the determinant is abc.
+    let pairs = (1.0 - (spread * spread).trace()) / 2.0;
+    (spread.determinant().max(0.0) / (pairs * pairs).max(1e-12)).sqrt() * 3f32.sqrt()
+}
+
 fn hint_vote(surface: &Surface, hints: &Hints, line: Vec3) -> f32 {
     let bounds = surface.bounds();
     // A name far outside the shape is that of a control or a target, not of a body part.
     let within = |place: &&Vec3| (**place - bounds.centre()).norm() < 0.6 * bounds.diagonal();
-    let place = |places: &[Vec3]| {
-        crate::math::weighted_mean(places.iter().filter(within).map(|&place| (place, 1.0))).unwrap_or(bounds.centre())
-    };
     let along = || surface.points.iter().map(|point| point.dot(&line));
     let length = (largest(along()) - smallest(along())).max(0.1 * bounds.diagonal());
-    let names = (place(&hints.heads) - place(&hints.tails)).dot(&line) / (0.25 * length);
+    // One that spans the body, as a material shared by the head and the tail does, tells nothing either.
+    let place = |places: &[Vec3]| {
+        let along = || places.iter().filter(within).map(|place| place.dot(&line));
+        let compact = (0.0..0.6 * length).contains(&(largest(along()) - smallest(along())));
+        if compact { quantile(along(), 0.5) } else { bounds.centre().dot(&line) }
+    };
+    let names = (place(&hints.heads) - place(&hints.tails)) / (0.25 * length);
     1.5 * names.clamp(-1.0, 1.0) + 2.0 * hints.walk.dot(&line).clamp(-1.0, 1.0) + 0.25 * hints.custom.dot(&line)
 }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::figure::{pick, places};
+use crate::figure::{cells, pick, places};
 use crate::lists::{Lists, Sets, least, number_alike};
 use crate::math::{Affine, Bounds, Triangle, Vec3, area_vector, corners, unit_or, weighted_mean};
 
@@ -16,6 +16,9 @@ use crate::math::{Affine, Bounds, Triangle, Vec3, area_vector, corners, unit_or,
 const STEPS: f32 = 70.0;
 /// Stops the splitting of a mesh that is all long slivers.
 const MOST_SPLITS: usize = 60_000;
+
+/// A mesh with more vertices is thinned first. A smaller one is not, as thinning may join legs that nearly touch.
+const DENSE: usize = 100_000;
 
 /// An index into `Surface::points`.
 pub type Point = usize;
@@ -48,10 +51,12 @@ pub struct Flood {
 
 impl Surface {
     pub fn new(positions: &[Vec3], triangles: &[Triangle]) -> Self {
-        let (of_vertex, firsts) = places(positions);
+        let (of_vertex, firsts) =
+            if positions.len() > DENSE { cells(positions, 5.0 * STEPS) } else { places(positions) };
         let mut points = pick(positions, &firsts);
         let step = Bounds::of(points.iter().copied()).diagonal().max(1e-20) / STEPS;
-        let triangles: Vec<Triangle> = triangles.iter().map(|&t| corners(&of_vertex, t)).collect();
+        let over_points = triangles.iter().map(|&t| corners(&of_vertex, t));
+        let triangles: Vec<Triangle> = over_points.filter(|&[a, b, c]| a != b && b != c && c != a).collect();
         let mut detail = detail(&points, &triangles, step);
         let fine = split_long_edges(&mut points, &triangles, step);
         detail.resize(points.len(), 0.0);

@@ -10,7 +10,7 @@ use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
 use rayon::prelude::*;
 
 use super::build::{Outcome, PREVIEW_FOLDER, build, progress_bar};
-use super::options::{Handling, Recipe};
+use super::options::{Handling, Recipe, thread_pool};
 use super::{report, say};
 use crate::diagnostics::{Error, Result, printable};
 use crate::job::Job;
@@ -50,18 +50,20 @@ pub fn run(args: Args) -> Result<ExitCode> {
         }
         Err(error) => Outcome::failed(input, error),
     };
-    // One feeder a thread, rather than a parallel iterator, whose idle threads would start ever more animals.
+    // Each lane has its own threads. In one pool, a thread that waits within an animal would start another.
+    let threads = pool.current_num_threads();
+    let lanes = threads.min(inputs.len());
+    let lanes = (0..lanes).map(|lane| thread_pool((threads + lane) / lanes)).collect::<Result<Vec<_>>>()?;
     let (next, outcomes) = (AtomicUsize::new(0), Vec::from_iter(inputs.iter().map(|_| OnceLock::new())));
+    let work = || {
+        for index in std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed)).take_while(|&i| i < inputs.len()) {
+            outcomes[index].get_or_init(|| build_one(&inputs[index]));
+            overall.inc(1);
+        }
+    };
     std::thread::scope(|scope| {
-        for _ in 0..pool.current_num_threads().min(inputs.len()) {
-            scope.spawn(|| {
-                for index in
-                    std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed)).take_while(|&i| i < inputs.len())
-                {
-                    outcomes[index].get_or_init(|| pool.install(|| build_one(&inputs[index])));
-                    overall.inc(1);
-                }
-            });
+        for lane in &lanes {
+            scope.spawn(|| lane.install(work));
         }
     });
     overall.finish_and_clear();

@@ -63,8 +63,12 @@ impl Recipe {
     }
 
     pub fn threads(&self) -> Result<rayon::ThreadPool> {
-        let threads = self.jobs.map_or(0, |jobs| jobs.get().min(256));
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(16 << 20).build();
-        pool.map_err(|error| Error::new(format!("cannot start threads: {error}"), "give a smaller `-j`"))
+        thread_pool(self.jobs.map_or(0, |jobs| jobs.get().min(256)))
     }
+}
+
+/// With 0, one thread a core.
+pub fn thread_pool(threads: usize) -> Result<rayon::ThreadPool> {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(16 << 20).build();
+    pool.map_err(|error| Error::new(format!("cannot start threads: {error}"), "give a smaller `-j`"))
 }

@@ -146,8 +146,13 @@ pub fn compact(triangles: &mut [Triangle], vertex_count: usize) -> Vec<u32> {
 
 /// Numbers vertices alike when they lie in one place, and gives the first vertex of each place.
 pub fn places(positions: &[Vec3]) -> (Vec<u32>, Vec<u32>) {
+    cells(positions, 200_000.0)
+}
+
+/// Like `places`, for the cells of a grid that has `count` along the diagonal.
+pub fn cells(positions: &[Vec3], count: f32) -> (Vec<u32>, Vec<u32>) {
     let bounds = Bounds::of(positions.iter().copied());
-    let steps = 200_000.0 / bounds.diagonal().max(1e-20);
+    let steps = count / bounds.diagonal().max(1e-20);
     number_alike(positions.iter().map(|p| <[u32; 3]>::from((p - bounds.low).map(|v| (v * steps + 0.5) as u32))))
 }
 

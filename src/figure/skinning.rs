@@ -85,6 +85,7 @@ impl Deformable {
         hasher.finish()
     }
 
+    #[inline(always)]
     fn morphed(&self, vertex: usize, pose: &Pose) -> Sample {
         let mut sample = self.samples[vertex];
         if !pose.morph_weights.is_empty() {

@@ -4,7 +4,7 @@ use meshopt::{SimplifyOptions, SimplifyVertex, VertexDataAdapter};
 
 use super::Setting;
 use super::mesh::{Mesh, Vertex};
-use crate::figure::{pick, places};
+use crate::figure::{bits, pick, places};
 use crate::lists::{Lists, number_alike};
 use crate::math::{Bounds, Vec2, Vec3, area_vector, corners, unit_or};
 use crate::payload::limits;
@@ -126,14 +126,14 @@ impl Reduced {
         let first_here = pick(&firsts, &place);
         let points: Vec<[f32; 3]> = first_here.iter().map(|&first| positions[first as usize].into()).collect();
         let mut flags = vec![SimplifyVertex::None; firsts.len()];
-        let kept: rustc_hash::FxHashSet<u32> =
-            guide.kept.iter().map(|&v| setting.animal.surface.web.of_vertex[v as usize]).collect();
+        let spot = |vertex: u32| bits(setting.animal.positions[vertex as usize]);
+        let kept: rustc_hash::FxHashSet<[u32; 3]> = guide.kept.iter().copied().map(spot).collect();
         for ((vertex, &first), &place) in mesh.vertices.iter().zip(&first_here).zip(&place) {
             let first = &mesh.vertices[first as usize];
             if (vertex.uv - first.uv).amax() > 1e-4 || vertex.paint != first.paint {
                 flags[place as usize] |= SimplifyVertex::Protect;
             }
-            if kept.contains(&setting.animal.surface.web.of_vertex[vertex.source as usize]) {
+            if kept.contains(&spot(vertex.source)) {
                 flags[place as usize] |= SimplifyVertex::Lock;
             }
         }
@@ -160,7 +160,8 @@ impl Reduced {
             &pick(&flags, &place),
             3 * triangles,
             limit,
-            options | SimplifyOptions::Permissive,
+            // Regular triangles bend better, and do not twist along a straight limb.
+            options | SimplifyOptions::Permissive | SimplifyOptions::RegularizeLight,
             Some(&mut error),
         );
         if indices.is_empty() {

@@ -240,7 +240,9 @@ impl<'a, 'b> Generator<'a, 'b> {
         let lengths = |ends: Vec<Vec3>| {
             // Baking flattens what sinks into the ground, and that strains the skin too.
             let floored = |end: Vec3| end.xy().push(end.z.max(0.0));
-            ends.chunks(2).map(|edge| (floored(edge[0]) - floored(edge[1])).norm() + 0.01 * legs.height).collect::<Vec<_>>()
+            ends.chunks(2)
+                .map(|edge| (floored(edge[0]) - floored(edge[1])).norm() + 0.01 * legs.height)
+                .collect::<Vec<_>>()
         };
         let at_rest = lengths(if legs.striding {
             shape.positions(&Rigged::standing().pose(self.rig, 0.0))

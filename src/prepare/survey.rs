@@ -139,8 +139,15 @@ fn hints(figure: &Figure, model: &Model, surface: &Surface, limbs: &[Limb], turn
         sweep / sweep.norm().max(1.0)
     };
     let walks = |take: &usize| model.takes.len() == 1 || crate::motion::names::is_locomotion(&model.takes[*take].name);
-    let walk =
-        if limbs.is_empty() { Vec3::zeros() } else { mean((0..model.takes.len()).filter(walks).take(6).map(sweep)) };
+    let travel = |take: usize| {
+        let player = Player::new(model, &[take]);
+        let [from, to] =
+            <[f32; 2]>::from(player.span()).map(|time| mean(figure.shape.positions(&player.pose(figure, time))));
+        let travel = turn.linear * (to - from) / (0.2 * surface.bounds().diagonal());
+        travel / travel.norm().max(1.0)
+    };
+    let walks = (0..model.takes.len()).filter(walks).take(6);
+    let walk = if limbs.is_empty() { mean(walks.map(travel)) } else { mean(walks.map(sweep)) };
     let custom = if model.up.z.abs() > 0.7 { -Vec3::y() } else { Vec3::z() };
     let axes = [0, 1, 2].map(|axis| turn.linear.column(axis).into_owned());
     Hints { heads: places(&HEAD), tails: places(&["tail"]), walk, custom: turn.linear * custom, axes }
