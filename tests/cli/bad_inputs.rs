@@ -55,6 +55,13 @@ fn each_is_named_and_the_old_payload_stays() {
         ("wolf.rar", "Rar!\x1a\x07\0".into(), "folder"),
         ("nan.glb", mesh_with(|mesh| mesh.positions[3].y = f32::NAN), "NaN"),
         ("index.glb", mesh_with(|mesh| mesh.triangles[2][1] = 24), "uses vertex 24"),
+        ("quad.obj", format!("{SLUG}f 1 2 99 4\n").into(), "index out of range"),
+        ("pentagon.obj", format!("{SLUG}f 1 2 -99 4 5\n").into(), "index out of range"),
+        (
+            "quad.fbx",
+            include_str!("../../src/import/tests/quad.fbx").replace("0,1,2,-4", "0,1,99,-4").into(),
+            "corrupt",
+        ),
         ("point.glb", mesh_with(|mesh| mesh.positions.fill(vec3(1.0, 2.0, 3.0))), "point.glb"),
         ("cycle.glb", cube_with(cycle), "cycle"),
         ("deep.glb", cube_with(chain), "limit of 512"),

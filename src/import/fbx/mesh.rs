@@ -30,14 +30,16 @@ pub fn surface(
     let (mut known, mut points, mut corners) = (HashMap::new(), Vec::new(), Vec::new());
     for &face in faces {
         let face = mesh.faces[face as usize];
+        // ufbx reads the positions of a polygon's corners unchecked.
+        let indices = &mesh.vertex_indices.as_ref()[face.index_begin as usize..][..face.num_indices as usize];
+        if indices.iter().any(|&point| point as usize >= mesh.vertices.len()) {
+            return Err(malformed(format!("a face of mesh `{}` has a vertex index out of range", part.names.mesh)));
+        }
         let count = ufbx::triangulate_face_vec(&mut corners, mesh, face) as usize;
         for triangle in &corners.as_chunks::<3>().0[..count] {
             let mut vertices = [0; 3];
             for (vertex, corner) in vertices.iter_mut().zip(triangle.map(|corner| corner as usize)) {
                 let point = mesh.vertex_indices[corner] as usize;
-                let position = mesh.vertices.get(point).ok_or_else(|| {
-                    malformed(format!("a face of mesh `{}` has a vertex index out of range", part.names.mesh))
-                })?;
                 let normal = at(&normals.values, &normals.indices, corner).map_or(Vec3::zeros(), numbers::stored);
                 let uv = at(&uvs.values, &uvs.indices, corner).map_or(Vec2::zeros(), |uv| look.uv(uv));
                 let colour = at(&colours.values, &colours.indices, corner);
@@ -47,7 +49,7 @@ pub fn surface(
                 if *vertex as usize == points.len() {
                     budget.vertices.spend(1, 1)?;
                     points.push(point);
-                    part.positions.push(numbers::stored(*position));
+                    part.positions.push(numbers::stored(mesh.vertices[point]));
                     part.normals.extend(normals.exists.then_some(normal));
                     part.uvs.extend(uvs.exists.then_some(uv));
                     part.colours.extend(colours.exists.then(|| transform::linear_colour(colour)));
