@@ -35,7 +35,7 @@ pub fn find(surface: &Surface, limbs: &[Limb], hints: &Hints) -> Heading {
     let snapped = hints.axes.iter().map(|axis| axis.xy().push(0.0)).find(|axis| axis.dot(&line).abs() > 0.996);
     let line = snapped.unwrap_or(line).normalize();
     let vote = shape_vote(surface, limbs, line) + hint_vote(surface, hints, line);
-    Heading { forward: if vote < 0.0 { -line } else { line }, sure: vote.abs() > 0.6 }
+    Heading { forward: if vote < 0.0 { -line } else { line }, sure: vote.abs() > 0.8 }
 }
 
 /// Four legs pair up along the body as well as across it; the body is the longer and more symmetric way.
@@ -140,7 +140,17 @@ fn shape_vote(surface: &Surface, limbs: &[Limb], line: Vec3) -> f32 {
         toes += offset(0.25, 0.0) / 4.0;
         thighs += offset(0.45, 0.9) / 4.0;
     }
-    2.0 * detail + 0.7 * height + 0.7 * width + (8.0 * toes).clamp(-0.8, 0.8) + (5.0 * thighs).clamp(-0.5, 0.5)
+    // More of the body hangs out past the forelegs than past the hind legs, unless the tail is a brush.
+    let [ahead, behind] = [1.0, -1.0].map(|sign| {
+        let legs = largest(limbs.iter().map(|limb| sign * limb.root(surface).dot(&line)));
+        body().filter(|&point| sign * along(point) > legs).map(|point| surface.web.areas[point]).sum::<f32>()
+    });
+    2.0 * contrast(ahead, behind)
+        + 2.0 * detail
+        + 0.7 * height
+        + 0.7 * width
+        + (8.0 * toes).clamp(-0.8, 0.8)
+        + (3.0 * thighs).clamp(-0.3, 0.3)
 }
 
 /// Near 0 for a plate, and near 1 for a ball or a rod.

@@ -17,7 +17,7 @@ pub fn settle(keys: &mut CreditKeys, own: &Credits, another_source: bool, log: &
         (&mut keys.url, &own.url),
         (&mut keys.licence, &own.licence),
     ] {
-        *key = key.take().or(own.clone());
+        *key = key.take().filter(|given| !given.trim().is_empty()).or(own.clone());
     }
     match &keys.licence {
         None => {

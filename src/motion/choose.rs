@@ -22,23 +22,24 @@ pub fn add_guesses<'a>(
     entries: &mut Vec<Entry<'a>>,
     studio: &Studio<'a>,
     keys: &ClipListKeys,
+    enlargement: f32,
     log: &mut Log,
 ) -> Result<()> {
     let mut candidates = if keys.other_takes { unused_takes(entries, studio, log)? } else { Vec::new() };
-    let generates = keys.generate && studio.leg_height.is_some();
+    let leg = studio.leg_height.filter(|_| keys.generate);
     let is_taken = |entries: &[Entry], name: &str| entries.iter().any(|entry| entry.keys.name == name);
     let mut left_out = Vec::new();
     for name in standard_names() {
         if is_taken(entries, name) {
             continue;
         }
-        let fitting = (0..candidates.len()).filter(|&i| candidates[i].plays(name, generates));
+        let fitting = (0..candidates.len()).filter(|&i| candidates[i].plays(name, leg, enlargement));
         let best = fitting.min_by_key(|&i| {
             (names::is_placeholder(&candidates[i].words), !candidates[i].entry.moves, candidates[i].words.len())
         });
         let mut entry = match best {
             Some(index) => candidates.remove(index).entry,
-            None if generates => Entry::default(),
+            None if leg.is_some() => Entry::default(),
             None => continue,
         };
         entry.keys.name = name.into();
@@ -121,8 +122,9 @@ fn unused_takes<'a>(entries: &[Entry], studio: &Studio<'a>, log: &mut Log) -> Re
 }
 
 impl Candidate<'_> {
-    /// Whether it can be the standard clip `name`. Where one can be generated instead, it must also move like it.
-    fn plays(&self, name: &str, generates: bool) -> bool {
+    /// Whether it can be the standard clip `name`. Where one can be generated instead, for a `leg` of some height, it
+    /// must also move like it.
+    fn plays(&self, name: &str, leg: Option<f32>, enlargement: f32) -> bool {
         let entry = &self.entry;
         let named = if names::is_placeholder(&self.words) {
             match entry.measured {
@@ -132,12 +134,14 @@ impl Candidate<'_> {
         } else {
             names::standard(&self.words) == Some(name)
         };
-        let sound = match name {
-            "walk" => entry.measured.is_some_and(|measured| measured.drift < WORST_WALK_DRIFT),
+        let sound = |leg: f32| match name {
+            "walk" => {
+                entry.measured.is_some_and(|measured| measured.drift_in_game(leg, enlargement) < WORST_WALK_DRIFT)
+            }
             "trot" | "bound" => entry.measured.is_some(),
             "idle" => entry.upright && entry.moves && entry.measured.is_none(),
             _ => entry.moves,
         };
-        named && (sound || !generates)
+        named && leg.is_none_or(sound)
     }
 }

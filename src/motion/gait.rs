@@ -19,6 +19,14 @@ pub struct Measured {
     pub drift: f32,
 }
 
+impl Measured {
+    /// About the drift once a stride that is too long for the game has been cut.
+    pub fn drift_in_game(&self, leg: f32, enlargement: f32) -> f32 {
+        let cut = (self.gait.stride - limits::STRIDE_CM.1 / enlargement).max(0.0);
+        self.drift + cut * self.gait.stance / 4.0 / leg
+    }
+}
+
 /// `paths` hold each sole's offset from rest at `PHASES` phases, in place; `travel` is what was removed for that.
 pub fn measure(paths: &[Vec<Vec3>; 4], travel: f32, leg: f32) -> Option<Measured> {
     let steps = paths.each_ref().map(|path| step(path, leg).filter(|_| !goes_backward(paths)));

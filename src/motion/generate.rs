@@ -5,7 +5,7 @@ use super::{Clip, Motion, Puppet, gait, standard_names};
 use crate::anatomy::LEG_NAMES;
 use crate::diagnostics::{Error, Result};
 use crate::lists::{largest, quantile, smallest};
-use crate::math::{Vec3, spread_out};
+use crate::math::{Vec3, mean, spread_out};
 use crate::payload::rigs::Gait;
 use crate::pipeline::builtin::LIBRARY;
 use crate::pipeline::{ClipKeys, GaitKeys, Pipeline, Wave};
@@ -198,12 +198,20 @@ impl<'a, 'b> Generator<'a, 'b> {
         let mut best = scaled(full, 0.0, 1.0);
         for step in 1..=20 {
             let next = self.with_muzzle_out(scaled(full, step as f32 / 20.0, 1.0));
-            if self.lowest(&self.head, &next) < height {
+            if self.lowest(&self.head, &next) < height || self.is_tucked_in(&next) {
                 break;
             }
             best = next;
         }
         best
+    }
+
+    /// Whether the head has swung back into the chest, as one on a short neck does before it reaches the ground.
+    fn is_tucked_in(&self, rigged: &Rigged) -> bool {
+        let Some(neck) = self.rig.joint("neck") else { return false };
+        let (pivot, pose, head) = (self.rig.joints[neck].pivot, rigged.pose(self.rig, 0.0), self.head.at_rest());
+        let at_rest = mean(head.samples.iter().map(|sample| sample.position)).x - pivot.x;
+        mean(head.positions(&pose)).x - pose.bones[neck.0].point(pivot).x < 0.42 * at_rest
     }
 
     /// The least height of `part` during a clip.

@@ -110,7 +110,7 @@ pub fn clips<'a>(
     let cut = |(i, keys): (usize, ClipKeys)| studio.cut(keys, &format!("clip.{i}"));
     let listed: Vec<_> = listed.into_par_iter().enumerate().map(cut).collect();
     let mut entries = listed.into_iter().collect::<Result<Vec<_>>>()?;
-    choose::add_guesses(&mut entries, &studio, &pipeline.clips, log)?;
+    choose::add_guesses(&mut entries, &studio, &pipeline.clips, enlargement, log)?;
     pipeline.clips.other_takes = false;
 
     // The game aims each paw at one place in every clip, so that place is taken from the source's own walk.
@@ -134,6 +134,10 @@ pub fn clips<'a>(
             Some(takes) => entry.finish(takes, studio.leg_height, enlargement, &format!("clip.{i}"), &mut log)?,
             None => generator.clip(&mut entry.keys, &format!("clip.{i}"))?,
         };
+        if clip.gait.is_some() && !clip.looping {
+            let error = Error::new(format!("`{}` is a gait, which must loop", clip.name), "remove `loop = false`");
+            return Err(error.at_key(format!("clip.{i}.loop")));
+        }
         Ok((clip, entry.keys, log))
     };
     let finished: Vec<Result<_>> = entries.into_par_iter().enumerate().map(finish).collect();

@@ -97,7 +97,11 @@ impl Rigged {
                     Affine::translation(-Vec3::z() * rear) * Affine::about(haunches, turn_about(Vec3::y(), pitch));
                 bones.iter_mut().for_each(|bone| *bone = lowered * *bone);
                 for (leg, aim) in legs.each.iter().zip(aims) {
-                    [bones[leg.hip.0], bones[leg.knee.0]] = aim.leg.solve(lowered * aim.socket, aim.ankle());
+                    // A stout leg is drawn up into the body rather than folded.
+                    let socket = lowered * aim.socket;
+                    let slack = -excess(socket.point(aim.leg.hip) - aim.ankle(), (aim.leg.hip - aim.leg.ankle).norm());
+                    let drawn_up = Affine::translation(Vec3::z() * 0.9 * legs.stoutness * slack.max(0.0));
+                    [bones[leg.hip.0], bones[leg.knee.0]] = aim.leg.solve(drawn_up * socket, aim.ankle());
                     bones.push(aim.paw);
                 }
             }
@@ -125,10 +129,12 @@ impl Aim {
     }
 }
 
+/// How much higher a hip is than a leg of this `length` can bear, when `span` leads to it from the ankle.
+fn excess(span: Vec3, length: f32) -> f32 {
+    span.z - (length * length - span.xy().norm_squared()).max(0.25 * length * length).sqrt()
+}
+
 fn crouch_for(aims: &[Aim; 4]) -> [f32; 2] {
-    let excess = |aim: &Aim| {
-        let (span, reach) = (aim.hip() - aim.ankle(), aim.leg.reach());
-        span.z - (reach * reach - span.xy().norm_squared()).max(0.25 * reach * reach).sqrt()
-    };
-    [&aims[..2], &aims[2..]].map(|pair| largest(pair.iter().map(excess)).max(0.0))
+    let needed = |aim: &Aim| excess(aim.hip() - aim.ankle(), aim.leg.reach());
+    [&aims[..2], &aims[2..]].map(|pair| largest(pair.iter().map(needed)).max(0.0))
 }

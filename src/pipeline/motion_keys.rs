@@ -89,7 +89,7 @@ pub struct GroundKeys {
     #[schemars(extend("exclusiveMinimum" = 0))]
     pub sole_height: Option<Centimetres>,
     /// The heights at which a leg starts to follow its paw, and follows it wholly.
-    /// Default: 22% and 8% of the leg's height
+    /// Default: 22% and 8% of the leg's height, and farther apart on a stout leg
     /// Example: `[8, 2]`
     pub paw_ramp: Option<[Centimetres; 2]>,
     /// Draws the paws toward the midline: it multiplies their Y.

@@ -122,8 +122,19 @@ pub fn squarest(
             ..start
         })
     });
-    // The file's own pose may stand at another height than the takes do.
-    let handicap = |instant: &Instant| if instant.take.is_none() { 0.1 } else { 0.0 };
+    let heights = |at: &Instant| Vec::from_iter(probes.positions(&at.pose(figure, model)).iter().map(|p| p.dot(&up)));
+    let usual = heights(&found);
+    let handicap = |instant: &Instant| {
+        let rises =
+            Vec::from_iter(heights(instant).iter().zip(&usual).map(|(now, usual)| (now - usual).abs() / expected));
+        match instant.take {
+            // A frame with square legs may be grazing, or looking at the sky.
+            Some(_) => 2.0 * largest(rises),
+            // The file's own pose is the most neutral, if it stands on the same ground as the takes.
+            None if smallest(rises[..8].iter().step_by(2).copied()) < 0.02 => -0.15,
+            None => 0.15,
+        }
+    };
     let scored: Vec<_> = [found].into_iter().chain(frames).map(|at| (at, awkwardness(&at) + handicap(&at))).collect();
     // The likeliest of the good ones, so that a hair's difference does not pick a frame of an attack.
     let good = smallest(scored.iter().map(|scored| scored.1)) + 0.12;

@@ -4,7 +4,7 @@ use super::{JointId, Rig};
 use crate::anatomy::{LEG_NAMES, bend_sign, is_front, partner};
 use crate::diagnostics::{Error, Result};
 use crate::lists::{largest, least, smallest};
-use crate::math::{Affine, Mat3, Vec3, mean, ramp, spread_out, turn_between, weighted_mean};
+use crate::math::{Affine, Bounds, Mat3, Vec3, mean, ramp, spread_out, turn_between, weighted_mean};
 use crate::model::Weights;
 use crate::pipeline::GroundKeys;
 use crate::units::{Centimetres, round_to};
@@ -24,6 +24,8 @@ pub struct Legs {
     pub each: Vec<Leg>,
     pub height: f32,
     pub spacing: Option<f32>,
+    /// From 0 for legs like a deer's to 1 for legs like a hippo's, which are too thick to fold.
+    pub stoutness: f32,
     /// For each vertex of the figure, how much it follows its paw.
     pub paw_shares: Vec<f32>,
     /// Whether the rest pose is mid-stride, so that the payload needs a squared one.
@@ -56,13 +58,20 @@ pub fn sole_centre(points: &[Vec3]) -> Vec3 {
 /// Settles `ground.sole_height` and `ground.paw_ramp`.
 pub fn add(rig: &mut Rig, limbs: &[Limb], positions: &[Vec3], keys: &mut GroundKeys) -> Result<()> {
     let height = largest(limbs.iter().map(|limb| rig.joints[limb.hip].pivot.z));
+    check_placement(rig, limbs, height)?;
     let knee = smallest(limbs.iter().map(|limb| rig.joints[limb.knee].pivot.z));
     let length = |centimetres: f32| Centimetres(round_to(centimetres, 2).max(0.01));
     let sole_height = keys.sole_height.get_or_insert(length(0.04 * height)).0;
-    let paw_ramp = keys
-        .paw_ramp
-        .get_or_insert([length((0.22 * height).min(0.7 * knee)), length((0.08 * height).min(0.3 * knee))])
-        .map(|v| v.0);
+    let stoutness = ramp(limbs.iter().map(|limb| girth(rig, limb, positions)).sum::<f32>() / 4.0 / height, 0.15, 0.42);
+    // A thick ankle needs more room to bend in.
+    let ankle = [
+        (0.22 * height).min(0.7 * knee) * (1.0 + stoutness),
+        (0.08 * height).min(0.3 * knee) * (1.0 - 0.5 * stoutness),
+    ];
+    let paw_ramp = keys.paw_ramp.get_or_insert(ankle.map(length)).map(|v| v.0);
+    if paw_ramp[0] < paw_ramp[1] {
+        return Err(Error::new("`paw_ramp` runs upward", "give the greater height first").at_key("ground.paw_ramp"));
+    }
     let (mut paw_shares, mut owners, mut each) = (vec![0.0; positions.len()], vec![None; positions.len()], Vec::new());
     let mut rigid = vec![false; positions.len()];
     for (leg, limb) in limbs.iter().enumerate() {
@@ -118,7 +127,7 @@ pub fn add(rig: &mut Rig, limbs: &[Limb], positions: &[Vec3], keys: &mut GroundK
         }
     }
     rig.weights = weights;
-    let mut legs = Legs { each, height, spacing: keys.paw_spacing, paw_shares, striding: false };
+    let mut legs = Legs { each, height, spacing: keys.paw_spacing, stoutness, paw_shares, striding: false };
     if limbs[0].paw.is_some() {
         square_up(rig, &mut legs);
     } else {
@@ -126,6 +135,29 @@ pub fn add(rig: &mut Rig, limbs: &[Limb], positions: &[Vec3], keys: &mut GroundK
     }
     rig.legs = Some(legs);
     Ok(())
+}
+
+/// The width of a lower leg.
+fn girth(rig: &Rig, limb: &Limb, positions: &[Vec3]) -> f32 {
+    let lower = (0..positions.len()).filter(|&vertex| rig.weight(vertex, limb.knee.0) > 0.5);
+    Bounds::of(lower.map(|vertex| positions[vertex])).size().xy().min().max(0.0)
+}
+
+/// The game takes Z = 0 for the ground, and tells front legs from rear ones by the sign of X.
+fn check_placement(rig: &Rig, limbs: &[Limb], height: f32) -> Result<()> {
+    let ground = smallest(limbs.iter().filter_map(|limb| Some(limb.paw?.z)));
+    let astride = limbs.iter().enumerate().all(|(leg, limb)| rig.joints[limb.hip].pivot.x * bend_sign(leg) > 0.0);
+    let cause = if height <= 0.0 {
+        "the hips would be under the ground".into()
+    } else if ground.is_finite() && ground.abs() > 0.3 * (height - ground) {
+        format!("the paws would stand at a height of {ground:.1} cm, not on the ground")
+    } else if !astride {
+        "the front hips must lie ahead of the origin, and the rear hips behind it".into()
+    } else {
+        return Ok(());
+    };
+    Err(Error::new(cause, "correct `orient.origin`, or leave it out; or correct the legs' joints")
+        .at_key("orient.origin"))
 }
 
 /// The vertices within `height` of the lowest; on a pointed leg, as many more as it takes to have three corners.
