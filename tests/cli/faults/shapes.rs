@@ -48,7 +48,8 @@ fn a_straight_tube_keeps_the_ring_at_which_it_bends() {
     const BEND: f32 = 0.3;
     let tube = Mesh::lathe(16, 102, |t| (0.05, ((t * 102.0 - 1.0) / 100.0).clamp(0.0, 1.0)));
     let mut gltf = Gltf::of(&tube);
-    let root = gltf.joint(None, [0.0; 3]);
+    // Clear of the ground, or its frames would be lifted.
+    let root = gltf.joint(None, [0.0, 0.1, 0.0]);
     let elbow = gltf.joint(Some(root), [0.0, 0.0, BEND]);
     let share = |point: &Vec3| ((point.z - BEND) / 0.06 + 0.5).clamp(0.0, 1.0);
     let weights = Vec::from_iter(tube.positions.iter().map(|point| vec![1.0 - share(point), share(point)]));
@@ -59,9 +60,8 @@ fn a_straight_tube_keeps_the_ring_at_which_it_bends() {
     let bent = payload.clip("bend").frames.last().unwrap();
     for point in &tube.positions {
         let truth = point.lerp(&vec3(point.x, point.z - BEND, BEND - point.y), share(point));
-        let gap = payload.nearest(bent, payload.placed(truth)).2;
-        // Without that ring it would be 15 cm. The flat ends may lose their rims.
-        assert!(gap < if (point.z - BEND).abs() < 0.2 { 1.5 } else { 2.5 }, "{point:?} ends {gap} cm from the surface");
+        let gap = payload.nearest(bent, payload.placed(truth + vec3(0.0, 0.1, 0.0))).2;
+        assert!(gap < 1.0, "{point:?} ends {gap} cm from the surface");
     }
 }
 
