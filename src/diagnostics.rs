@@ -6,9 +6,19 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 /// The result of anything that can fail in foxconv.
+///
+/// ```
+/// let faults: foxconv::Result<Vec<String>> = foxconv::check("no-such-folder");
+/// assert!(faults.is_err());
+/// ```
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// A failure. Its `Display` names the file, the cause and the remedy, and is safe to print on a terminal.
+///
+/// ```
+/// let error: foxconv::Error = foxconv::convert("wolf.glb", &Default::default()).unwrap_err();
+/// assert!(error.to_string().contains("help: "));
+/// ```
 #[derive(Debug, Clone)]
 pub struct Error(Box<Failure>);
 
@@ -89,6 +99,14 @@ impl fmt::Display for Error {
 impl std::error::Error for Error {}
 
 /// A guess or a repair that deserves a look.
+///
+/// ```
+/// let mut options = foxconv::Options::default();
+/// options.no_pipeline = true;
+/// let fox = foxconv::convert("fixtures/fox-anatomy.zip", &options)?;
+/// assert!(fox.warnings().iter().any(|warning| warning.key == "parts.keep"));
+/// # Ok::<(), foxconv::Error>(())
+/// ```
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Warning {

@@ -1,4 +1,16 @@
 //! Turns a downloaded 3D animal into a payload for the ski game Ski-E-O!
+//!
+//! ```
+//! let fox = foxconv::convert("fixtures/fox-anatomy.zip", &foxconv::Options::default())?;
+//! for warning in fox.warnings() {
+//!     eprintln!("warning: {warning}");
+//! }
+//! let folder = tempfile::tempdir()?;
+//! fox.write(&folder)?;
+//! assert!(folder.path().join("fox.skan").exists());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+#![warn(missing_docs)]
 
 mod anatomy;
 mod api;

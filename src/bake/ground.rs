@@ -147,7 +147,7 @@ fn pawprint(section: &skan::Section, sole: &[u32]) -> Vec<Triangle> {
     let area = |triangles: &[Triangle]| {
         triangles.iter().map(|&t| crate::math::area_vector(corners(&flat, t)).norm()).sum::<f32>()
     };
-    if area(&own) > 0.2 * area(&fan) { own } else { fan }
+    if area(&own) > 0.55 * area(&fan) { own } else { fan }
 }
 
 /// The path of a sole's centre through a clip of the coat.
