@@ -160,8 +160,7 @@ impl Reduced {
             &pick(&flags, &place),
             3 * triangles,
             limit,
-            // Regular triangles bend better, and do not twist along a straight limb.
-            options | SimplifyOptions::Permissive | SimplifyOptions::RegularizeLight,
+            options | SimplifyOptions::Permissive,
             Some(&mut error),
         );
         if indices.is_empty() {
