@@ -109,6 +109,6 @@ fn without_its_pipeline_it_has_eyes_and_no_anatomy() {
     assert_eq!(GUESSED.clip_names(), STANDARD_CLIPS);
     assert_eq!(GUESSED.json("-eyes.json")["groups"].as_array().map(Vec::len), Some(2));
     assert!(GUESSED.warnings("parts.keep").contains("never seen from outside"));
-    // The anatomy has 28,000 triangles. A few bones poke through the skin, and what can be seen stays.
-    assert!(GUESSED.triangles.len() < DEFAULT.triangles.len() + 100);
+    // Some bones poke through the skin, and they go with the rest.
+    assert_eq!(GUESSED.triangles.len(), DEFAULT.triangles.len());
 }

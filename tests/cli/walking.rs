@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 
 use crate::fox::{GUESSED, PLANTED};
-use crate::support::animals::{BACK, DOG, HIPS, NOSE, SLUG, STANDARD_CLIPS, dog, skinned_dog};
-use crate::support::{Desk, Payload, Vec3, assert_near, turn, vec3};
+use crate::support::animals::{BACK, DOG, HIPS, NOSE, SLUG, STANDARD_CLIPS, dog, dog_distance, skinned_dog};
+use crate::support::{Desk, Gltf, Mesh, Payload, Vec3, assert_near, turn, vec3};
 
 fn number(value: &Value) -> f32 {
     value.as_f64().unwrap() as f32
@@ -138,4 +138,37 @@ fn height_is_one_uniform_scale_to_the_back_at_the_shoulders() {
     assert_near(large.bounds().1, small.bounds().1 * 3.0, 0.01);
     assert_planted(&large, "90 cm");
     desk.run(&["dog.toml", "--height", "400"]).failed(1, &["the legs would be", "choose a height from"]);
+}
+
+#[test]
+fn a_print_steps_off_the_plinth_that_it_is_one_piece_with() {
+    let plinth = |point: Vec3| ((point + Vec3::y() * 0.04).abs() - vec3(0.22, 0.05, 0.5)).max();
+    let outside = dog_distance();
+    let mesh = Mesh::implicit(vec3(0.3, 0.8, 0.7), 0.025, |point| outside(point).min(plinth(point)));
+    let dog = Desk::with("dog.glb", Gltf::of(&mesh).glb()).following("dog.glb", "snow.coats = 0");
+    assert!(dog.warnings("parts.keep").contains("ground or plinth"));
+    assert!(dog.bounds().1.y < 15.0, "{:?}", dog.bounds());
+    assert_planted(&dog, "print");
+}
+
+#[test]
+fn a_sitting_animal_is_given_no_legs() {
+    // Squashed until the rump is all but on the ground.
+    let sunk = |point: Vec3| vec3(point.x, point.y / (0.65 + 1.9 * point.z).clamp(0.2, 1.0), point.z);
+    let outside = dog_distance();
+    let mesh = Mesh::implicit(vec3(0.15, 0.8, 0.65), 0.015, |point| outside(sunk(point)));
+    let dog = Desk::with("dog.glb", Gltf::of(&mesh).glb()).following("dog.glb", "snow.coats = 0");
+    assert!(dog.warnings("ground.enabled").contains("sitting"), "{}", dog.record["warnings"]);
+    assert_eq!(dog.clip_names(), ["idle"]);
+}
+
+#[test]
+fn a_gait_must_loop_and_a_paw_ramp_must_run_down() {
+    let desk = Desk::with("dog.glb", dog().glb());
+    for (text, cause) in
+        [("clip = [{ name = 'walk', loop = false }]", "must loop"), ("ground.paw_ramp = [2, 8]", "upward")]
+    {
+        desk.write("mine.toml", text);
+        desk.run(&["dog.glb", "--pipeline", "mine.toml"]).failed(1, &["mine.toml:1", cause]);
+    }
 }

@@ -30,6 +30,11 @@ pub static DOG: LazyLock<Mesh> = LazyLock::new(|| dog_mesh(0.03));
 
 /// One closed skin, standing squarely on y = 0, with vertices about `cell` apart.
 pub fn dog_mesh(cell: f32) -> Mesh {
+    Mesh::implicit(vec3(0.15, 0.8, 0.65), cell, dog_distance())
+}
+
+/// How far a point is outside the dog.
+pub fn dog_distance() -> impl Fn(Vec3) -> f32 {
     let mut limbs = vec![
         (vec3(0.0, 0.42, -0.2), 0.105, vec3(0.0, 0.42, 0.18), 0.115),
         (vec3(0.0, 0.45, 0.24), 0.07, vec3(0.0, 0.58, 0.36), 0.06),
@@ -42,14 +47,14 @@ pub fn dog_mesh(cell: f32) -> Mesh {
         limbs.extend([(hip, 0.05, knee, 0.035), (knee, 0.035, ankle, 0.033)]);
         limbs.push((ankle, 0.033, ankle + vec3(0.0, 0.0, 0.03), 0.033));
     }
-    Mesh::implicit(vec3(0.15, 0.8, 0.65), cell, |point| {
+    move |point| {
         let point = vec3(point.x.abs(), point.y, point.z);
         let distance = |&(from, near, to, far): &(Vec3, f32, Vec3, f32)| {
             let along = ((point - from).dot(&(to - from)) / (to - from).norm_squared()).clamp(0.0, 1.0);
             (point - from.lerp(&to, along)).norm() - (near + (far - near) * along)
         };
         limbs.iter().map(distance).fold(f32::INFINITY, f32::min).max(-point.y)
-    })
+    }
 }
 
 /// A brown statue.
