@@ -16,7 +16,8 @@ def run(case, jobs="2", sources=SOURCES, line_end=b"\n", variables={}, **options
     folder.mkdir(exist_ok=True)
     (folder / "planted.toml").write_bytes(PLANTED.replace(b"\n", line_end))
     options |= {"cwd": folder, "env": os.environ | variables}
-    foxconv("batch", *sources, "-j", jobs, **options)
+    foxconv("batch", *sources[:-1], "-j", jobs, **options)
+    foxconv(sources[-1], "--name", "stand_in", "-j", jobs, **options)
     foxconv(sources[-1], "--pipeline", "planted.toml", "--name", "planted", "--preview", "-j", jobs, **options)
     return digests(folder / "out")
 
