@@ -1,5 +1,5 @@
 """Makes a dense, textured statue of a payload's coat, as a scan or a sculpt would be."""
-import json, struct
+import json, math, struct
 
 import numpy as np
 
@@ -7,9 +7,9 @@ import payload
 
 
 def write_dense(folder, path, vertices):
-    """Cuts each triangle into a grid, for about so many vertices. Returns how many there are."""
+    """Cuts each triangle into a grid, for at least so many vertices. Returns how many there are."""
     coat = payload.load(folder).sections[0]
-    cuts = round((2 * vertices / len(coat.triangles)) ** 0.5)
+    cuts = math.ceil((2 * vertices / len(coat.triangles)) ** 0.5)
     steps = [(i, j) for i in range(cuts + 1) for j in range(cuts + 1 - i)]
     number = {step: n for n, step in enumerate(steps)}
     cells = [((i, j), (i + 1, j), (i, j + 1)) for i, j in steps] + [((i + 1, j), (i + 1, j + 1), (i, j + 1)) for i, j in steps]

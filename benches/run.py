@@ -87,8 +87,9 @@ def herd():
 
 def dense():
     subprocess.run(convert(FOX, "--force"), check=True, capture_output=True)
-    counts = [write_dense(OUT, HERE / f"{vertices}.glb", vertices) for vertices in (500_000, 50_000)]
-    costs("{:,} vertices; {:,}".format(*counts), convert(HERE / "500000.glb"), convert(HERE / "50000.glb"), runs=5)
+    fewer = write_dense(OUT, HERE / "fewer.glb", 50_000)
+    more = write_dense(OUT, HERE / "more.glb", 10 * fewer)
+    costs(f"{more:,} vertices; {fewer:,}", convert(HERE / "more.glb"), convert(HERE / "fewer.glb"), runs=5)
 
 
 PARTS = {part.__name__: part for part in (fox, blender, corpus, batch, herd, dense)}
