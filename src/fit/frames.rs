@@ -31,8 +31,8 @@ impl Ladder {
         // Motion has a kink at each key. Frames that fall on the keys follow it far better than a few more would.
         let keyed = if let Motion::Takes(takes) = &clip.motion { takes.spans() } else { 1 };
         let steps = if keyed <= steps { steps.max(2 * keyed).next_multiple_of(keyed) } else { steps };
-        let truth: Vec<Vec<Vec3>> =
-            (0..=steps).map(|i| setting.probes.positions(clip, setting.rig, i as f32 / steps as f32)).collect();
+        let probes = |step: usize| setting.probes.positions(clip, setting.rig, step as f32 / steps as f32);
+        let truth: Vec<Vec<Quartet>> = (0..=steps).map(|step| probes(step).chunks(4).map(quartet).collect()).collect();
         let mut worst_step = 0;
         // None as soon as the error reaches `limit`. The step that was worst last time is tried first.
         let mut timing = |frames: usize, limit: f32| {
@@ -44,7 +44,7 @@ impl Ladder {
                     truth[step].iter().zip(&truth[step + 1]).map(move |(a, b)| a + (b - a) * blend)
                 });
                 let played = before.zip(after).map(|(a, b)| a + (b - a) * blend);
-                let miss = largest(played.zip(&truth[step]).map(|(a, b)| (a - b).norm_squared())).sqrt();
+                let miss = longest(played.zip(&truth[step]).map(|(a, b)| a - b));
                 if miss > worst {
                     (worst, worst_step) = (miss, step);
                 }
@@ -67,6 +67,27 @@ impl Ladder {
         }
         Self { rungs, pinned: pinned.is_some() }
     }
+}
+
+/// Four points, a row each, so that one SIMD instruction serves them all.
+type Quartet = nalgebra::Matrix4x3<f32>;
+
+/// With fewer than four points, the last is repeated.
+fn quartet(points: &[Vec3]) -> Quartet {
+    Quartet::from_fn(|point, axis| points[point.min(points.len() - 1)][axis])
+}
+
+#[inline]
+fn longest(offsets: impl Iterator<Item = Quartet>) -> f32 {
+    let mut squares = [0.0; 4];
+    for offset in offsets {
+        let [x, y, z] = offset.data.0;
+        for (row, most) in squares.iter_mut().enumerate() {
+            let square = x[row] * x[row] + y[row] * y[row] + z[row] * z[row];
+            *most = if square > *most { square } else { *most };
+        }
+    }
+    largest(squares).sqrt()
 }
 
 /// The fraction `above / below` as the index of one of `count` spans, and the way through it.

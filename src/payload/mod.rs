@@ -11,6 +11,8 @@ pub mod skan;
 pub mod specimen;
 pub mod stored;
 
+use std::fs;
+use std::io::{self, Read};
 use std::path::Path;
 
 use rayon::prelude::*;
@@ -112,6 +114,17 @@ impl Payload {
 /// SHA-256, as the build record spells it.
 pub fn digest(bytes: &[u8]) -> String {
     hex(&Sha256::digest(bytes))
+}
+
+/// As `digest`, a block at a time: filling a buffer of the whole size costs as much as hashing it.
+pub fn file_digest(path: &Path) -> io::Result<String> {
+    let (mut file, mut hasher, mut block) = (fs::File::open(path)?, Sha256::new(), vec![0; 1 << 16]);
+    loop {
+        match file.read(&mut block)? {
+            0 => return Ok(hex(&hasher.finalize())),
+            count => hasher.update(&block[..count]),
+        }
+    }
 }
 
 pub fn hex(bytes: &[u8]) -> String {

@@ -1,29 +1,16 @@
 //! What was read from disk, and whether it is still the same.
 
 use std::collections::BTreeMap;
-use std::fs::File;
-use std::io::Read;
-use std::path::Path;
 
 use sha2::{Digest, Sha256};
 
 use super::name::{self, Kind};
 use super::{Shape, Source, disk, locked};
 use crate::diagnostics::{Error, Result};
-use crate::payload::{digest, hex};
+use crate::payload::{digest, file_digest, hex};
 
 /// Stands for the digest of a file that a loose model named and that was not there.
 const MISSING: &str = "missing";
-
-fn of_file(path: &Path) -> std::io::Result<String> {
-    let (mut file, mut hasher, mut block) = (File::open(path)?, Sha256::new(), vec![0; 1 << 16]);
-    loop {
-        match file.read(&mut block)? {
-            0 => return Ok(hex(&hasher.finalize())),
-            count => hasher.update(&block[..count]),
-        }
-    }
-}
 
 impl Source {
     /// The SHA-256 of the zip or the loose file; for a folder, of its members' names and digests.
@@ -83,7 +70,7 @@ impl Source {
         let mut hashes = locked(&self.hashes);
         if !hashes.contains_key(name) {
             let path = self.on_disk(name).ok_or_else(|| self.absent(name))?;
-            hashes.insert(name.to_owned(), of_file(&path).map_err(|error| Error::io(&path, "read it", &error))?);
+            hashes.insert(name.to_owned(), file_digest(&path).map_err(|error| Error::io(&path, "read it", &error))?);
         }
         Ok(hashes[name].clone())
     }
