@@ -4,7 +4,7 @@
 Usage: run.py FOXCONV SHARED [PART...]
 SHARED is the folder with the corpus and the yardsticks. It needs hyperfine, GNU time, Blender, numpy and Pillow.
 """
-import json, shlex, shutil, subprocess, sys, tempfile, zipfile
+import json, shlex, shutil, statistics, subprocess, sys, tempfile, zipfile
 from pathlib import Path
 
 sys.dont_write_bytecode = True
@@ -20,12 +20,20 @@ zipfile.ZipFile(SHARED / "fox/expected.zip").extractall(HERE / "expected")
 YARDSTICK = [sys.executable, SHARED / "tools/yardstick.py", FOX, next((HERE / "expected").rglob("fox.skan")).parent]
 
 
-def seconds(command, runs=10, cold=True):
-    """The median. A cold run starts with no output folder."""
+def seconds(*commands, rounds=10, cold=True):
+    """Each command's median. They take turns, so that a machine that drifts slows them alike.
+
+    A cold run starts with no output folder.
+    """
     prepare = ["--prepare", f"rm -rf {OUT}"] if cold else []
-    timing = ["hyperfine", "-N", "--warmup", "1", "--runs", str(runs), *prepare, "--export-json", HERE / "times.json"]
-    subprocess.run([*timing, shlex.join(map(str, command))], check=True, capture_output=True)
-    return json.loads((HERE / "times.json").read_text())["results"][0]["median"]
+    timing = ["hyperfine", "-N", "--runs", "1", *prepare, "--export-json", HERE / "times.json"]
+
+    def one_round():
+        subprocess.run([*timing, *(shlex.join(map(str, command)) for command in commands)], check=True, capture_output=True)
+        return [result["median"] for result in json.loads((HERE / "times.json").read_text())["results"]]
+
+    one_round()  # Fills the file cache.
+    return [statistics.median(times) for times in zip(*(one_round() for _ in range(rounds)))]
 
 
 def mebibytes(command):
@@ -44,37 +52,37 @@ def row(what, ours, other, ratio, unit="s"):
 
 
 def fox():
-    ours, yardstick = seconds(convert(FOX), 30), seconds(YARDSTICK)
+    ours, yardstick = seconds(convert(FOX), YARDSTICK, rounds=20)
     row("The fox; the yardstick", ours, yardstick, yardstick / ours)
     print(f"The fox peaks at {max(mebibytes(convert(FOX)) for _ in range(5)):.0f} MiB.")
-    sheet = seconds([FOXCONV, "preview", OUT, "-o", HERE / "sheet.png"], cold=False)
+    sheet, yardstick = seconds([FOXCONV, "preview", OUT, "-o", HERE / "sheet.png"], YARDSTICK, rounds=5, cold=False)
     row("Its contact sheet; the yardstick", sheet, yardstick, yardstick / sheet)
 
 
 def blender():
     for name in ("khronos_fox", "quaternius_wolf", "m2m_horse"):
         peer = ["blender", "-b", "--factory-startup", "-P", SHARED / "tools/blender_bake.py", "--", ANIMALS[name], OUT]
-        ours, theirs = seconds(convert(ANIMALS[name])), seconds(peer, 5)
+        ours, theirs = seconds(convert(ANIMALS[name]), peer, rounds=15)
         row(f"{name}; Blender", ours, theirs, theirs / ours)
 
 
 def corpus():
-    yardstick = seconds(YARDSTICK, 5)
-    for name, path in ANIMALS.items():
-        ours = seconds(convert(path), 3)
+    yardstick, *times = seconds(YARDSTICK, *map(convert, ANIMALS.values()), rounds=3)
+    for (name, path), ours in zip(ANIMALS.items(), times):
         row(f"{name} ({mebibytes(convert(path)):.0f} MiB); the yardstick", ours, yardstick, yardstick / ours)
 
 
 def batch():
-    two, one = (seconds(convert("batch", *ANIMALS.values(), "-j", jobs), 5) for jobs in "21")
+    command = ["batch", *ANIMALS.values(), "-j"]
+    # Its folder is never cleared, so after the first round it finds nothing to do.
+    rerun = [FOXCONV, *command, "2", "-o", HERE / "kept"]
+    one, two, again = seconds(convert(*command, "1"), convert(*command, "2"), rerun, rounds=5)
     row("The corpus at `-j 2`; at `-j 1`", two, one, one / two)
-    again = seconds(convert("batch", *ANIMALS.values(), "-j", "2"), cold=False)
     row("An unchanged rerun; a cold run", again, two, two / again)
 
 
-def costs(what, large, small, runs):
-    for measure, unit in ((lambda command: seconds(command, runs), "s"), (mebibytes, "MiB")):
-        more, less = measure(large), measure(small)
+def costs(what, large, small, rounds):
+    for (more, less), unit in ((seconds(large, small, rounds=rounds), "s"), (map(mebibytes, (large, small)), "MiB")):
         row(what, more, less, more / less, unit)
 
 
@@ -82,14 +90,14 @@ def herd():
     for copy in range(10):
         for name, path in ANIMALS.items():
             (HERE / f"{name}-{copy}.toml").write_text(f"source.file = '{path}'")
-    costs("240 animals; 24", *(convert("batch", HERE / pattern, "-j", "2") for pattern in ("*.toml", "*-0.toml")), runs=2)
+    costs("240 animals; 24", *(convert("batch", HERE / pattern, "-j", "2") for pattern in ("*.toml", "*-0.toml")), rounds=2)
 
 
 def dense():
     subprocess.run(convert(FOX, "--force"), check=True, capture_output=True)
     fewer = write_dense(OUT, HERE / "fewer.glb", 50_000)
     more = write_dense(OUT, HERE / "more.glb", 10 * fewer)
-    costs(f"{more:,} vertices; {fewer:,}", convert(HERE / "more.glb"), convert(HERE / "fewer.glb"), runs=5)
+    costs(f"{more:,} vertices; {fewer:,}", convert(HERE / "more.glb"), convert(HERE / "fewer.glb"), rounds=5)
 
 
 PARTS = {part.__name__: part for part in (fox, blender, corpus, batch, herd, dense)}
