@@ -1,6 +1,7 @@
 use std::collections::BTreeMap;
 
 use super::*;
+use crate::payload::digest;
 use crate::payload::{Payload, specimen};
 
 /// With eyes, snow and `skin.png`.
