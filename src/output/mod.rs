@@ -14,8 +14,8 @@ use rayon::prelude::*;
 
 use crate::diagnostics::{Error, Result};
 use crate::payload::record::Record;
-use crate::payload::stored::{file_names, read_if_present};
-use crate::payload::{File, file_digest, names};
+use crate::payload::stored::{digest_if_present, file_names, read_if_present};
+use crate::payload::{File, names};
 use lock::FolderLock;
 use staging::Staging;
 
@@ -112,7 +112,7 @@ fn record_in(folder: &Path, name: &str) -> Option<Record> {
 }
 
 fn is_as_recorded(path: &Path, recorded: &str) -> bool {
-    path.is_file() && file_digest(path).is_ok_and(|digest| digest == recorded)
+    matches!(digest_if_present(path), Ok(Some(digest)) if digest == recorded)
 }
 
 /// On Windows, virus scanners and indexers hold a new file for a moment, and moving it fails meanwhile.

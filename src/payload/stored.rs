@@ -6,7 +6,7 @@ use std::{fs, io};
 
 use super::record::Record;
 use super::skan::Skan;
-use super::{CONVERT_AGAIN, File, Payload, json, limits, names};
+use super::{CONVERT_AGAIN, File, Payload, file_digest, json, limits, names};
 use crate::diagnostics::{Error, Result, listed};
 
 /// Far enough over the game's largest limit that `check` can still say by how much a file is too big.
@@ -136,6 +136,15 @@ pub fn file_names(folder: &Path) -> io::Result<BTreeSet<String>> {
 
 /// One file of a payload, or `None` when no ordinary file is there.
 pub fn read_if_present(path: &Path) -> Result<Option<Vec<u8>>> {
+    if_present(path, |path| fs::read(path))
+}
+
+/// The digest of what `read_if_present` would give.
+pub fn digest_if_present(path: &Path) -> Result<Option<String>> {
+    if_present(path, file_digest)
+}
+
+fn if_present<T>(path: &Path, read: impl FnOnce(&Path) -> io::Result<T>) -> Result<Option<T>> {
     let unreadable = |error| Error::io(path, "read it", &error);
     match fs::metadata(path) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
@@ -145,6 +154,6 @@ pub fn read_if_present(path: &Path) -> Result<Option<Vec<u8>>> {
             let cause = format!("{} bytes; no file of a payload may exceed {}", found.len(), limits::SKAN_BYTES);
             Err(Error::new(cause, CONVERT_AGAIN).in_file(path.display()))
         }
-        Ok(_) => fs::read(path).map(Some).map_err(unreadable),
+        Ok(_) => read(path).map(Some).map_err(unreadable),
     }
 }
