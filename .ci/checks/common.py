@@ -3,9 +3,12 @@ import hashlib, json, os, subprocess, sys, tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import numpy as np
+
 REPOSITORY = Path(__file__).resolve().parents[2]
 SHARED = Path(os.environ.get("FOXCONV_SHARED", REPOSITORY.parent / "shared")).resolve()
 sys.path.append(str(SHARED / "tools"))
+import corpus, payload  # noqa: E402
 from payload import Fault, need  # noqa: E402
 
 FOXCONV = str(Path(sys.argv[1]).resolve())
@@ -31,6 +34,13 @@ def digests(folder):
 def need_same(first, second):
     differing = sorted(name for name in first.keys() | second.keys() if first.get(name) != second.get(name))
     need(first and not differing, f"these differ: {', '.join(differing[:6])}")
+
+
+def need_walking(folder, forward):
+    """`forward` is the way that the source faces."""
+    faced = np.reshape(payload.load(folder).build["source_to_payload"], (4, 4))[:3, :3] @ forward
+    need(faced[0] > 0.85 * np.linalg.norm(faced), "does not face +X")
+    corpus.judge_walking(folder)
 
 
 def judge(cases, check):

@@ -7,8 +7,7 @@ import struct, sys, zipfile
 
 import numpy as np
 
-from common import SCRATCH, convert, judge, need
-import corpus, payload
+from common import SCRATCH, convert, judge, need, need_walking
 
 MESHES = """Croc animal_boar animal_lion animal_lioness auroch_a bear bear_polar bull_a camel cattle_female_a deer_mesh donkey
 elephant_african_baby elephant_african_bush elephant_asian_male fauna_hippopotamus fox giraffe_adult goat horse
@@ -33,11 +32,7 @@ def statue(name):
 
 
 def check(name):
-    folder = convert(statue(name), name)
-    forward = [0, 0, -1 if name in FACE_BACKWARD else 1]
-    faced = np.reshape(payload.load(folder).build["source_to_payload"], (4, 4))[:3, :3] @ forward
-    need(faced[0] > 0.85 * np.linalg.norm(faced), "does not face +X")
-    corpus.judge_walking(folder)
+    need_walking(convert(statue(name), name), [0, 0, -1 if name in FACE_BACKWARD else 1])
 
 
 judge(MESHES, check)

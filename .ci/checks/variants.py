@@ -4,7 +4,7 @@ import json, shutil, struct, zlib
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from common import ANIMALS, SCRATCH, convert, judge, need
+from common import ANIMALS, SCRATCH, convert, judge, need_walking
 import corpus, payload
 
 Y_UP = np.array([[0, -1, 0], [0, 0, 1], [1, 0, 0]])
@@ -62,10 +62,7 @@ KINDS = {
 def check(case):
     animal, kind = case.split("-")
     source, forward = KINDS[kind](case, ANIMALS[animal])
-    folder = convert(source, case)
-    faced = np.reshape(payload.load(folder).build["source_to_payload"], (4, 4))[:3, :3] @ forward
-    need(faced[0] > 0.85 * np.linalg.norm(faced), "does not face +X")
-    corpus.judge_walking(folder)
+    need_walking(convert(source, case), forward)
 
 
 standing = {name: animal for name, animal in ANIMALS.items() if animal["standing"]}
