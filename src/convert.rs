@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::bake::{authoring, credits};
-use crate::diagnostics::{Error, Log, Result};
+use crate::diagnostics::{Error, Log, Result, Warning};
 use crate::figure::Figure;
 use crate::import::{self, Request};
 use crate::job::Job;
@@ -32,6 +32,12 @@ pub fn convert(job: &Job, progress: &(dyn Fn(&'static str) + Sync)) -> Result<(P
     outcome.map_err(|error| job.locate(error))
 }
 
+/// The pipeline with every guess settled, and what deserves a look.
+pub fn settle(job: &Job) -> Result<(Pipeline, Vec<Warning>)> {
+    let (payload, settled) = convert(job, &|_| ())?;
+    Ok((settled, payload.record.unwrap_or_default().warnings))
+}
+
 fn stages(job: &Job, images: &Images, progress: &(dyn Fn(&'static str) + Sync)) -> Result<(Payload, Pipeline)> {
     let (mut pipeline, mut log) = (job.pipeline.clone(), Log::default());
     let mut stages = STAGES.into_iter();
@@ -49,7 +55,7 @@ fn stages(job: &Job, images: &Images, progress: &(dyn Fn(&'static str) + Sync)) 
     if job.source.loose_file().is_none() && pipeline.source.recognise.is_empty() {
         pipeline.source.model = Some(model.file.clone());
     }
-    credits::settle(&mut pipeline.credits, &model.credits, another_source, &mut log);
+    pipeline.credits = credits::settle(&pipeline.credits, &model.credits, another_source, &mut log);
     materials::check_patterns(&pipeline, &model)?;
     materials::apply(&pipeline, &job.source, &mut model)?;
 
@@ -58,7 +64,7 @@ fn stages(job: &Job, images: &Images, progress: &(dyn Fn(&'static str) + Sync)) 
     let whole = figure.triangles.len();
     // Declared sections are taken as they are, vertex for vertex.
     if pipeline.sections.is_empty() {
-        figure = strip::strip(figure.welded(), &model, images, &mut pipeline, &mut log)?;
+        (figure, pipeline.parts) = strip::strip(figure.welded(), &model, images, &pipeline, &mut log)?;
     }
     let stripped = figure.triangles.len() < whole || !model.skipped.is_empty();
     materials::warn_of_missing_images(&model, &figure, &mut log);
@@ -81,17 +87,24 @@ fn stages(job: &Job, images: &Images, progress: &(dyn Fn(&'static str) + Sync)) 
     let clips = motion::clips(&animal, &model, &mut rig, enlargement, &mut pipeline, &mut log)?;
 
     next_stage();
-    let setting = fit::Setting::new(&animal, &model, images, &rig, &clips, enlargement, &mut pipeline);
-    let fitted = fit::fit(&setting, &mut pipeline, &mut log)?;
+    let inputs = fit::Inputs::new(&animal, &model, images, &rig, &clips, enlargement, &mut pipeline);
+    let fitted = fit::fit(&inputs, &mut pipeline, &mut log)?;
 
     next_stage();
     let (payload, authoring) = rayon::join(
-        || bake::bake(&job.name, &setting, &fitted, &pipeline),
-        || authoring::record(&job.name, &sha256, pipeline.orient.scale.unwrap_or(1.0), &setting, &fitted),
+        || bake::bake(&job.name, &inputs, &fitted, &pipeline),
+        || authoring::record(&job.name, &sha256, pipeline.orient.scale.unwrap_or(1.0), &inputs, &fitted),
     );
     let mut payload = payload?;
     payload.authoring = Some(authoring);
-    payload.credits = Some(credits::text(&job.name, &pipeline.credits, stripped, &setting, &fitted));
+    let changes = credits::Changes {
+        stripped,
+        simplified: fitted.sections.iter().any(|section| section.simplified),
+        resampled: clips.iter().any(|clip| matches!(clip.motion, motion::Motion::Takes(_))),
+        animated: clips.iter().any(|clip| matches!(clip.motion, motion::Motion::Rigged(_))),
+        snow: fitted.snowfall.is_some(),
+    };
+    payload.credits = Some(credits::text(&job.name, &pipeline.credits, &changes));
     payload.record = Some(Record {
         foxconv: env!("CARGO_PKG_VERSION").into(),
         inputs: job.source.digests()?.into_iter().collect(),

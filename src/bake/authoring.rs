@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::fit::mesh::Mesh;
-use crate::fit::{Fitted, Setting};
+use crate::fit::{Fitted, Inputs};
 use crate::payload::{json, names};
 use crate::units::round_to;
 
@@ -36,8 +36,8 @@ struct Weights<'a> {
     weights: Vec<Vec<f32>>,
 }
 
-pub fn record(name: &str, source_sha256: &str, scale: f32, setting: &Setting, fitted: &Fitted) -> Vec<u8> {
-    let Setting { rig, enlargement, .. } = *setting;
+pub fn record(name: &str, source_sha256: &str, scale: f32, inputs: &Inputs, fitted: &Fitted) -> Vec<u8> {
+    let Inputs { rig, enlargement, .. } = *inputs;
     let bones = rig.joints.iter().map(|joint| Bone {
         name: &joint.name,
         parent: joint.parent.map_or(-1, |parent| parent.0 as isize),
@@ -54,7 +54,7 @@ pub fn record(name: &str, source_sha256: &str, scale: f32, setting: &Setting, fi
         row
     };
     let weights = |mesh: &Mesh| Weights {
-        source: &setting.model.parts[setting.animal.figure.parts[mesh.vertices[0].source as usize]].names.mesh,
+        source: &inputs.model.parts[inputs.animal.figure.parts[mesh.vertices[0].source as usize]].names.mesh,
         weights: if rig.joints.is_empty() { Vec::new() } else { mesh.sources().into_iter().map(row).collect() },
     };
     json::compact(&Authoring {
@@ -63,7 +63,7 @@ pub fn record(name: &str, source_sha256: &str, scale: f32, setting: &Setting, fi
         source_sha256,
         scale_cm: scale * enlargement,
         bones: bones.collect(),
-        clips: setting.clips.iter().map(|clip| (clip.name.as_str(), clip.seconds, clip.looping)).collect(),
+        clips: inputs.clips.iter().map(|clip| (clip.name.as_str(), clip.seconds, clip.looping)).collect(),
         meshes: fitted.sections.iter().map(|section| &section.mesh).chain(&fitted.shell).map(weights).collect(),
         aim_rig: fitted.eyes.as_ref().map(|_| names::of(name, names::AIM_RIG)),
     })

@@ -1,15 +1,14 @@
 //! `<name>-credits.txt`: who made the model, on what terms, and what was changed.
 
 use crate::diagnostics::{Log, printable};
-use crate::fit::{Fitted, Setting};
 use crate::model::Credits;
-use crate::motion::Motion;
 use crate::pipeline::{CreditKeys, words};
 
-/// Settles `credits`. With `another_source`, the pipeline's credits are those of some other file.
-pub fn settle(keys: &mut CreditKeys, own: &Credits, another_source: bool, log: &mut Log) {
+/// The pipeline's credits, filled in from the download's `own`. With `another_source`, the pipeline's credits are those of some other file.
+pub fn settle(given: &CreditKeys, own: &Credits, another_source: bool, log: &mut Log) -> CreditKeys {
+    let mut keys = given.clone();
     if another_source && *own != Credits::default() {
-        *keys = CreditKeys { also: keys.also.take(), ..CreditKeys::default() };
+        keys = CreditKeys { also: keys.also.take(), ..CreditKeys::default() };
     }
     for (key, own) in [
         (&mut keys.title, &own.title),
@@ -31,6 +30,7 @@ pub fn settle(keys: &mut CreditKeys, own: &Credits, another_source: bool, log: &
         }
         Some(_) => {}
     }
+    keys
 }
 
 fn forbids_derivatives(licence: &str) -> bool {
@@ -40,19 +40,27 @@ fn forbids_derivatives(licence: &str) -> bool {
         || ["noderiv", "sketchfabstandard", "editorial", "allrightsreserved"].iter().any(|mark| joined.contains(mark))
 }
 
-pub fn text(name: &str, keys: &CreditKeys, stripped: bool, setting: &Setting, fitted: &Fitted) -> String {
+/// What a conversion did to the model, which its licence may require to be told.
+pub struct Changes {
+    pub stripped: bool,
+    pub simplified: bool,
+    pub resampled: bool,
+    pub animated: bool,
+    pub snow: bool,
+}
+
+pub fn text(name: &str, keys: &CreditKeys, made: &Changes) -> String {
     let line = |label: &str, value: Option<&str>| {
         value.map(|value| format!("{label}{}\n", printable(value))).unwrap_or_default()
     };
-    let has = |is: fn(&Motion) -> bool| setting.clips.iter().any(|clip| is(&clip.motion));
     let changes = [
         (true, "turned, scaled and converted to baked vertex frames"),
-        (stripped, "parts removed"),
-        (fitted.sections.iter().any(|section| section.simplified), "mesh simplified"),
-        (has(|motion| matches!(motion, Motion::Takes(_))), "animations resampled"),
-        (has(|motion| matches!(motion, Motion::Rigged(_))), "a rig and animations added"),
+        (made.stripped, "parts removed"),
+        (made.simplified, "mesh simplified"),
+        (made.resampled, "animations resampled"),
+        (made.animated, "a rig and animations added"),
         (true, "textures resized or merged"),
-        (fitted.snowfall.is_some(), "snow coats added"),
+        (made.snow, "snow coats added"),
     ];
     let changes: Vec<&str> = changes.iter().filter(|change| change.0).map(|change| change.1).collect();
     [

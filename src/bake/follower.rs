@@ -2,7 +2,7 @@
 
 use crate::figure::pick;
 use crate::figure::skinning::Pose;
-use crate::fit::Setting;
+use crate::fit::Inputs;
 use crate::math::{Mat3, Vec3, mean, spread_out};
 use crate::motion::{Clip, Puppet};
 
@@ -17,9 +17,9 @@ pub struct Follower {
 
 impl Follower {
     /// `points` are in the rest pose, and `vertices` of the figure.
-    pub fn new(setting: &Setting, vertices: &[u32], points: &[Vec3]) -> Self {
-        let vertices = spread_out(&setting.animal.positions, vertices, MOST_VERTICES);
-        let positions = pick(&setting.animal.positions, &vertices);
+    pub fn new(inputs: &Inputs, vertices: &[u32], points: &[Vec3]) -> Self {
+        let vertices = spread_out(&inputs.animal.positions, vertices, MOST_VERTICES);
+        let positions = pick(&inputs.animal.positions, &vertices);
         let middle = mean(positions.iter().copied());
         let spread: Mat3 = positions.iter().map(|position| (position - middle) * (position - middle).transpose()).sum();
         // Damped, since the vertices may all lie in one plane.
@@ -34,18 +34,18 @@ impl Follower {
             let left_over = point - blended(&positions, &weights);
             (weights, left_over)
         };
-        Self { puppet: Puppet::new(setting.animal, setting.rig, &vertices), blends: points.iter().map(blend).collect() }
+        Self { puppet: Puppet::new(inputs.animal, inputs.rig, &vertices), blends: points.iter().map(blend).collect() }
     }
 
     /// Follows the `eligible` vertices within `radius` of `point`, or enough of the nearest.
-    pub fn around(setting: &Setting, point: Vec3, radius: f32, eligible: impl Fn(usize) -> bool) -> Self {
-        let positions = &setting.animal.positions;
+    pub fn around(inputs: &Inputs, point: Vec3, radius: f32, eligible: impl Fn(usize) -> bool) -> Self {
+        let positions = &inputs.animal.positions;
         let distances: Vec<(u32, f32)> =
             (0..positions.len()).filter(|&v| eligible(v)).map(|v| (v as u32, (positions[v] - point).norm())).collect();
         let enough =
             crate::lists::quantile(distances.iter().map(|near| near.1), (40.0 / distances.len() as f32).min(1.0));
         let near: Vec<u32> = distances.iter().filter(|near| near.1 <= radius.max(enough)).map(|near| near.0).collect();
-        Self::new(setting, &near, &[point])
+        Self::new(inputs, &near, &[point])
     }
 
     /// `clip` is none for a pose of our rig that is in no clip.

@@ -6,7 +6,7 @@ use super::follower::Follower;
 use super::{aim, hidden};
 use crate::figure::skinning::Pose;
 use crate::fit::mesh::Mesh;
-use crate::fit::{Fitted, Setting};
+use crate::fit::{Fitted, Inputs};
 use crate::lists::{quantile, smallest};
 use crate::math::{Triangle, Vec2, Vec3, area_vector, corners, unit_or};
 use crate::motion::rigged::Rigged;
@@ -39,7 +39,7 @@ struct Extras {
 }
 
 pub struct Stage<'a> {
-    setting: &'a Setting<'a>,
+    inputs: &'a Inputs<'a>,
     fitted: &'a Fitted,
     actors: Vec<Actor>,
     /// For a clip from the source: each leg's hip and knee.
@@ -55,8 +55,8 @@ fn speck(points: &[Vec3], _: &[Vec3]) -> Vec<Vec3> {
 }
 
 impl<'a> Stage<'a> {
-    pub fn new(setting: &'a Setting<'a>, fitted: &'a Fitted, pipeline: &Pipeline) -> Self {
-        let (animal, rig) = (setting.animal, setting.rig);
+    pub fn new(inputs: &'a Inputs<'a>, fitted: &'a Fitted, pipeline: &Pipeline) -> Self {
+        let (animal, rig) = (inputs.animal, inputs.rig);
         let actor = |mesh: &Mesh| Actor {
             puppet: mesh.puppet(animal, rig),
             extras: Vec::new(),
@@ -70,7 +70,7 @@ impl<'a> Stage<'a> {
                 sources.retain(|&vertex| aim::side_of(eyes, animal.positions[vertex as usize]) == side);
                 let at_rest = aim::markers(ball);
                 actors[eyes.section].extras.push(Extras {
-                    follower: Follower::new(setting, &sources, &at_rest),
+                    follower: Follower::new(inputs, &sources, &at_rest),
                     at_rest,
                     shape: aim::steadied,
                 });
@@ -78,9 +78,9 @@ impl<'a> Stage<'a> {
             }
         }
         if fitted.snowfall.is_some() {
-            let core = std::cell::LazyCell::new(|| hidden::core(setting, fitted));
+            let core = std::cell::LazyCell::new(|| hidden::core(inputs, fitted));
             let speck = || {
-                let (point, follower) = (core.0, Follower::new(setting, &core.1, &[core.0]));
+                let (point, follower) = (core.0, Follower::new(inputs, &core.1, &[core.0]));
                 let extras = vec![Extras { follower, at_rest: vec![point], shape: speck }];
                 Actor { extras, uvs: vec![Vec2::repeat(0.5); 3], triangles: vec![[0, 1, 2]], ..actor(&Mesh::default()) }
             };
@@ -97,18 +97,18 @@ impl<'a> Stage<'a> {
             .filter(|&vertex| legs().any(|(leg, _)| leg.sole.binary_search(&coat[vertex]).is_ok()))
             .collect();
         let mut joints = Vec::new();
-        for (leg, height) in legs().filter(|_| setting.clips.iter().any(|clip| matches!(clip.motion, Motion::Takes(_))))
+        for (leg, height) in legs().filter(|_| inputs.clips.iter().any(|clip| matches!(clip.motion, Motion::Takes(_))))
         {
             let in_other_leg = |vertex| legs().any(|(other, _)| other.hip != leg.hip && other.pull(rig, vertex) > 0.3);
-            joints.push(Follower::around(setting, rig.joints[leg.hip].pivot, 0.25 * height, |vertex| {
+            joints.push(Follower::around(inputs, rig.joints[leg.hip].pivot, 0.25 * height, |vertex| {
                 !in_other_leg(vertex)
             }));
-            joints.push(Follower::around(setting, rig.joints[leg.knee].pivot, 0.12 * height, |vertex| {
+            joints.push(Follower::around(inputs, rig.joints[leg.knee].pivot, 0.12 * height, |vertex| {
                 leg.pull(rig, vertex) > 0.5
             }));
         }
         Self {
-            setting,
+            inputs,
             fitted,
             actors,
             joints,
@@ -118,7 +118,7 @@ impl<'a> Stage<'a> {
     }
 
     pub fn bake(&self) -> Baked {
-        let clips = self.setting.clips.par_iter().zip(&self.fitted.timings);
+        let clips = self.inputs.clips.par_iter().zip(&self.fitted.timings);
         let frames = |(clip, timing): (&Clip, &crate::fit::Timing)| {
             (0..timing.frames)
                 .into_par_iter()
@@ -133,7 +133,7 @@ impl<'a> Stage<'a> {
                 looping: clip.looping,
                 frames: frames.iter_mut().map(|frame| std::mem::take(&mut frame[index])).collect(),
             };
-            let clips = self.setting.clips.iter().zip(&mut frames).map(clip).collect();
+            let clips = self.inputs.clips.iter().zip(&mut frames).map(clip).collect();
             with_faces_agreeing(skan::Section {
                 rest,
                 uvs: actor.uvs.clone(),
@@ -149,16 +149,16 @@ impl<'a> Stage<'a> {
 
     /// The game lays each paw flat by its shape in the rest pose, so an animal caught in mid-stride is squared up.
     fn rest(&self) -> Vec<Vec<Sample>> {
-        let rig = self.setting.rig;
+        let rig = self.inputs.rig;
         let squared = rig.legs.as_ref().filter(|legs| legs.striding).map(|_| Rigged::standing().pose(rig, 0.0));
         let mut rest: Vec<Vec<Sample>> =
             self.actors.iter().map(|actor| actor.samples(None, squared.as_ref())).collect();
-        rest.iter_mut().flatten().for_each(|sample| sample.position *= self.setting.enlargement);
+        rest.iter_mut().flatten().for_each(|sample| sample.position *= self.inputs.enlargement);
         rest
     }
 
     fn frame(&self, clip: &Clip, phase: f32) -> (Vec<Vec<Sample>>, Vec<Vec3>) {
-        let Setting { rig, enlargement, .. } = *self.setting;
+        let Inputs { rig, enlargement, .. } = *self.inputs;
         let pose = clip.pose(rig, phase);
         let mut sections: Vec<Vec<Sample>> =
             self.actors.iter().map(|actor| actor.samples(Some(clip), Some(&pose))).collect();
@@ -187,7 +187,7 @@ impl<'a> Stage<'a> {
     fn lift(&self, coat: &[Sample]) -> f32 {
         let heights = || coat.iter().map(|sample| sample.position.z);
         let lowest = smallest(heights().zip(&self.is_tail).filter(|(_, is_tail)| !**is_tail).map(|(z, _)| z));
-        let graze = GRAZE * self.setting.animal.bounds.diagonal();
+        let graze = GRAZE * self.inputs.animal.bounds.diagonal();
         let sunken: Vec<f32> = heights().filter(|&z| z < -0.1 * graze).collect();
         let few = coat.len() as f32 * 0.05;
         let bulk = if sunken.len() as f32 > few {

@@ -5,7 +5,7 @@ use crate::anatomy::LEG_NAMES;
 use crate::diagnostics::{Error, Result};
 use crate::figure::pick;
 use crate::figure::skinning::positions_of;
-use crate::fit::Setting;
+use crate::fit::Inputs;
 use crate::fit::mesh::Mesh;
 use crate::lists::{largest, least, smallest};
 use crate::math::{Triangle, Vec3, corners, mean, spread_out};
@@ -15,20 +15,20 @@ use crate::payload::skan::{self, Sample};
 use crate::rig::{Legs, sole_centre};
 use crate::units::round_to;
 
-pub fn rig(setting: &Setting, legs: &Legs, coat: &Mesh, baked: &Baked) -> Result<GroundRig> {
+pub fn rig(inputs: &Inputs, legs: &Legs, coat: &Mesh, baked: &Baked) -> Result<GroundRig> {
     // Parse time grows with the square of the size, so numbers get shorter still before the limit is met.
-    let mut rig = with_decimals(setting, legs, coat, baked, 3)?;
+    let mut rig = with_decimals(inputs, legs, coat, baked, 3)?;
     let numbers: usize =
         rig.paws.iter().map(|paw| 10 * paw.vertices.len() + 6 * paw.frames.values().map(Vec::len).sum::<usize>()).sum();
     if 8 * numbers > limits::GROUND_RIG_BYTES && rig.to_json().len() > limits::GROUND_RIG_BYTES {
-        rig = with_decimals(setting, legs, coat, baked, 2)?;
+        rig = with_decimals(inputs, legs, coat, baked, 2)?;
     }
     Ok(rig)
 }
 
-fn with_decimals(setting: &Setting, legs: &Legs, coat: &Mesh, baked: &Baked, decimals: i32) -> Result<GroundRig> {
-    let Setting { rig, enlargement, .. } = *setting;
-    let (section, sources, unposed) = (&baked.skan.sections[0], coat.sources(), coat.positions(setting.animal));
+fn with_decimals(inputs: &Inputs, legs: &Legs, coat: &Mesh, baked: &Baked, decimals: i32) -> Result<GroundRig> {
+    let Inputs { rig, enlargement, .. } = *inputs;
+    let (section, sources, unposed) = (&baked.skan.sections[0], coat.sources(), coat.positions(inputs.animal));
     let (positions, short) = (positions_of(&section.rest), |value: f32| round_to(value, decimals));
     let owner = |&source: &u32| {
         least(0..4, |&leg| -legs.each[leg].pull(rig, source as usize))
@@ -97,7 +97,7 @@ fn with_decimals(setting: &Setting, legs: &Legs, coat: &Mesh, baked: &Baked, dec
             vertices: members.iter().map(row).collect(),
             triangles: pawprint(section, &sole).into_iter().map(|triangle| triangle.map(numbered)).collect(),
             sole: sole.into_iter().map(numbered).collect(),
-            frames: setting
+            frames: inputs
                 .clips
                 .iter()
                 .zip(&baked.anchors)
@@ -120,7 +120,7 @@ fn with_decimals(setting: &Setting, legs: &Legs, coat: &Mesh, baked: &Baked, dec
         leg_height_cm: round_to(legs.height * enlargement, 3),
         paw_spacing: legs.spacing,
         paws: legs.each.iter().enumerate().map(paw).collect::<Result<_>>()?,
-        clips: setting.clips.iter().map(clip).collect(),
+        clips: inputs.clips.iter().map(clip).collect(),
     })
 }
 

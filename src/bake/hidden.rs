@@ -1,15 +1,14 @@
 //! The place inside the body for the triangles that snow needs but nobody should see.
 
-use crate::fit::{Fitted, Setting};
+use crate::fit::{Fitted, Inputs};
 use crate::lists::least;
 use crate::math::{Triangle, Vec3, area_vector, corners, mean, unit_or};
 
 /// A point halfway between a central face and the wall opposite it, and the figure's vertices of both.
-pub fn core(setting: &Setting, fitted: &Fitted) -> (Vec3, Vec<u32>) {
-    let (animal, coat) = (setting.animal, &fitted.sections[0].mesh);
+pub fn core(inputs: &Inputs, fitted: &Fitted) -> (Vec3, Vec<u32>) {
+    let (animal, coat) = (inputs.animal, &fitted.sections[0].mesh);
     let (positions, sources) = (coat.positions(animal), coat.sources());
-    let body =
-        setting.rig.legs.as_ref().map(|legs| mean(legs.each.iter().map(|leg| setting.rig.joints[leg.hip].pivot)));
+    let body = inputs.rig.legs.as_ref().map(|legs| mean(legs.each.iter().map(|leg| inputs.rig.joints[leg.hip].pivot)));
     let body = body.or(animal.surface.centre(animal.surface.all())).unwrap_or_default();
     let middle = |triangle: Triangle| mean(corners(&positions, triangle));
     let mut faces = coat.triangles.clone();

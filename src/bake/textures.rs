@@ -3,21 +3,21 @@
 use rayon::prelude::*;
 
 use crate::diagnostics::Result;
-use crate::fit::{Fitted, Section, Setting};
+use crate::fit::{Fitted, Inputs, Section};
 use crate::payload::File;
 use crate::picture::Picture;
 use crate::pipeline::Pipeline;
 use crate::texture::{png, snow};
 
 /// One texture for each visible section and then, with snow, the shell's; and the coats.
-pub fn all(setting: &Setting, fitted: &Fitted, pipeline: &Pipeline) -> Result<(Vec<File>, Vec<File>)> {
+pub fn all(inputs: &Inputs, fitted: &Fitted, pipeline: &Pipeline) -> Result<(Vec<File>, Vec<File>)> {
     let keys = &pipeline.snow;
     let file = |name: &str, picture: &Picture| File {
         name: format!("{name}.png"),
         bytes: png::encode(picture, pipeline.texture.smallest),
     };
-    let pictures = || fitted.sections.par_iter().map(|section| section.texture(setting)).collect::<Vec<_>>();
-    let cover = || fitted.snowfall.map(|snowfall| snow_cover(&fitted.sections[0], snowfall, setting));
+    let pictures = || fitted.sections.par_iter().map(|section| section.texture(inputs)).collect::<Vec<_>>();
+    let cover = || fitted.snowfall.map(|snowfall| snow_cover(&fitted.sections[0], snowfall, inputs));
     let (cover, pictures) = rayon::join(cover, pictures);
     let pictures = pictures.into_iter().collect::<Result<Vec<_>>>()?;
     let coats = |cover: snow::Cover| {
@@ -40,9 +40,8 @@ pub fn all(setting: &Setting, fitted: &Fitted, pipeline: &Pipeline) -> Result<(V
     Ok((textures, coats))
 }
 
-fn snow_cover(coat: &Section, snowfall: snow::Snowfall, setting: &Setting) -> snow::Cover {
-    let puppet = coat.mesh.puppet(setting.animal, setting.rig);
-    let exposures: Vec<f32> = puppet.at_rest().samples.iter().map(|sample| snowfall.exposure(sample)).collect();
+fn snow_cover(coat: &Section, snowfall: snow::Snowfall, inputs: &Inputs) -> snow::Cover {
+    let exposures: Vec<f32> = coat.mesh.at_rest(inputs).iter().map(|sample| snowfall.exposure(sample)).collect();
     let map = snow::draw_exposure(coat.side(), &coat.mesh.uvs(), &exposures, coat.mesh.triangles.iter().copied());
     let wraps = coat.mesh.vertices.iter().any(|vertex| vertex.uv.min() < -0.002 || vertex.uv.max() > 1.002);
     snow::Cover::new(map, coat.side(), &coat.swatches(), wraps)

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use super::options::Recipe;
 use super::{complain, say};
-use crate::convert::convert;
+use crate::convert::settle;
 use crate::diagnostics::{Error, Result, printable};
 use crate::job::Job;
 use crate::output;
@@ -35,15 +35,11 @@ pub fn run(args: Args) -> Result<ExitCode> {
             .in_file(path.display()));
     }
     let job = Job::open(&args.input, &args.recipe.options(args.name))?;
-    let (payload, mut settled) = args.recipe.threads()?.install(|| convert(&job, &|_| ()))?;
+    let (mut settled, warnings) = args.recipe.threads()?.install(|| settle(&job))?;
     let folder = args.output.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
     settled.source.file = Some(relative(&job.source_path, folder));
     settled.source.root = job.root.as_ref().map(|root| relative(root, folder));
-    payload
-        .record
-        .iter()
-        .flat_map(|record| &record.warnings)
-        .for_each(|warning| complain(format_args!("warning: {warning}")));
+    warnings.iter().for_each(|warning| complain(format_args!("warning: {warning}")));
     let text = render(&job.pipeline, &settled);
     match &args.output {
         Some(path) => {

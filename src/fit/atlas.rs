@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::Setting;
+use super::Inputs;
 use super::mesh::Mesh;
 use super::paints::{Paint, Paints, srgb};
 use crate::diagnostics::Result;
@@ -45,11 +45,11 @@ pub fn windows(mesh: &Mesh, paints: &Paints) -> Vec<(Vec2, Vec2)> {
 
 impl Atlas {
     /// `whole` keeps a lone sheet's UVs even where they repeat.
-    pub fn new(mesh: &Mesh, paints: &Paints, setting: &Setting, side: Option<u32>, whole: bool) -> Result<Self> {
+    pub fn new(mesh: &Mesh, paints: &Paints, inputs: &Inputs, side: Option<u32>, whole: bool) -> Result<Self> {
         let windows = windows(mesh, paints);
         let side = match side {
             Some(side) => side as usize,
-            None => natural_side(paints, setting)?,
+            None => natural_side(paints, inputs)?,
         };
         let page = Rect { low: [0, 0], high: [side, side] };
         if let ([paint @ Paint::Sheet(_)], [(low, high)]) = (&paints.each[..], &windows[..])
@@ -58,7 +58,7 @@ impl Atlas {
             return Ok(Self { side, cells: vec![Cell { paint: paint.clone(), rect: page, window: None }] });
         }
         // A sheet's due is the area that it covers, over the share of its window that is used.
-        let (positions, uvs) = (mesh.positions(setting.animal), mesh.uvs());
+        let (positions, uvs) = (mesh.positions(inputs.animal), mesh.uvs());
         let mut areas = vec![(0.0, 0.0); paints.each.len()];
         for &triangle in &mesh.triangles {
             let ([a, b, c], (surface, used)) = (corners(&uvs, triangle), &mut areas[mesh.paint_of(triangle)]);
@@ -103,10 +103,10 @@ impl Atlas {
         self.cells.iter().filter(|cell| matches!(cell.paint, Paint::Swatch(_))).map(|cell| cell.rect).collect()
     }
 
-    pub fn draw(&self, setting: &Setting) -> Result<Picture> {
+    pub fn draw(&self, inputs: &Inputs) -> Result<Picture> {
         let draw = |cell: &Cell| match &cell.paint {
             Paint::Swatch(colour) => Ok(vec![*colour; cell.rect.texels().count()]),
-            Paint::Sheet(material) => draw_sheet(cell, material, setting),
+            Paint::Sheet(material) => draw_sheet(cell, material, inputs),
         };
         let drawn: Vec<Result<Vec<[u8; 3]>>> = self.cells.par_iter().map(draw).collect();
         let mut texels = vec![[0; 3]; self.side * self.side];
@@ -118,19 +118,15 @@ impl Atlas {
 }
 
 /// The smallest side that loses nothing, up to the game's limit.
-fn natural_side(paints: &Paints, setting: &Setting) -> Result<usize> {
+fn natural_side(paints: &Paints, inputs: &Inputs) -> Result<usize> {
     let mut texels = 0;
     for paint in &paints.each {
         texels += match paint {
             Paint::Swatch(_) => 32 * 32,
             Paint::Sheet(material) => {
                 // Snow needs some detail of its own.
-                let side = setting
-                    .images
-                    .albedo(setting.model, material)?
-                    .picture
-                    .map_or(0, |p| p.width.max(p.height))
-                    .max(256);
+                let side =
+                    inputs.images.albedo(inputs.model, material)?.picture.map_or(0, |p| p.width.max(p.height)).max(256);
                 (side * side) as usize
             }
         };
@@ -164,8 +160,8 @@ fn inner(rect: &Rect) -> (Vec2, Vec2) {
     (Vec2::from(rect.low.map(|texels| texels as f32)) + margin, size - 2.0 * margin)
 }
 
-fn draw_sheet(cell: &Cell, material: &Material, setting: &Setting) -> Result<Vec<[u8; 3]>> {
-    let albedo = setting.images.albedo(setting.model, material)?;
+fn draw_sheet(cell: &Cell, material: &Material, inputs: &Inputs) -> Result<Vec<[u8; 3]>> {
+    let albedo = inputs.images.albedo(inputs.model, material)?;
     let Some(picture) = &albedo.picture else { return Ok(vec![srgb(albedo.factor); cell.rect.texels().count()]) };
     let Some((low, high)) = cell.window else {
         let gamma = &*GAMMA;

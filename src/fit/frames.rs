@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::Setting;
+use super::Inputs;
 use crate::lists::{largest, least};
 use crate::math::Vec3;
 use crate::motion::{Clip, Motion, Puppet};
@@ -26,12 +26,12 @@ pub struct Ladder {
 
 impl Ladder {
     /// Estimated on the probes.
-    pub fn new(clip: &Clip, pinned: Option<usize>, setting: &Setting) -> Self {
+    pub fn new(clip: &Clip, pinned: Option<usize>, inputs: &Inputs) -> Self {
         let steps = ((clip.seconds * 50.0) as usize).clamp(96, 360);
         // Motion has a kink at each key. Frames that fall on the keys follow it far better than a few more would.
         let keyed = if let Motion::Takes(takes) = &clip.motion { takes.spans() } else { 1 };
         let steps = if keyed <= steps { steps.max(2 * keyed).next_multiple_of(keyed) } else { steps };
-        let probes = |step: usize| setting.probes.positions(clip, setting.rig, step as f32 / steps as f32);
+        let probes = |step: usize| inputs.probes.positions(clip, inputs.rig, step as f32 / steps as f32);
         let truth: Vec<Vec<Quartet>> = (0..=steps).map(|step| probes(step).chunks(4).map(quartet).collect()).collect();
         let mut worst_step = 0;
         // None as soon as the error reaches `limit`. The step that was worst last time is tried first.
@@ -59,11 +59,11 @@ impl Ladder {
         let mut rungs = vec![timing(fewest, f32::INFINITY).unwrap_or(Timing { frames: fewest, error: f32::MAX })];
         for frames in fewest + 1..=pinned.unwrap_or(limits::FRAMES) {
             let error = rungs[rungs.len() - 1].error;
-            if error <= setting.tolerance {
+            if error <= inputs.tolerance {
                 break;
             }
             // No number of frames follows a jump, so those that hardly help are not worth their bytes.
-            rungs.extend(timing(frames, (0.9 * error).max(setting.tolerance)));
+            rungs.extend(timing(frames, (0.9 * error).max(inputs.tolerance)));
         }
         Self { rungs, pinned: pinned.is_some() }
     }
@@ -126,33 +126,32 @@ pub fn share(ladders: &[Ladder], total: usize) -> (Vec<Timing>, f32) {
 }
 
 /// Shares out `total` frames, measures the result on `puppet`, and spends what is left where the probes missed something.
-pub fn choose(ladders: &[Ladder], total: usize, puppet: &Puppet, setting: &Setting) -> Vec<Timing> {
+pub fn choose(ladders: &[Ladder], total: usize, puppet: &Puppet, inputs: &Inputs) -> Vec<Timing> {
     let (estimates, _) = share(ladders, total);
     let spare = total.saturating_sub(estimates.iter().map(|timing| timing.frames).sum()) / ladders.len();
     let settle = |((clip, ladder), estimate): ((&Clip, &Ladder), Timing)| {
-        let mut best =
-            Timing { error: estimate.error.max(measure(clip, estimate.frames, puppet, setting)), ..estimate };
+        let mut best = Timing { error: estimate.error.max(measure(clip, estimate.frames, puppet, inputs)), ..estimate };
         let (mut tried, most) = (best, (estimate.frames + spare).min(limits::FRAMES));
         for _ in 0..4 {
             if ladder.pinned
-                || estimate.error > setting.tolerance
-                || best.error <= setting.tolerance
+                || estimate.error > inputs.tolerance
+                || best.error <= inputs.tolerance
                 || tried.frames == most
             {
                 break;
             }
-            let frames = ((tried.frames as f32 * (tried.error / setting.tolerance).sqrt()) as usize + 1).min(most);
-            tried = Timing { frames, error: measure(clip, frames, puppet, setting) };
+            let frames = ((tried.frames as f32 * (tried.error / inputs.tolerance).sqrt()) as usize + 1).min(most);
+            tried = Timing { frames, error: measure(clip, frames, puppet, inputs) };
             best = if tried.error < best.error { tried } else { best };
         }
         best
     };
-    setting.clips.par_iter().zip(ladders).zip(estimates).map(settle).collect()
+    inputs.clips.par_iter().zip(ladders).zip(estimates).map(settle).collect()
 }
 
 /// The largest miss of any vertex halfway between two frames.
-fn measure(clip: &Clip, frames: usize, puppet: &Puppet, setting: &Setting) -> f32 {
-    let at = |frame: f32| puppet.positions(clip, setting.rig, clip.phase(frame, frames));
+fn measure(clip: &Clip, frames: usize, puppet: &Puppet, inputs: &Inputs) -> f32 {
+    let at = |frame: f32| puppet.positions(clip, inputs.rig, clip.phase(frame, frames));
     let (mut before, mut worst) = (at(0.0), 0.0f32);
     for frame in 0..frames - usize::from(!clip.looping) {
         let (truth, after) = (at(frame as f32 + 0.5), at(((frame + 1) % frames) as f32));

@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::Setting;
+use super::Inputs;
 use super::reduce::Guide;
 use crate::figure::Pieces;
 use crate::lists::least;
@@ -15,8 +15,8 @@ const POSES: usize = 5;
 /// How many eyes, teeth and the like are kept from shrinking away.
 const PRECIOUS_PIECES: usize = 4;
 
-pub fn guide(setting: &Setting) -> Guide {
-    let Setting { animal, rig, clips, .. } = *setting;
+pub fn guide(inputs: &Inputs) -> Guide {
+    let Inputs { animal, rig, clips, .. } = *inputs;
     // Each next pose is the one least like those chosen.
     let centred = |points: Vec<Vec3>| {
         let middle = mean(points.iter().copied());
@@ -24,14 +24,14 @@ pub fn guide(setting: &Setting) -> Guide {
     };
     let moments = clips.iter().flat_map(|clip| [0.1, 0.35, 0.6, 0.85, 1.0].map(|phase| (clip, phase)));
     let seen: Vec<_> =
-        moments.map(|(clip, phase)| (clip, phase, centred(setting.probes.positions(clip, rig, phase)))).collect();
-    let at_rest = centred(crate::figure::skinning::positions_of(&setting.probes.at_rest().samples));
+        moments.map(|(clip, phase)| (clip, phase, centred(inputs.probes.positions(clip, rig, phase)))).collect();
+    let at_rest = centred(crate::figure::skinning::positions_of(&inputs.probes.at_rest().samples));
     let difference =
         |a: &[Vec3], b: &[Vec3]| a.iter().zip(b).map(|(a, b)| (a - b).norm()).sum::<f32>() / a.len() as f32;
     let mut novelty: Vec<f32> = seen.iter().map(|moment| difference(&moment.2, &at_rest)).collect();
     let mut chosen = Vec::new();
     while let Some(next) =
-        least(0..seen.len(), |&i| -novelty[i]).filter(|&i| chosen.len() < POSES && novelty[i] > 0.1 * setting.tolerance)
+        least(0..seen.len(), |&i| -novelty[i]).filter(|&i| chosen.len() < POSES && novelty[i] > 0.1 * inputs.tolerance)
     {
         chosen.push(&seen[next]);
         novelty
@@ -46,17 +46,17 @@ pub fn guide(setting: &Setting) -> Guide {
         centred(offsets)
     };
     let soles = rig.legs.iter().flat_map(|legs| &legs.each).flat_map(|leg| leg.marks.iter().copied());
-    let (poses, outlines) = rayon::join(|| chosen.par_iter().map(offsets).collect(), || precious_outlines(setting));
+    let (poses, outlines) = rayon::join(|| chosen.par_iter().map(offsets).collect(), || precious_outlines(inputs));
     Guide { poses, kept: soles.chain(outlines).collect() }
 }
 
 /// A few vertices of the largest small pieces that are named as eyes or the like, or that lie in the head.
-fn precious_outlines(setting: &Setting) -> Vec<u32> {
-    let animal = setting.animal;
+fn precious_outlines(inputs: &Inputs) -> Vec<u32> {
+    let animal = inputs.animal;
     let vertices = Pieces::new(&animal.positions, &animal.figure.triangles).vertices();
-    let in_head = setting.rig.share_of("head", animal.positions.len());
+    let in_head = inputs.rig.share_of("head", animal.positions.len());
     let size = |piece: &[u32]| Bounds::of(piece.iter().map(|&vertex| animal.positions[vertex as usize])).diagonal();
-    let is_named: Vec<bool> = setting.model.parts.iter().map(|part| is_precious(&part.names)).collect();
+    let is_named: Vec<bool> = inputs.model.parts.iter().map(|part| is_precious(&part.names)).collect();
     let named = |piece: &[u32]| is_named[animal.figure.parts[piece[0] as usize].0];
     let precious = |piece: &&[u32]| {
         size(piece) < 0.1 * animal.bounds.diagonal() && (named(piece) || in_head[piece[0] as usize] > 0.5)

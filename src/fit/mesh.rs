@@ -58,6 +58,11 @@ impl Mesh {
         self.vertices[triangle[0] as usize].paint as usize
     }
 
+    /// With the mesh's own normals.
+    pub fn at_rest(&self, inputs: &super::Inputs) -> Vec<crate::payload::skan::Sample> {
+        self.puppet(inputs.animal, inputs.rig).at_rest().samples.clone()
+    }
+
     pub fn puppet(&self, animal: &Animal, rig: &Rig) -> Puppet {
         let sources = self.sources();
         let mut shape = animal.figure.shape.select(&sources);

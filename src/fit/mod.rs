@@ -39,7 +39,7 @@ const VERTEX_BYTES: usize = 32 + 72;
 const HEADER_BYTES: usize = 4096;
 
 /// What fitting and baking read.
-pub struct Setting<'a> {
+pub struct Inputs<'a> {
     pub animal: &'a Animal,
     pub model: &'a Model,
     pub images: &'a Images<'a>,
@@ -64,7 +64,7 @@ pub struct Fitted {
     pub timings: Vec<Timing>,
 }
 
-impl<'a> Setting<'a> {
+impl<'a> Inputs<'a> {
     /// Settles `fit.tolerance`.
     pub fn new(
         animal: &'a Animal,
@@ -99,17 +99,17 @@ impl<'a> Setting<'a> {
 }
 
 /// Settles `snow.height_ramp`, `fit.vertices` and each clip's `frames`.
-pub fn fit(setting: &Setting, pipeline: &mut Pipeline, log: &mut Log) -> Result<Fitted> {
-    let snowfall = snowfall(setting, &mut pipeline.snow)?;
-    let (outlines, eyes) = outline::outlines(setting, pipeline, snowfall)?;
-    let ladder = |(clip, keys): (&Clip, &crate::pipeline::ClipKeys)| Ladder::new(clip, keys.frames, setting);
+pub fn fit(inputs: &Inputs, pipeline: &mut Pipeline, log: &mut Log) -> Result<Fitted> {
+    let snowfall = snowfall(inputs, &mut pipeline.snow)?;
+    let (outlines, eyes) = outline::outlines(inputs, pipeline, snowfall)?;
+    let ladder = |(clip, keys): (&Clip, &crate::pipeline::ClipKeys)| Ladder::new(clip, keys.frames, inputs);
     let (drafts, ladders) = rayon::join(
-        || outlines.into_iter().map(|outline| Draft::new(outline, setting)).collect::<Result<Vec<_>>>(),
-        || setting.clips.par_iter().zip(&pipeline.listed_clips).map(ladder).collect::<Vec<_>>(),
+        || outlines.into_iter().map(|outline| Draft::new(outline, inputs)).collect::<Result<Vec<_>>>(),
+        || inputs.clips.par_iter().zip(&pipeline.listed_clips).map(ladder).collect::<Vec<_>>(),
     );
     let drafts = drafts?;
     let shell_above = pipeline.snow.shell_above.filter(|_| snowfall.is_some());
-    let cut_shell = |coat: &Mesh| shell_above.and_then(|above| shell(coat, above.0, setting));
+    let cut_shell = |coat: &Mesh| shell_above.and_then(|above| shell(coat, above.0, inputs));
     // Markers in the eyes, and a triangle each for the shell and for a filler, are vertices too.
     let extras = 8 * usize::from(eyes.as_ref().is_some_and(|eyes| eyes.markers))
         + snowfall.map_or(0, |_| 3 + 3 * usize::from(drafts.len() == 1));
@@ -123,13 +123,13 @@ pub fn fit(setting: &Setting, pipeline: &mut Pipeline, log: &mut Log) -> Result<
     let room = |vertices: usize| (bytes / vertices).saturating_sub(VERTEX_BYTES) / SAMPLE_BYTES;
     let total = pipeline.fit.vertices.unwrap_or_else(|| {
         let most = (drafts.iter().map(Draft::needed_vertices).sum::<usize>() as f32 / coat_share) as usize + extras;
-        trade(most.min(DEFAULT_VERTICES), &ladders, room, |total| drafts[0].error_within(budgets(total)[0], setting))
+        trade(most.min(DEFAULT_VERTICES), &ladders, room, |total| drafts[0].error_within(budgets(total)[0], inputs))
     });
     let budgets = budgets(total);
     let sections = drafts
         .into_iter()
         .zip(budgets)
-        .map(|(draft, budget)| draft.finish(budget, setting))
+        .map(|(draft, budget)| draft.finish(budget, inputs))
         .collect::<Result<Vec<_>>>()?;
     pipeline.fit.vertices = Some(total);
     let shell = cut_shell(&sections[0].mesh);
@@ -145,13 +145,12 @@ pub fn fit(setting: &Setting, pipeline: &mut Pipeline, log: &mut Log) -> Result<
             .at_key("fit.vertices"));
     }
     let sources: Vec<u32> = sections.iter().flat_map(|section| section.mesh.sources()).collect();
-    let distinct = crate::figure::pick(&sources, &places(&crate::figure::pick(&setting.animal.positions, &sources)).1);
-    let timings =
-        frames::choose(&ladders, room(vertices), &Puppet::new(setting.animal, setting.rig, &distinct), setting);
+    let distinct = crate::figure::pick(&sources, &places(&crate::figure::pick(&inputs.animal.positions, &sources)).1);
+    let timings = frames::choose(&ladders, room(vertices), &Puppet::new(inputs.animal, inputs.rig, &distinct), inputs);
     let mut coarse = Vec::new();
     for (keys, timing) in pipeline.listed_clips.iter_mut().zip(&timings) {
-        if keys.frames.replace(timing.frames).is_none() && timing.error > setting.tolerance {
-            coarse.push(format!("`{}` by {:.2} cm", keys.name, timing.error * setting.enlargement));
+        if keys.frames.replace(timing.frames).is_none() && timing.error > inputs.tolerance {
+            coarse.push(format!("`{}` by {:.2} cm", keys.name, timing.error * inputs.enlargement));
         }
     }
     if !coarse.is_empty() {
@@ -165,14 +164,14 @@ pub fn fit(setting: &Setting, pipeline: &mut Pipeline, log: &mut Log) -> Result<
     Ok(Fitted { sections, eyes, snowfall, shell, timings })
 }
 
-fn snowfall(setting: &Setting, keys: &mut SnowKeys) -> Result<Option<Snowfall>> {
+fn snowfall(inputs: &Inputs, keys: &mut SnowKeys) -> Result<Option<Snowfall>> {
     match keys.coats {
         0 => Ok(None),
         1 => {
             Err(Error::new("the game takes no single snow coat", "give 2 to 16, or 0 for no snow").at_key("snow.coats"))
         }
         _ => {
-            let guess = [0.28, 0.58].map(|share| Centimetres(round_to(share * setting.rig.back, 2)));
+            let guess = [0.28, 0.58].map(|share| Centimetres(round_to(share * inputs.rig.back, 2)));
             Ok(Some(Snowfall { height_ramp: keys.height_ramp.get_or_insert(guess).map(|height| height.0) }))
         }
     }
@@ -217,8 +216,8 @@ fn trade(most: usize, ladders: &[Ladder], room: impl Fn(usize) -> usize, shape_e
 }
 
 /// The coat's faces that look up, above a height.
-fn shell(coat: &Mesh, above: f32, setting: &Setting) -> Option<Mesh> {
-    let rest = crate::figure::pick(&setting.animal.rest, &coat.sources());
+fn shell(coat: &Mesh, above: f32, inputs: &Inputs) -> Option<Mesh> {
+    let rest = crate::figure::pick(&inputs.animal.rest, &coat.sources());
     let is_exposed = |&triangle: &_| {
         let corners = corners(&rest, triangle);
         corners.iter().map(|corner| corner.normal.z).sum::<f32>() > 3.0 * 0.55

@@ -1,7 +1,7 @@
 //! Divides the figure into sections: those that the pipeline declares, or a coat and the eyeballs.
 
 use super::section::Outline;
-use super::{Setting, Snowfall};
+use super::{Inputs, Snowfall};
 use crate::anatomy::eyes::{self, Ball, fit_ball};
 use crate::diagnostics::{Error, Result};
 use crate::math::{Triangle, Vec3};
@@ -20,11 +20,11 @@ pub struct Eyes {
 }
 
 pub fn outlines(
-    setting: &Setting,
+    inputs: &Inputs,
     pipeline: &Pipeline,
     snowfall: Option<Snowfall>,
 ) -> Result<(Vec<Outline>, Option<Eyes>)> {
-    let (animal, keys) = (setting.animal, &pipeline.eyes);
+    let (animal, keys) = (inputs.animal, &pipeline.eyes);
     let outline = |name: &str, belongs: &dyn Fn(Triangle) -> bool| Outline {
         name: name.into(),
         triangles: animal.figure.triangles.iter().copied().filter(|&triangle| belongs(triangle)).collect(),
@@ -32,7 +32,7 @@ pub fn outlines(
         rebake: None,
         snowfall: None,
     };
-    let part_sections: Vec<_> = setting.model.parts.iter().map(|part| section_of(pipeline, &part.names)).collect();
+    let part_sections: Vec<_> = inputs.model.parts.iter().map(|part| section_of(pipeline, &part.names)).collect();
     let mut outlines = Vec::new();
     for (i, section) in pipeline.sections.iter().enumerate() {
         let mut declared =
@@ -53,11 +53,11 @@ pub fn outlines(
         eyes = Some(Eyes { section, balls, markers: keys.markers.unwrap_or(false) });
     }
     if outlines.is_empty() {
-        let head = setting.rig.joint("head").zip(setting.rig.nose).map(|(head, nose)| {
-            let pivot = setting.rig.joints[head].pivot;
+        let head = inputs.rig.joint("head").zip(inputs.rig.nose).map(|(head, nose)| {
+            let pivot = inputs.rig.joints[head].pivot;
             Ball { centre: pivot.lerp(&nose, 0.3), radius: 1.3 * (nose - pivot).norm() }
         });
-        let found = keys.enabled.then(|| eyes::find(&animal.figure, setting.model, &animal.positions, head)).flatten();
+        let found = keys.enabled.then(|| eyes::find(&animal.figure, inputs.model, &animal.positions, head)).flatten();
         let is_eye = |triangle: Triangle| found.as_ref().is_some_and(|found| found.members[triangle[0] as usize]);
         outlines.push(outline("skin", &|triangle| !is_eye(triangle)));
         if let Some(found) = &found {

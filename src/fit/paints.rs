@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 
 use super::mesh::Mesh;
-use super::{Setting, Snowfall};
+use super::{Inputs, Snowfall};
 use crate::diagnostics::Result;
 use crate::lists::{Lists, Sets};
 use crate::math::{Triangle, Vec2, area_vector, corners};
@@ -43,8 +43,8 @@ fn alike(a: [u8; 3], b: [u8; 3]) -> bool {
 }
 
 /// Sets each vertex's `paint`. With `keep_uvs`, a palette texture stays a sheet.
-pub fn assign(mesh: &mut Mesh, setting: &Setting, keep_uvs: bool) -> Result<Paints> {
-    let (figure, model) = (&setting.animal.figure, setting.model);
+pub fn assign(mesh: &mut Mesh, inputs: &Inputs, keep_uvs: bool) -> Result<Paints> {
+    let (figure, model) = (&inputs.animal.figure, inputs.model);
     let material_of =
         |t: &Triangle| model.parts[figure.parts[mesh.vertices[t[0] as usize].source as usize]].material.0 as u32;
     let groups =
@@ -58,7 +58,7 @@ pub fn assign(mesh: &mut Mesh, setting: &Setting, keep_uvs: bool) -> Result<Pain
             triangles.iter().map(|&t| corners(&uvs, t)).map(|[a, b, c]| (b - a).perp(&(c - a)).abs() / 2.0).sum();
         // A texture that is barely covered is a palette, if each triangle lies on one colour of it.
         if material.texture.is_none() || !keep_uvs && footprint < 0.05 {
-            let albedo = setting.images.albedo(model, material)?;
+            let albedo = inputs.images.albedo(model, material)?;
             let at = |vertex: u32, uv: Vec2| srgb(tinted(albedo.at(uv), colours[vertex as usize]));
             let is_flat = |&[a, b, c]: &Triangle| {
                 let [ua, ub, uc] = corners(&uvs, [a, b, c]);
@@ -129,11 +129,11 @@ fn gather_islands(mesh: &mut Mesh, paints: &Paints) {
 }
 
 /// The share of the area that would get the snow of another place, because both use the same texels.
-pub fn misplaced_snow(mesh: &Mesh, paints: &Paints, setting: &Setting, snowfall: Snowfall) -> f32 {
+pub fn misplaced_snow(mesh: &Mesh, paints: &Paints, inputs: &Inputs, snowfall: Snowfall) -> f32 {
     const SIDE: usize = 256;
-    let (uvs, positions) = (mesh.uvs(), mesh.positions(setting.animal));
+    let (uvs, positions) = (mesh.uvs(), mesh.positions(inputs.animal));
     let exposures: Vec<f32> =
-        mesh.vertices.iter().map(|vertex| snowfall.exposure(&setting.animal.rest[vertex.source as usize])).collect();
+        mesh.vertices.iter().map(|vertex| snowfall.exposure(&inputs.animal.rest[vertex.source as usize])).collect();
     let area = |triangle: Triangle| area_vector(corners(&positions, triangle)).norm();
     let mut misplaced = 0.0;
     for paint in (0..paints.each.len()).filter(|&paint| matches!(paints.each[paint], Paint::Sheet(_))) {

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::Setting;
+use super::Inputs;
 use super::mesh::{Mesh, Vertex};
 use super::paints::{srgb, tinted};
 use crate::diagnostics::Result;
@@ -48,13 +48,13 @@ pub fn unwrap(mesh: &Mesh, positions: &[Vec3], side: usize) -> Option<Mesh> {
 }
 
 /// Each texel of `mesh` takes the colour of the nearest of the figure's `original` triangles over or under it.
-pub fn bake(mesh: &Mesh, original: &[Triangle], side: usize, setting: &Setting) -> Result<Picture> {
-    let (animal, model) = (setting.animal, setting.model);
+pub fn bake(mesh: &Mesh, original: &[Triangle], side: usize, inputs: &Inputs) -> Result<Picture> {
+    let (animal, model) = (inputs.animal, inputs.model);
     let (figure, positions, uvs) = (&animal.figure, mesh.positions(animal), mesh.uvs());
     let mut albedos: Vec<Option<Albedo>> = vec![None; model.materials.len()];
     for material in original.iter().map(|&triangle| model.parts[figure.part_of(triangle)].material) {
         if albedos[material.0].is_none() {
-            albedos[material.0] = Some(setting.images.albedo(model, &model.materials[material])?);
+            albedos[material.0] = Some(inputs.images.albedo(model, &model.materials[material])?);
         }
     }
     let colour_at = |triangle: Triangle, weights: [f32; 3]| {

@@ -2,7 +2,7 @@
 
 use meshopt::{SimplifyOptions, SimplifyVertex, VertexDataAdapter};
 
-use super::Setting;
+use super::Inputs;
 use super::mesh::{Mesh, Vertex};
 use crate::figure::{bits, pick, places};
 use crate::lists::{Lists, number_alike};
@@ -37,31 +37,31 @@ impl Reduced {
     }
 
     /// Takes a dense mesh down to what the format could hold, once, so that trying budgets on it is quick.
-    pub fn start(mesh: Mesh, setting: &Setting) -> Self {
+    pub fn start(mesh: Mesh, inputs: &Inputs) -> Self {
         let whole = Self { mesh, error: 0.0 };
         if whole.mesh.triangles.len() <= 2 * MOST_TRIANGLES {
             return whole;
         }
-        whole.softened(CREASE_DEGREES[5], setting).simplified(MOST_TRIANGLES, 0.003, SimplifyOptions::None, setting)
+        whole.softened(CREASE_DEGREES[5], inputs).simplified(MOST_TRIANGLES, 0.003, SimplifyOptions::None, inputs)
     }
 
     /// Without the seams of its UVs and paints, for a texture that will be baked afresh.
-    pub fn seamless(&self, setting: &Setting) -> Self {
+    pub fn seamless(&self, inputs: &Inputs) -> Self {
         let mut bare = self.clone();
         bare.mesh.vertices.iter_mut().for_each(|vertex| (vertex.uv, vertex.paint) = (Vec2::zeros(), 0));
-        bare.softened(CREASE_DEGREES[0], setting)
+        bare.softened(CREASE_DEGREES[0], inputs)
     }
 
     /// None if seams or loose pieces stand in the way. `ruthless` removes the smallest pieces too.
-    pub fn within(&self, budget: usize, ruthless: bool, setting: &Setting) -> Option<Self> {
+    pub fn within(&self, budget: usize, ruthless: bool, inputs: &Inputs) -> Option<Self> {
         if self.fits(budget) {
             return Some(self.clone());
         }
-        let mut reduced = self.softened(CREASE_DEGREES[5], setting);
+        let mut reduced = self.softened(CREASE_DEGREES[5], inputs);
         if reduced.fits(budget) {
             return CREASE_DEGREES
                 .iter()
-                .map(|&degrees| self.softened(degrees, setting))
+                .map(|&degrees| self.softened(degrees, inputs))
                 .find(|softened| softened.fits(budget));
         }
         let mut options = SimplifyOptions::None;
@@ -69,7 +69,7 @@ impl Reduced {
             let (vertices, triangles) = (reduced.mesh.vertices.len(), reduced.mesh.triangles.len());
             let aim = budget as f32 / vertices as f32 * (0.995 - 0.005 * round as f32);
             reduced =
-                reduced.simplified(((triangles as f32 * aim) as usize).clamp(1, MOST_TRIANGLES), 0.2, options, setting);
+                reduced.simplified(((triangles as f32 * aim) as usize).clamp(1, MOST_TRIANGLES), 0.2, options, inputs);
             if reduced.fits(budget) {
                 return Some(reduced).filter(|reduced| !reduced.mesh.triangles.is_empty());
             }
@@ -84,12 +84,12 @@ impl Reduced {
     }
 
     /// Joins vertices that differ only in their normals, and by less than `degrees`.
-    fn softened(&self, degrees: f32, setting: &Setting) -> Self {
+    fn softened(&self, degrees: f32, inputs: &Inputs) -> Self {
         let (mesh, cosine) = (&self.mesh, libm::cosf(degrees.to_radians()));
-        let (place, _) = places(&mesh.positions(setting.animal));
+        let (place, _) = places(&mesh.positions(inputs.animal));
         let key = |(vertex, place): (&Vertex, u32)| {
             let uv = <[i32; 2]>::from(vertex.uv.map(|value| (value * 65536.0) as i32));
-            (place, uv, vertex.paint, setting.animal.figure.shape.fingerprint(vertex.source as usize))
+            (place, uv, vertex.paint, inputs.animal.figure.shape.fingerprint(vertex.source as usize))
         };
         let (group, firsts) = number_alike(mesh.vertices.iter().zip(place).map(key));
         let (mut vertices, mut joined) = (mesh.vertices.clone(), vec![0; group.len()]);
@@ -114,19 +114,19 @@ impl Reduced {
             .with_triangles(mesh.triangles.iter().map(|&t| corners(&joined, t)).collect());
         // Lost facets are no distance, but they are a loss: wholly lost, they count as twice the tolerance.
         let lost = 1.0 - softened.vertices.len() as f32 / mesh.vertices.len() as f32;
-        Self { mesh: softened, error: self.error.max(2.0 * setting.tolerance * (2.0 * lost).min(1.0) * degrees / 65.0) }
+        Self { mesh: softened, error: self.error.max(2.0 * inputs.tolerance * (2.0 * lost).min(1.0) * degrees / 65.0) }
     }
 
     /// Toward so many triangles, but straying no more than `limit` of the mesh's size.
-    fn simplified(&self, triangles: usize, limit: f32, options: SimplifyOptions, setting: &Setting) -> Self {
-        let (mesh, guide) = (&self.mesh, setting.guide());
-        let positions = mesh.positions(setting.animal);
+    fn simplified(&self, triangles: usize, limit: f32, options: SimplifyOptions, inputs: &Inputs) -> Self {
+        let (mesh, guide) = (&self.mesh, inputs.guide());
+        let positions = mesh.positions(inputs.animal);
         // meshopt closes seams only where positions are equal to the bit.
         let (place, firsts) = places(&positions);
         let first_here = pick(&firsts, &place);
         let points: Vec<[f32; 3]> = first_here.iter().map(|&first| positions[first as usize].into()).collect();
         let mut flags = vec![SimplifyVertex::None; firsts.len()];
-        let spot = |vertex: u32| bits(setting.animal.positions[vertex as usize]);
+        let spot = |vertex: u32| bits(inputs.animal.positions[vertex as usize]);
         let kept: rustc_hash::FxHashSet<[u32; 3]> = guide.kept.iter().copied().map(spot).collect();
         for ((vertex, &first), &place) in mesh.vertices.iter().zip(&first_here).zip(&place) {
             let first = &mesh.vertices[first as usize];

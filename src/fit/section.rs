@@ -4,7 +4,7 @@ use super::atlas::{self, Atlas};
 use super::mesh::Mesh;
 use super::paints::{self, Paints};
 use super::reduce::Reduced;
-use super::{Setting, Snowfall, rebake};
+use super::{Inputs, Snowfall, rebake};
 use crate::diagnostics::{Error, Result};
 use crate::math::Triangle;
 use crate::payload::limits;
@@ -45,16 +45,16 @@ enum Canvas {
 }
 
 impl Draft {
-    pub fn new(outline: Outline, setting: &Setting) -> Result<Self> {
-        let mut mesh = Mesh::cut(setting.animal, outline.triangles.clone());
-        let paints = paints::assign(&mut mesh, setting, outline.rebake == Some(false))?;
+    pub fn new(outline: Outline, inputs: &Inputs) -> Result<Self> {
+        let mut mesh = Mesh::cut(inputs.animal, outline.triangles.clone());
+        let paints = paints::assign(&mut mesh, inputs, outline.rebake == Some(false))?;
         let must_rebake = match outline.rebake {
             Some(asked) => asked.then_some("as asked"),
-            None => unfit_uvs(&mesh, &paints, outline.snowfall, setting),
+            None => unfit_uvs(&mesh, &paints, outline.snowfall, inputs),
         };
         let whole = Reduced { mesh, error: 0.0 };
         let start =
-            Reduced::start(if must_rebake.is_some() { whole.seamless(setting).mesh } else { whole.mesh }, setting);
+            Reduced::start(if must_rebake.is_some() { whole.seamless(inputs).mesh } else { whole.mesh }, inputs);
         Ok(Self { outline, paints, start, must_rebake })
     }
 
@@ -68,37 +68,35 @@ impl Draft {
     }
 
     /// With the source's UVs, unless their seams leave so little freedom that new ones give a far better shape.
-    fn keeping_uvs(&self, budget: usize, setting: &Setting) -> Option<Reduced> {
+    fn keeping_uvs(&self, budget: usize, inputs: &Inputs) -> Option<Reduced> {
         let pinned = self.outline.rebake == Some(false);
-        let kept = self.must_rebake.is_none().then(|| self.start.within(budget, pinned, setting)).flatten()?;
+        let kept = self.must_rebake.is_none().then(|| self.start.within(budget, pinned, inputs)).flatten()?;
         let is_poor = |other: Reduced| kept.error > 2.0 * other.error;
-        let suspect = !pinned && kept.error > 2.5 * setting.tolerance;
-        (!suspect || !self.seamless(BEFORE_SEAMS * budget as f32, setting).is_some_and(is_poor)).then_some(kept)
+        let suspect = !pinned && kept.error > 2.5 * inputs.tolerance;
+        (!suspect || !self.seamless(BEFORE_SEAMS * budget as f32, inputs).is_some_and(is_poor)).then_some(kept)
     }
 
-    fn seamless(&self, budget: f32, setting: &Setting) -> Option<Reduced> {
-        self.start.seamless(setting).within(budget as usize, true, setting)
+    fn seamless(&self, budget: f32, inputs: &Inputs) -> Option<Reduced> {
+        self.start.seamless(inputs).within(budget as usize, true, inputs)
     }
 
     /// About how far the section would be from the original within `budget`, in centimetres.
-    pub fn error_within(&self, budget: usize, setting: &Setting) -> f32 {
-        let reduced =
-            self.keeping_uvs(budget, setting).or_else(|| self.seamless(BEFORE_SEAMS * budget as f32, setting));
+    pub fn error_within(&self, budget: usize, inputs: &Inputs) -> f32 {
+        let reduced = self.keeping_uvs(budget, inputs).or_else(|| self.seamless(BEFORE_SEAMS * budget as f32, inputs));
         reduced.map_or(f32::INFINITY, |reduced| reduced.error)
     }
 
-    pub fn finish(self, budget: usize, setting: &Setting) -> Result<Section> {
+    pub fn finish(self, budget: usize, inputs: &Inputs) -> Result<Section> {
         let Outline { name, side, rebake, snowfall, .. } = &self.outline;
-        let (mesh, canvas) = if let Some(Reduced { mut mesh, .. }) = self.keeping_uvs(budget, setting) {
-            let atlas = Atlas::new(&mesh, &self.paints, setting, *side, *rebake == Some(false))?;
+        let (mesh, canvas) = if let Some(Reduced { mut mesh, .. }) = self.keeping_uvs(budget, inputs) {
+            let atlas = Atlas::new(&mesh, &self.paints, inputs, *side, *rebake == Some(false))?;
             let exposure = |sample| snowfall.map_or(0.0, |snowfall| snowfall.exposure(sample));
-            let exposures: Vec<f32> =
-                mesh.puppet(setting.animal, setting.rig).at_rest().samples.iter().map(exposure).collect();
+            let exposures: Vec<f32> = mesh.at_rest(inputs).iter().map(exposure).collect();
             atlas.apply(&mut mesh, &exposures);
             (mesh, Canvas::Atlas(atlas))
         } else {
             let side = side.unwrap_or(limits::TEXTURE_SIDE) as usize;
-            let mesh = (*rebake != Some(false)).then(|| self.unwrapped(budget, side, setting)).flatten().ok_or_else(|| {
+            let mesh = (*rebake != Some(false)).then(|| self.unwrapped(budget, side, inputs)).flatten().ok_or_else(|| {
                 let remedy = "raise `fit.vertices` or `texture.size`, allow `texture.rebake`, or drop parts with `parts.drop`";
                 Error::new(format!("the section `{name}` cannot be brought down to {budget} vertices"), remedy).at_key("fit.vertices")
             })?;
@@ -113,13 +111,13 @@ impl Draft {
         })
     }
 
-    fn unwrapped(&self, budget: usize, side: usize, setting: &Setting) -> Option<Mesh> {
+    fn unwrapped(&self, budget: usize, side: usize, inputs: &Inputs) -> Option<Mesh> {
         // A mesh that fits as it is gets the chance to stay whole.
-        let whole = self.start.seamless(setting).mesh.vertices.len();
+        let whole = self.start.seamless(inputs).mesh.vertices.len();
         let mut aim = if whole as f32 <= 0.95 * budget as f32 { whole as f32 } else { BEFORE_SEAMS * budget as f32 };
         for _ in 0..8 {
-            let mesh = self.seamless(aim, setting)?.mesh;
-            match rebake::unwrap(&mesh, &mesh.positions(setting.animal), side) {
+            let mesh = self.seamless(aim, inputs)?.mesh;
+            match rebake::unwrap(&mesh, &mesh.positions(inputs.animal), side) {
                 Some(unwrapped) if unwrapped.vertices.len() <= budget => return Some(unwrapped),
                 Some(unwrapped) => {
                     aim = 0.95 * mesh.vertices.len() as f32 * budget as f32 / unwrapped.vertices.len() as f32
@@ -131,12 +129,12 @@ impl Draft {
     }
 }
 
-fn unfit_uvs(mesh: &Mesh, paints: &Paints, snowfall: Option<Snowfall>, setting: &Setting) -> Option<&'static str> {
+fn unfit_uvs(mesh: &Mesh, paints: &Paints, snowfall: Option<Snowfall>, inputs: &Inputs) -> Option<&'static str> {
     if paints.lossy {
         Some("as its colours blend or are too many for an atlas")
     } else if atlas::windows(mesh, paints).iter().any(|(low, high)| (high - low).product() > 4.1) {
         Some("as its texture is tiled")
-    } else if snowfall.is_some_and(|snowfall| paints::misplaced_snow(mesh, paints, setting, snowfall) > 0.04) {
+    } else if snowfall.is_some_and(|snowfall| paints::misplaced_snow(mesh, paints, inputs, snowfall) > 0.04) {
         Some("as its back shares texels with parts that get no snow")
     } else {
         None
@@ -162,10 +160,10 @@ impl Section {
         }
     }
 
-    pub fn texture(&self, setting: &Setting) -> Result<Picture> {
+    pub fn texture(&self, inputs: &Inputs) -> Result<Picture> {
         match &self.canvas {
-            Canvas::Atlas(atlas) => atlas.draw(setting),
-            Canvas::Rebaked { original, side, .. } => rebake::bake(&self.mesh, original, *side, setting),
+            Canvas::Atlas(atlas) => atlas.draw(inputs),
+            Canvas::Rebaked { original, side, .. } => rebake::bake(&self.mesh, original, *side, inputs),
         }
     }
 

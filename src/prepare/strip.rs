@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use rayon::prelude::*;
 
-use super::materials::{in_use, is_wanted, names_part};
+use super::materials::{in_use, names_part};
 use super::visibility::{self, Seen};
 use super::{plinth, rest, sides};
 use crate::diagnostics::{Log, Result, listed};
@@ -11,7 +11,7 @@ use crate::figure::playback::Player;
 use crate::figure::{Figure, Pieces};
 use crate::math::{Triangle, Vec2, Vec3, area_vector, corners};
 use crate::model::{Model, PartId, PartNames};
-use crate::pipeline::{Pipeline, words};
+use crate::pipeline::{PartKeys, Pipeline, words};
 use crate::texture::albedo::Images;
 
 /// Parts that matter even when a shut mouth or lid hides them.
@@ -19,13 +19,20 @@ const PRECIOUS: [&str; 9] = ["eye", "iris", "pupil", "teeth", "tooth", "fang", "
 /// How many further poses a piece gets to show itself in.
 const MORE_POSES: usize = 8;
 
-pub fn strip(figure: Figure, model: &Model, images: &Images, pipeline: &mut Pipeline, log: &mut Log) -> Result<Figure> {
+/// What is left of the figure, and `parts` with what went listed under `drop`.
+pub fn strip(
+    figure: Figure,
+    model: &Model,
+    images: &Images,
+    pipeline: &Pipeline,
+    log: &mut Log,
+) -> Result<(Figure, PartKeys)> {
     let mut stripper = Stripper { figure, model, pipeline, dropped: IndexMap::new() };
     // Each test starts afresh after a drop, so a pipeline that lists the dropped parts ends in the same state.
     let (pieces, seen) = loop {
         let positions = rest::first_guess(&stripper.figure, model).positions(&stripper.figure, model);
         let pieces = Pieces::new(&positions, &stripper.figure.triangles);
-        let keys = stripper.pipeline.parts.clone();
+        let keys = &pipeline.parts;
         if keys.drop_transparent
             && stripper.drop("mostly transparent", &stripper.transparent(&positions, &pieces, images)?)
             || keys.drop_ground && stripper.drop("ground or plinth", &stripper.ground(&positions, &pieces))
@@ -37,13 +44,14 @@ pub fn strip(figure: Figure, model: &Model, images: &Images, pipeline: &mut Pipe
             break (pieces, seen);
         }
     };
-    let Stripper { figure, pipeline, dropped, .. } = stripper;
+    let Stripper { figure, dropped, .. } = stripper;
+    let mut settled = pipeline.parts.clone();
     let mut stays = vec![false; model.parts.len()];
     figure.parts.iter().for_each(|part| stays[part.0] = true);
     for (reason, parts) in dropped {
         let label = |&part: &PartId| {
             let own = own_name(model, part, &stays);
-            pipeline.parts.drop.extend(own.filter(|own| !pipeline.parts.drop.contains(own)).cloned());
+            settled.drop.extend(own.filter(|own| !settled.drop.contains(own)).cloned());
             format!(
                 "{}`{}`",
                 if stays[part.0] { "pieces of " } else { "" },
@@ -53,8 +61,7 @@ pub fn strip(figure: Figure, model: &Model, images: &Images, pipeline: &mut Pipe
         let labels: indexmap::IndexSet<String> = parts.iter().map(label).collect();
         log.warn("parts.keep", format!("dropped as {reason}: {}", listed(&Vec::from_iter(labels))));
     }
-    debug_assert!(figure.parts.iter().all(|&part| is_wanted(pipeline, &model.parts[part].names)));
-    Ok(if pipeline.parts.repair_sides { sides::repair(figure, model, &pieces, &seen, log) } else { figure })
+    Ok((if settled.repair_sides { sides::repair(figure, model, &pieces, &seen, log) } else { figure }, settled))
 }
 
 /// A name that picks this part and none that `stays`.
@@ -70,7 +77,7 @@ fn own_name<'a>(model: &'a Model, part: PartId, stays: &[bool]) -> Option<&'a St
 struct Stripper<'a> {
     figure: Figure,
     model: &'a Model,
-    pipeline: &'a mut Pipeline,
+    pipeline: &'a Pipeline,
     dropped: IndexMap<&'static str, Vec<PartId>>,
 }
 
