@@ -1,0 +1,98 @@
+//! Kinds of animal: how tall each is, how it is built and how it lives, and which one a download shows.
+
+mod find;
+mod table;
+#[cfg(test)]
+mod tests;
+mod words;
+mod young;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+pub use find::find;
+
+use crate::diagnostics::{Error, Result};
+use table::TABLE;
+
+/// One kind of animal, or its young.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Species {
+    /// The name that `named` turns back into this very species.
+    pub name: String,
+    /// A walker's back at the shoulders. For the rest, the whole height in the usual pose, ears included.
+    pub height_cm: f32,
+    /// The least and the greatest believable height.
+    pub range_cm: [f32; 2],
+    pub plan: Plan,
+    pub foot: Foot,
+    pub feeds: Feeds,
+    pub herds: bool,
+    pub flies: bool,
+    pub nocturnal: bool,
+    pub habitat: Habitat,
+}
+
+/// How the body gets about on land.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Plan {
+    /// On four legs.
+    Walker,
+    /// On both hind legs at once, as hares and squirrels do.
+    Hopper,
+    /// On two legs, as birds do.
+    Biped,
+    /// In none of these ways, as with fish, snakes and seals.
+    Other,
+}
+
+/// What it stands on.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Foot {
+    /// Hooves.
+    Hoof,
+    /// Its toes, as dogs, cats and birds do.
+    Toe,
+    /// Its soles, as bears, rodents and elephants do. Animals without feet count as this.
+    Flat,
+}
+
+/// How it mostly feeds.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Feeds {
+    /// Crops plants on the ground.
+    Graze,
+    /// Takes leaves and twigs.
+    Browse,
+    /// Digs with its snout or claws.
+    Root,
+    /// Sniffs about for whatever there is.
+    Forage,
+    /// Catches prey.
+    Hunt,
+    /// Picks with its beak.
+    Peck,
+}
+
+/// Which part of a map's habitat suits it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Habitat {
+    /// Among trees.
+    Forest,
+    /// Any open place.
+    Meadow,
+}
+
+/// The species that a user means by `name`, which is any of its names, or one with a word for young beside it.
+pub fn named(name: &str) -> Result<Species> {
+    let key = words::split(name).concat();
+    if let Some(known) = TABLE.name(&key) {
+        return Ok(TABLE.kinds[known.kind].species.clone());
+    }
+    let adult = young::words().find_map(|word| TABLE.name(key.strip_suffix(word).or(key.strip_prefix(word))?));
+    adult.map(|adult| young::of(adult.kind)).ok_or_else(|| Error::unknown("species", name, TABLE.spellings()))
+}

@@ -1,0 +1,74 @@
+//! The young of any kind: the words for them, and their size.
+
+use super::table::TABLE;
+use super::{Foot, Species};
+use crate::units::round_to;
+
+/// These mean the young of any animal, before its name or after it.
+const GENERAL: &[&str] = &[
+    "baby",
+    "babies",
+    "young",
+    "juvenile",
+    "newborn",
+    "infant",
+    "hatchling",
+    "bebe",
+    "junges",
+    "cria",
+    "cachorro",
+    "cucciolo",
+];
+/// People mix these up, as in "wolf cub" and "fox puppy", so they may follow any name.
+const BORROWED: &[&str] =
+    &["cub", "pup", "puppy", "kitten", "calf", "foal", "fawn", "chick", "piglet", "lamb", "welpe"];
+/// These count only for the kinds whose young they name. A "horse kit" is a set of parts.
+const PARTICULAR: &[&str] = &["kit", "kid", "joey", "leveret", "duckling", "gosling", "cygnet"];
+
+pub fn words() -> impl Iterator<Item = &'static str> {
+    GENERAL.iter().chain(BORROWED).chain(PARTICULAR).copied()
+}
+
+pub fn is_word(word: &str) -> bool {
+    words().any(|known| is_form_of(word, known))
+}
+
+/// Whether `word` makes `kind` young when it stands before its name. A "fawn pug" is a colour of pug.
+pub fn can_precede(word: &str, kind: usize) -> bool {
+    GENERAL.contains(&word) || TABLE.kinds[kind].young_word.is_some_and(|own| is_form_of(word, own))
+}
+
+/// Whether `word` makes `kind` young when it stands after its name.
+pub fn can_follow(word: &str, kind: usize) -> bool {
+    can_precede(word, kind) || BORROWED.iter().any(|known| is_form_of(word, known))
+}
+
+fn is_form_of(word: &str, singular: &str) -> bool {
+    matches!(word.strip_prefix(singular), Some("" | "s"))
+        || matches!((word, singular), ("puppies", "puppy") | ("calves", "calf"))
+}
+
+/// The young of `kind`: its row if the table has one, or else the adult scaled down.
+pub fn of(kind: usize) -> Species {
+    let adult = &TABLE.kinds[kind];
+    if adult.is_young {
+        return adult.species.clone();
+    }
+    if let Some(listed) = TABLE.kinds.iter().find(|other| other.is_young && other.parent == Some(kind)) {
+        return listed.species.clone();
+    }
+    let grown = &adult.species;
+    // Hoofed young are born long in the leg. The range runs from a few weeks old to half grown.
+    let [least, usual, greatest] = if grown.foot == Foot::Hoof { [0.4, 0.55, 0.7] } else { [0.3, 0.45, 0.65] };
+    let name = match adult.young_word {
+        Some(word) => format!("{} {word}", grown.name),
+        None => format!("baby {}", grown.name),
+    };
+    Species {
+        name,
+        height_cm: round_to(grown.height_cm * usual, 1),
+        range_cm: [round_to(grown.range_cm[0] * least, 1), round_to(grown.range_cm[1] * greatest, 1)],
+        flies: false,
+        ..*grown
+    }
+}
