@@ -27,6 +27,8 @@ pub struct Options {
     pub name: Option<String>,
     /// The standing height of the back at the shoulders.
     pub height_cm: Option<f32>,
+    /// The kind of animal, such as `"polar bear"`.
+    pub species: Option<String>,
     /// Spends seconds on the smallest PNGs.
     pub smallest: bool,
 }
@@ -54,7 +56,7 @@ pub struct Conversion {
 /// ```
 pub fn convert(input: impl AsRef<Path>, options: &Options) -> Result<Conversion> {
     let job = Job::open(input.as_ref(), options)?;
-    let (payload, _) = crate::convert::convert(&job, &|_| ())?;
+    let payload = crate::convert::convert(&job, &|_| ())?;
     let warnings = payload.record.as_ref().map_or(Vec::new(), |record| record.warnings.clone());
     Ok(Conversion { name: job.name, warnings, files: payload.into_files() })
 }

@@ -8,7 +8,7 @@ use crate::payload::record::Record;
 use crate::payload::{digest, names};
 use crate::pipeline::{Document, Pipeline, VERSION, builtin, is_legal_word};
 use crate::source::Source;
-use crate::units::Centimetres;
+use crate::units::GameCentimetres;
 
 const LONGEST_NAME: usize = 48;
 
@@ -64,8 +64,9 @@ impl Job {
                 return Err(Error::new(format!("the height is {height}"), "give 1 to 10000 centimetres")
                     .in_file(input.display()));
             }
-            pipeline.orient.height = Some(Centimetres(height));
+            pipeline.orient.height = Some(GameCentimetres(height));
         }
+        pipeline.species = options.species.clone().or(pipeline.species);
         pipeline.texture.smallest |= options.smallest;
         (pipeline.version, pipeline.name) = (Some(VERSION), Some(name.clone()));
         // Where things lie on this machine must not reach the output.

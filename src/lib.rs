@@ -15,8 +15,10 @@
 mod anatomy;
 mod api;
 mod bake;
+mod body;
 #[doc(hidden)]
 pub mod cli;
+mod clip;
 mod contain;
 mod convert;
 mod diagnostics;
@@ -31,7 +33,6 @@ mod lists;
 mod mapmod;
 mod math;
 mod model;
-mod motion;
 mod output;
 mod payload;
 mod picture;
@@ -39,8 +40,10 @@ mod pipeline;
 mod prepare;
 mod preview;
 mod raster;
-mod rig;
+mod size;
+mod skeleton;
 mod source;
+mod species;
 mod texture;
 mod units;
 

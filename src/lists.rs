@@ -36,6 +36,10 @@ impl<T: Copy> Lists<T> {
         self.ends.push(self.entries.len() as u32);
     }
 
+    pub fn len(&self) -> usize {
+        self.ends.len()
+    }
+
     pub fn of(&self, index: usize) -> &[T] {
         let start = index.checked_sub(1).map_or(0, |previous| self.ends[previous]);
         &self.entries[start as usize..self.ends[index] as usize]

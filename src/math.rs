@@ -4,6 +4,8 @@ pub type Vec2 = nalgebra::Vector2<f32>;
 pub type Vec3 = nalgebra::Vector3<f32>;
 pub type Mat3 = nalgebra::Matrix3<f32>;
 pub type Quat = nalgebra::UnitQuaternion<f32>;
+/// A turn and then a shift.
+pub type Rigid = nalgebra::Isometry3<f32>;
 
 /// Three 0-based vertex indices.
 pub type Triangle = [u32; 3];
@@ -49,11 +51,6 @@ impl Affine {
 
     pub fn linear(linear: Mat3) -> Self {
         Self { linear, ..Self::IDENTITY }
-    }
-
-    /// Turns about `pivot`.
-    pub fn about(pivot: Vec3, turn: Mat3) -> Self {
-        Self { linear: turn, shift: pivot - turn * pivot }
     }
 
     pub fn point(&self, point: Vec3) -> Vec3 {
@@ -143,16 +140,47 @@ pub fn perpendicular(direction: Vec3) -> Vec3 {
     direction.cross(&Vec3::ith(direction.iamin(), 1.0)).normalize()
 }
 
-/// Turns by `radians` about a unit `axis`.
-pub fn turn_about(axis: Vec3, radians: f32) -> Mat3 {
-    let (sine, cosine) = libm::sincosf(radians);
-    Mat3::identity() * cosine + axis.cross_matrix() * sine + axis * axis.transpose() * (1.0 - cosine)
+/// Turns about `pivot`.
+pub fn about(pivot: Vec3, turn: Quat) -> Rigid {
+    Rigid::from_parts((pivot - turn * pivot).into(), turn)
+}
+
+/// A turn about Y, in radians. A positive one lowers what lies ahead, and swings what hangs down to the back.
+pub fn pitch(radians: f32) -> Quat {
+    Quat::from_axis_angle(&Vec3::y_axis(), radians)
+}
+
+/// The `pitch` that takes +X to `direction`, seen from the side.
+pub fn pitch_of(direction: Vec3) -> f32 {
+    libm::atan2f(-direction.z, direction.x)
+}
+
+/// The `pitch` that takes one direction to another, seen from the side.
+pub fn pitch_between(from: Vec3, to: Vec3) -> f32 {
+    libm::atan2f(from.z * to.x - from.x * to.z, from.x * to.x + from.z * to.z)
 }
 
 /// The least turn that takes one direction to another.
-pub fn turn_between(from: Vec3, to: Vec3) -> Mat3 {
-    let axis = from.cross(&to);
-    turn_about(unit_or(axis, Vec3::y()), libm::atan2f(axis.norm(), from.dot(&to)))
+pub fn least_turn(from: Vec3, to: Vec3) -> Quat {
+    let halfway = nalgebra::Quaternion::from_parts(from.norm() * to.norm() + from.dot(&to), from.cross(&to));
+    Quat::try_new(halfway, 1e-18).unwrap_or_default()
+}
+
+/// A smooth curve through `[x, y]` points that never overshoots them, and is level beyond both ends.
+pub fn curve(points: &[[f32; 2]], x: f32) -> f32 {
+    let next = points.partition_point(|point| point[0] <= x);
+    if next == 0 || next == points.len() {
+        return points.get(next.saturating_sub(1)).map_or(0.0, |point| point[1]);
+    }
+    let chord = |i: usize| (points[i + 1][1] - points[i][1]) / (points[i + 1][0] - points[i][0]).max(1e-6);
+    let slope = |i: usize| match (i > 0 && i + 1 < points.len()).then(|| (chord(i - 1), chord(i))) {
+        Some((before, after)) if before * after > 0.0 => 2.0 * before * after / (before + after),
+        _ => 0.0,
+    };
+    let ([x0, y0], [x1, y1]) = (points[next - 1], points[next]);
+    let t = ramp(x, x0, x1);
+    y0 + (y1 - y0) * t * t * (3.0 - 2.0 * t)
+        + (x1 - x0) * t * (1.0 - t) * (slope(next - 1) * (1.0 - t) - slope(next) * t)
 }
 
 /// Up to `count` of the `candidates`, spread as far apart as can be, so that extremities are among them.
@@ -171,4 +199,12 @@ pub fn spread_out(positions: &[Vec3], candidates: &[u32], count: usize) -> Vec<u
         }
     }
     chosen
+}
+
+/// How far along a ray it leaves a body through this clockwise triangle.
+pub fn exit_distance(from: Vec3, direction: Vec3, triangle: [Vec3; 3]) -> Option<f32> {
+    let ([a, b, c], face) = (triangle.map(|corner| corner - from), area_vector(triangle));
+    let within = [(a, b), (b, c), (c, a)].iter().all(|(p, q)| p.cross(q).dot(&direction) <= 0.0);
+    Some(a.dot(&face) / direction.dot(&face))
+        .filter(|&distance| within && direction.dot(&face) < 0.0 && distance > 1e-3)
 }

@@ -5,6 +5,8 @@ use std::borrow::Cow;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Serialize};
 
+use crate::math::{Affine, Mat3, Vec3};
+
 macro_rules! unit {
     ($(#[$doc:meta])* $name:ident, $label:literal) => {
         $(#[$doc])*
@@ -33,6 +35,11 @@ unit!(
     Centimetres,
     "cm"
 );
+unit!(
+    /// At the final size, as the game sees it.
+    GameCentimetres,
+    "cm"
+);
 unit!(Seconds, "s");
 unit!(Degrees, "degrees");
 unit!(
@@ -41,9 +48,38 @@ unit!(
     "leg heights"
 );
 
+/// The uniform scale that `orient.height` applies last. It is the only way between the two kinds of length.
+#[derive(Debug, Clone, Copy)]
+pub struct Sizing(f32);
+
+impl Sizing {
+    pub const NONE: Self = Self(1.0);
+
+    pub fn making(length: Centimetres, wanted: GameCentimetres) -> Self {
+        Self(wanted.0 / length.0)
+    }
+
+    pub fn in_game(self, length: Centimetres) -> GameCentimetres {
+        GameCentimetres(length.0 * self.0)
+    }
+
+    pub fn before(self, length: GameCentimetres) -> Centimetres {
+        Centimetres(length.0 / self.0)
+    }
+
+    pub fn point(self, point: Vec3) -> Vec3 {
+        point * self.0
+    }
+
+    pub fn affine(self) -> Affine {
+        Affine::linear(Mat3::identity() * self.0)
+    }
+}
+
 /// Rounds a guess before it is used, so that the short number `init` writes gives the very same result.
 pub fn round_to(value: f32, decimals: i32) -> f32 {
-    let scale = libm::pow(10.0, decimals.into());
+    let power = (0..decimals.abs()).fold(1.0, |power, _| power * 10.0);
+    let scale = if decimals < 0 { 1.0 / power } else { power };
     // Adding zero turns -0 into 0.
     ((f64::from(value) * scale).round() / scale) as f32 + 0.0
 }

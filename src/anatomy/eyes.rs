@@ -4,7 +4,7 @@ use crate::figure::{Figure, Pieces, pick};
 use crate::lists::least;
 use crate::math::{Bounds, Mat3, Vec3, corners, mean};
 use crate::model::Model;
-use crate::pipeline::words;
+use crate::pipeline::says;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Ball {
@@ -37,10 +37,9 @@ pub fn find(figure: &Figure, model: &Model, positions: &[Vec3], head: Option<Bal
     let vertices = pieces.vertices();
     let is_named = |piece: usize, stems: &[&str]| {
         let names = &model.parts[figure.parts[vertices.of(piece)[0] as usize]].names;
-        let words = words(&format!("{} {} {}", names.mesh, names.node, names.material));
-        words.iter().any(|word| stems.iter().any(|stem| word.contains(stem)))
+        says(&format!("{} {} {}", names.mesh, names.node, names.material), stems)
     };
-    let is_lid = |piece: usize| is_named(piece, &["lid", "lash", "eyebrow"]);
+    let is_lid = |piece: usize| is_named(piece, &["lid", "eyelid", "lash", "eyelash", "eyebrow"]);
     let round = |piece: usize| {
         let points = pick(positions, vertices.of(piece));
         let size = Bounds::of(points.iter().copied()).diagonal();
@@ -53,7 +52,7 @@ pub fn find(figure: &Figure, model: &Model, positions: &[Vec3], head: Option<Bal
         let in_head =
             head.map_or(ball.centre.x > whole.centre().x, |head| (ball.centre - head.centre).norm() < head.radius);
         (miss < 0.12 && size > 1.8 * ball.radius && pieces.triangles.of(piece).len() >= 16 && in_head)
-            .then(|| (ball, is_named(piece, &["eye"])))
+            .then(|| (ball, is_named(piece, &["eye", "eyeball"])))
     };
     let candidates: Vec<(Ball, bool)> = (0..pieces.count).filter_map(round).take(64).collect();
     let pairs = candidates.iter().flat_map(|left| candidates.iter().map(move |right| (left, right))).filter(

@@ -1,15 +1,16 @@
-//! Finds a quadruped's anatomy from its shape alone: legs, heading, joints, skin weights and eyeballs.
+//! Finds a quadruped's anatomy from its shape alone: legs, heading, joints, regions of skin and eyeballs.
 //!
 //! Legs come in the game's order throughout: front left, front right, rear left, rear right.
 
+pub mod axis;
 pub mod eyes;
 pub mod heading;
+pub mod landmarks;
 pub mod limbs;
-pub mod skeleton;
+pub mod regions;
 pub mod stance;
 pub mod surface;
 pub mod torso;
-pub mod weights;
 
 pub const LEG_NAMES: [&str; 4] = ["front_l", "front_r", "rear_l", "rear_r"];
 
@@ -22,7 +23,7 @@ pub fn partner(leg: usize) -> usize {
     leg ^ 1
 }
 
-/// +1 for a knee that bends forward, -1 for one that bends backward.
+/// +1 for a wrist or hock that bends forward, -1 for one that bends backward.
 pub fn bend_sign(leg: usize) -> f32 {
     if is_front(leg) { 1.0 } else { -1.0 }
 }

@@ -5,7 +5,7 @@ use serde::Serialize;
 use crate::fit::mesh::Mesh;
 use crate::fit::{Fitted, Inputs};
 use crate::payload::{json, names};
-use crate::units::round_to;
+use crate::units::{Centimetres, round_to};
 
 #[derive(Serialize)]
 struct Authoring<'a> {
@@ -37,33 +37,35 @@ struct Weights<'a> {
 }
 
 pub fn record(name: &str, source_sha256: &str, scale: f32, inputs: &Inputs, fitted: &Fitted) -> Vec<u8> {
-    let Inputs { rig, enlargement, .. } = *inputs;
-    let bones = rig.joints.iter().map(|joint| Bone {
+    let Inputs { body, sizing, .. } = *inputs;
+    // A declared leg's paw is no joint of the pipeline's: it counts with the lower leg.
+    let paws = if body.is_declared && body.legs.is_some() { 4 } else { 0 };
+    let joints = &body.skeleton.joints[..body.skeleton.joints.len() - paws];
+    let bones = joints.iter().zip(&body.pivots.0).map(|(joint, &pivot)| Bone {
         name: &joint.name,
         parent: joint.parent.map_or(-1, |parent| parent.0 as isize),
-        pivot_cm: joint.pivot.map(|value| round_to(value * enlargement, 4)).into(),
+        pivot_cm: sizing.point(pivot).map(|value| round_to(value, 4)).into(),
     });
     let row = |source: u32| {
-        let mut row = vec![0.0; rig.joints.len()];
-        for &(bone, weight) in rig.weights.of(source as usize) {
-            // A paw is no joint of its own here: it counts with its lower leg.
-            let leg = rig.legs.iter().flat_map(|legs| &legs.each).find(|leg| leg.paw == bone as usize);
-            let slot = &mut row[leg.map_or(bone as usize, |leg| leg.knee.0)];
+        let mut row = vec![0.0; joints.len()];
+        for &(joint, weight) in body.skin.weights.of(source as usize) {
+            let slot =
+                &mut row[body.skeleton.joints[joint].parent.filter(|_| joint.0 >= joints.len()).unwrap_or(joint).0];
             *slot = round_to(*slot + weight, 4);
         }
         row
     };
     let weights = |mesh: &Mesh| Weights {
         source: &inputs.model.parts[inputs.animal.figure.parts[mesh.vertices[0].source as usize]].names.mesh,
-        weights: if rig.joints.is_empty() { Vec::new() } else { mesh.sources().into_iter().map(row).collect() },
+        weights: if joints.is_empty() { Vec::new() } else { mesh.sources().into_iter().map(row).collect() },
     };
     json::compact(&Authoring {
         format: "skieo-fox-rig",
         version: 1,
         source_sha256,
-        scale_cm: scale * enlargement,
+        scale_cm: sizing.in_game(Centimetres(scale)).0,
         bones: bones.collect(),
-        clips: inputs.clips.iter().map(|clip| (clip.name.as_str(), clip.seconds, clip.looping)).collect(),
+        clips: inputs.clips.each.iter().map(|clip| (clip.name.as_str(), clip.seconds, clip.looping)).collect(),
         meshes: fitted.sections.iter().map(|section| &section.mesh).chain(&fitted.shell).map(weights).collect(),
         aim_rig: fitted.eyes.as_ref().map(|_| names::of(name, names::AIM_RIG)),
     })

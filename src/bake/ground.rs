@@ -1,127 +1,177 @@
 //! The ground rig: what the game needs to bend each leg and print each paw.
 
+use indexmap::IndexMap;
+
+use super::adapt;
 use super::frames::Baked;
-use crate::anatomy::LEG_NAMES;
+use crate::anatomy::{LEG_NAMES, bend_sign};
+use crate::body::{Leg, Legs, sole_centre};
+use crate::clip::{self, Clip};
 use crate::diagnostics::{Error, Result};
-use crate::figure::pick;
 use crate::figure::skinning::positions_of;
+use crate::figure::{bits, pick};
 use crate::fit::Inputs;
 use crate::fit::mesh::Mesh;
-use crate::lists::{largest, least, smallest};
-use crate::math::{Triangle, Vec3, corners, mean, spread_out};
+use crate::lists::least;
+use crate::math::{Triangle, Vec3, corners, mean, ramp, spread_out};
 use crate::payload::limits;
-use crate::payload::rigs::{Gait, GroundClip, GroundRig, LegVertex, OneBased, Paw};
+use crate::payload::rigs::{GroundClip, GroundRig, LegVertex, OneBased, Paw};
 use crate::payload::skan::{self, Sample};
-use crate::rig::{Legs, sole_centre};
-use crate::units::round_to;
+use crate::units::{Centimetres, round_to};
 
-pub fn rig(inputs: &Inputs, legs: &Legs, coat: &Mesh, baked: &Baked) -> Result<GroundRig> {
+/// The game's `paw` weight lays a paw flat on the slope, and cancels its roll by as much.
+const ROLLING_PAW: f32 = 0.15;
+/// Each row costs the game time, so a vertex that follows a leg less than this has none. The script's fox lists more.
+const FAINT_PULL: f32 = 0.04;
+const FAINT_DECLARED_PULL: f32 = 0.001;
+
+pub fn rig(inputs: &Inputs, legs: &Legs, paw_ramp: [Centimetres; 2], coat: &Mesh, baked: &Baked) -> Result<GroundRig> {
     // Parse time grows with the square of the size, so numbers get shorter still before the limit is met.
-    let mut rig = with_decimals(inputs, legs, coat, baked, 3)?;
+    let with_decimals = |decimals| Exporter { inputs, legs, paw_ramp, sources: coat.sources(), baked, decimals }.rig();
+    let rig = with_decimals(3)?;
     let numbers: usize =
         rig.paws.iter().map(|paw| 10 * paw.vertices.len() + 6 * paw.frames.values().map(Vec::len).sum::<usize>()).sum();
     if 8 * numbers > limits::GROUND_RIG_BYTES && rig.to_json().len() > limits::GROUND_RIG_BYTES {
-        rig = with_decimals(inputs, legs, coat, baked, 2)?;
+        with_decimals(2)
+    } else {
+        Ok(rig)
     }
-    Ok(rig)
 }
 
-fn with_decimals(inputs: &Inputs, legs: &Legs, coat: &Mesh, baked: &Baked, decimals: i32) -> Result<GroundRig> {
-    let Inputs { rig, enlargement, .. } = *inputs;
-    let (section, sources, unposed) = (&baked.skan.sections[0], coat.sources(), coat.positions(inputs.animal));
-    let (positions, short) = (positions_of(&section.rest), |value: f32| round_to(value, decimals));
-    let owner = |&source: &u32| {
-        least(0..4, |&leg| -legs.each[leg].pull(rig, source as usize))
-            .filter(|&leg| legs.each[leg].pull(rig, source as usize) > 0.001)
-    };
-    let owners: Vec<Option<usize>> = sources.iter().map(owner).collect();
-    let numbered = |vertex: u32| OneBased::from_index(vertex as usize);
-    let paw = |(index, leg): (usize, &crate::rig::Leg)| {
-        let mut members: Vec<u32> =
-            (0..sources.len() as u32).filter(|&vertex| owners[vertex as usize] == Some(index)).collect();
-        if members.len() > limits::LEG_VERTICES {
-            members.sort_by(|&a, &b| positions[a as usize].z.total_cmp(&positions[b as usize].z));
-            members.truncate(limits::LEG_VERTICES);
-        }
-        let mut sole: Vec<u32> = members
-            .iter()
-            .copied()
-            .filter(|&vertex| leg.sole.binary_search(&sources[vertex as usize]).is_ok())
-            .collect();
-        if sole.len() < 3 {
+struct Exporter<'a> {
+    inputs: &'a Inputs<'a>,
+    legs: &'a Legs,
+    paw_ramp: [Centimetres; 2],
+    /// The figure's vertex for each of the coat's.
+    sources: Vec<u32>,
+    baked: &'a Baked,
+    decimals: i32,
+}
+
+impl Exporter<'_> {
+    fn rig(&self) -> Result<GroundRig> {
+        let (Inputs { body, sizing, clips, .. }, legs) = (self.inputs, self.legs);
+        let faint = if body.is_declared { FAINT_DECLARED_PULL } else { FAINT_PULL };
+        let owner = |&source: &u32| {
+            let pulls = legs.each.iter().map(|leg| (leg.index, leg.pull(&body.skin, source as usize)));
+            least(pulls, |pull| -pull.1).filter(|pull| pull.1 > faint).map(|pull| pull.0)
+        };
+        let owners: Vec<Option<usize>> = self.sources.iter().map(owner).collect();
+        let members =
+            |leg: &Leg| (0..owners.len() as u32).filter(|&vertex| owners[vertex as usize] == Some(leg.index)).collect();
+        let clip = |clip: &Clip| {
+            let gait = clip.gait.map(|gait| clip::in_game(gait, *sizing).0);
+            (clip.name.clone(), GroundClip { duration: clip.seconds, looping: clip.looping, gait })
+        };
+        // The game only caps how deep paws sink by it, so legs of any length work.
+        let height = sizing
+            .in_game(Centimetres(legs.height))
+            .0
+            .clamp(limits::LEG_HEIGHT_CM.0 + 0.1, limits::LEG_HEIGHT_CM.1 - 1.0);
+        Ok(GroundRig {
+            format: GroundRig::FORMAT.into(),
+            version: 1,
+            section: OneBased(1),
+            leg_height_cm: round_to(height, 3),
+            paw_spacing: legs.spacing,
+            paws: legs.each.iter().map(|leg| self.paw(leg, members(leg))).collect::<Result<_>>()?,
+            clips: clips.each.iter().map(clip).collect(),
+        })
+    }
+
+    /// Whether the clips leave it to the game to plant the paws and lay them flat, as the script's fox does.
+    fn is_scripted(&self) -> bool {
+        self.inputs.body.is_declared && !self.inputs.clips.each.iter().any(|clip| clip.planted)
+    }
+
+    fn paw(&self, leg: &Leg, mut members: Vec<u32>) -> Result<Paw> {
+        let (Inputs { animal, body, sizing, clips, .. }, section) = (self.inputs, &self.baked.skan.sections[0]);
+        let (positions, short) = (positions_of(&section.rest), |value: f32| round_to(value, self.decimals));
+        let lowest = |mut vertices: Vec<u32>, count: usize| {
+            vertices.sort_by(|&a, &b| positions[a as usize].z.total_cmp(&positions[b as usize].z));
+            vertices.truncate(count);
+            vertices.sort_unstable();
+            vertices
+        };
+        members = lowest(members, limits::LEG_VERTICES);
+        let source = |vertex: u32| self.sources[vertex as usize];
+        let mut pad: Vec<u32> =
+            members.iter().copied().filter(|&vertex| leg.sole.binary_search(&source(vertex)).is_ok()).collect();
+        if pad.len() < 3 {
             // Simplifying took the rest of a pointed foot, so the lowest that are left must serve.
-            sole = members.clone();
-            sole.sort_by(|&a, &b| positions[a as usize].z.total_cmp(&positions[b as usize].z));
-            sole.truncate(3);
-            sole.sort_unstable();
+            pad = lowest(members.clone(), 3);
         }
-        if sole.len() > limits::SOLE_VERTICES {
-            sole.sort_by(|&a, &b| positions[a as usize].z.total_cmp(&positions[b as usize].z));
-            sole = spread_out(&positions, &sole, limits::SOLE_VERTICES / 2);
-            sole.sort_unstable();
+        if pad.len() > limits::SOLE_VERTICES {
+            pad = lowest(spread_out(&positions, &pad, limits::SOLE_VERTICES / 2), limits::SOLE_VERTICES);
         }
-        if sole.len() < 3 {
+        if pad.len() < 3 {
             let cause = format!(
                 "the sole of `{}` has {} vertices in the first section, and the game needs 3",
-                LEG_NAMES[index],
-                sole.len()
+                LEG_NAMES[leg.index],
+                pad.len()
             );
-            return Err(Error::new(
-                cause,
-                "put all four legs in the first section, or raise `ground.sole_height` or `fit.vertices`",
-            )
-            .at_key("ground"));
+            let remedy = "put all four legs in the first section, or raise `ground.sole_height` or `fit.vertices`";
+            return Err(Error::new(cause, remedy).at_key("ground"));
         }
+        // The very vertices that the paws were planted by, so that the game finds them on its targets.
+        let place = |vertex: u32| bits(animal.positions[vertex as usize]);
+        let marks =
+            leg.marks.iter().map(|&mark| members.iter().copied().find(|&vertex| place(source(vertex)) == place(mark)));
+        let sole = marks
+            .collect::<Option<Vec<u32>>>()
+            .filter(|marks| marks.len() >= 3 && !self.is_scripted())
+            .unwrap_or(pad.clone());
         let centre = sole_centre(&pick(&positions, &sole));
         let row = |&vertex: &u32| {
-            let (source, Sample { position, normal }) =
-                (sources[vertex as usize] as usize, section.rest[vertex as usize]);
-            let upper = short(rig.weight(source, leg.hip.0));
+            let (source, Sample { position, normal }) = (source(vertex) as usize, section.rest[vertex as usize]);
+            let lower = body.skin.share(source, |joint| joint == leg.lower || joint == leg.foot);
+            let upper = short((leg.pull(&body.skin, source) - lower).clamp(0.0, 1.0));
+            let paw = match self.is_scripted() {
+                true if leg.sole.binary_search(&(source as u32)).is_ok() => 1.0,
+                true => ramp(animal.positions[source].z, self.paw_ramp[0].0, self.paw_ramp[1].0),
+                false if self.legs.are_rigid => 0.0,
+                false => ROLLING_PAW * body.skin.share(source, |joint| joint == leg.foot),
+            };
+            let (offset, normal) = ((position - centre).map(short).into(), normal.map(short).into());
             LegVertex {
                 vertex: numbered(vertex),
                 upper,
-                lower: short((rig.weight(source, leg.knee.0) + rig.weight(source, leg.paw)).min(1.0 - upper)),
-                paw: short(legs.paw_shares[source]),
-                offset: (position - centre).map(short).into(),
-                normal: normal.map(short).into(),
+                lower: short(lower.min(1.0 - upper)),
+                paw: short(paw),
+                offset,
+                normal,
             }
         };
-        let standing: Vec<Vec3> =
-            sole.iter().map(|&vertex| leg.paw_at(leg.stand).point(unposed[vertex as usize]) * enlargement).collect();
-        let anchors = |frames: &Vec<Vec<Vec3>>| {
-            frames.iter().map(|anchors| std::array::from_fn(|i| short(anchors[2 * index + i / 3][i % 3]))).collect()
-        };
+        let mut frames = IndexMap::new();
+        for ((clip, baked), anchors) in clips.each.iter().zip(&section.clips).zip(&self.baked.anchors) {
+            let anchor = |(frame, anchors): (&Vec<Sample>, &Vec<Vec3>)| {
+                let [hip, mut knee] = [0, 1].map(|joint| anchors[2 * leg.index + joint]);
+                if !self.is_scripted() {
+                    knee = adapt::settled_knee(
+                        hip,
+                        knee,
+                        sole_centre(&positions_of(&pick(frame, &sole))),
+                        bend_sign(leg.index),
+                    );
+                }
+                [hip.x, hip.y, hip.z, knee.x, knee.y, knee.z].map(short)
+            };
+            frames.insert(clip.name.clone(), baked.frames.iter().zip(anchors).map(anchor).collect());
+        }
+        let moved = sizing.point(clips.stands[leg.index] - sole_centre(&leg.marks_at_rest));
         Ok(Paw {
-            bone: Some(leg.hip.0),
-            rest: sole_centre(&standing).map(short).into(),
+            bone: Some(leg.upper.0),
+            rest: if self.is_scripted() { centre } else { centre + moved }.map(short).into(),
             vertices: members.iter().map(row).collect(),
-            triangles: pawprint(section, &sole).into_iter().map(|triangle| triangle.map(numbered)).collect(),
-            sole: sole.into_iter().map(numbered).collect(),
-            frames: inputs
-                .clips
-                .iter()
-                .zip(&baked.anchors)
-                .map(|(clip, frames)| (clip.name.clone(), anchors(frames)))
-                .collect(),
+            triangles: pawprint(section, &pad).into_iter().map(|triangle| triangle.map(numbered)).collect(),
+            sole: sole.iter().copied().map(numbered).collect(),
+            frames,
         })
-    };
-    let clip = |clip: &crate::motion::Clip| {
-        let scaled = |gait: Gait| Gait {
-            stride: round_to(gait.stride * enlargement, 3),
-            lift: round_to(gait.lift * enlargement, 3),
-            ..gait
-        };
-        (clip.name.clone(), GroundClip { duration: clip.seconds, looping: clip.looping, gait: clip.gait.map(scaled) })
-    };
-    Ok(GroundRig {
-        format: GroundRig::FORMAT.into(),
-        version: 1,
-        section: OneBased(1),
-        leg_height_cm: round_to(legs.height * enlargement, 3),
-        paw_spacing: legs.spacing,
-        paws: legs.each.iter().enumerate().map(paw).collect::<Result<_>>()?,
-        clips: inputs.clips.iter().map(clip).collect(),
-    })
+    }
+}
+
+fn numbered(vertex: u32) -> OneBased {
+    OneBased::from_index(vertex as usize)
 }
 
 /// The sole's faces that look down. Where a foot is open underneath, a fan around its outline stands in.
@@ -148,37 +198,4 @@ fn pawprint(section: &skan::Section, sole: &[u32]) -> Vec<Triangle> {
         triangles.iter().map(|&t| crate::math::area_vector(corners(&flat, t)).norm()).sum::<f32>()
     };
     if area(&own) > 0.55 * area(&fan) { own } else { fan }
-}
-
-/// The path of a sole's centre through a clip of the coat.
-fn path(paw: &Paw, clip: &skan::Clip) -> Vec<Vec3> {
-    clip.frames.iter().filter_map(|frame| paw.sole_centre(frame)).collect()
-}
-
-/// For a gait, how far the worst paw moves over the ground while planted, in strides.
-pub fn slide(rig: &GroundRig, clip: &skan::Clip) -> Option<f32> {
-    let gait = rig.clips[&clip.name].gait?;
-    let of_paw = |(paw, offset): (&Paw, f32)| {
-        let path = path(paw, clip);
-        let planted = (0..64)
-            .map(|i| i as f32 / 64.0)
-            .map(|phase| (phase, (phase + offset).fract()))
-            .filter(|(_, own)| *own < gait.stance);
-        let over_ground = planted.map(|(phase, own)| {
-            let along = phase * path.len() as f32;
-            path[along as usize].lerp(&path[(along as usize + 1) % path.len()], along.fract()).x / gait.stride + own
-        });
-        largest(over_ground.clone()) - smallest(over_ground)
-    };
-    Some(round_to(largest(rig.paws.iter().zip(gait.offsets).map(of_paw)), 3))
-}
-
-/// Whether the game may plant the paws: in a gait, or where the animal stays up and they stay near their rest.
-pub fn keeps_stance(rig: &GroundRig, clip: &skan::Clip) -> bool {
-    let leg = rig.leg_height_cm;
-    let stays = |paw: &Paw| {
-        let near = |centre: &Vec3| centre.z < 0.1 * leg && (centre - Vec3::from(paw.rest)).norm() < 0.38 * leg;
-        path(paw, clip).iter().all(near) && paw.frames[&clip.name].iter().all(|anchors| anchors[2] > 0.45 * leg)
-    };
-    rig.clips[&clip.name].gait.is_some() || rig.paws.iter().all(stays)
 }

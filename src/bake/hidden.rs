@@ -2,13 +2,14 @@
 
 use crate::fit::{Fitted, Inputs};
 use crate::lists::least;
-use crate::math::{Triangle, Vec3, area_vector, corners, mean, unit_or};
+use crate::math::{Triangle, Vec3, area_vector, corners, exit_distance, mean, unit_or};
 
 /// A point halfway between a central face and the wall opposite it, and the figure's vertices of both.
 pub fn core(inputs: &Inputs, fitted: &Fitted) -> (Vec3, Vec<u32>) {
     let (animal, coat) = (inputs.animal, &fitted.sections[0].mesh);
     let (positions, sources) = (coat.positions(animal), coat.sources());
-    let body = inputs.rig.legs.as_ref().map(|legs| mean(legs.each.iter().map(|leg| inputs.rig.joints[leg.hip].pivot)));
+    let body =
+        inputs.body.legs.as_ref().map(|legs| mean(legs.each.iter().map(|leg| inputs.body.found_pivots()[leg.upper])));
     let body = body.or(animal.surface.centre(animal.surface.all())).unwrap_or_default();
     let middle = |triangle: Triangle| mean(corners(&positions, triangle));
     let mut faces = coat.triangles.clone();
@@ -26,12 +27,4 @@ pub fn core(inputs: &Inputs, fitted: &Fitted) -> (Vec3, Vec<u32>) {
     let thickest = least(faces.iter().step_by(3).take(8).filter_map(crossing), |crossing| -crossing.1);
     let (point, _, walls) = thickest.unwrap_or((middle(faces[0]), 0.0, [faces[0]; 2]));
     (point, crate::figure::pick(&sources, walls.as_flattened()))
-}
-
-/// How far along the ray it leaves the body through this triangle.
-fn exit_distance(from: Vec3, direction: Vec3, triangle: [Vec3; 3]) -> Option<f32> {
-    let ([a, b, c], face) = (triangle.map(|corner| corner - from), area_vector(triangle));
-    let within = [(a, b), (b, c), (c, a)].iter().all(|(p, q)| p.cross(q).dot(&direction) <= 0.0);
-    Some(a.dot(&face) / direction.dot(&face))
-        .filter(|&distance| within && direction.dot(&face) < 0.0 && distance > 1e-3)
 }

@@ -1,9 +1,9 @@
 //! Turns a fitted animal into the game's data: frames, rigs, textures and snow.
 
+mod adapt;
 mod aim;
 pub mod authoring;
 pub mod credits;
-mod follower;
 mod frames;
 mod ground;
 mod hidden;
@@ -11,24 +11,30 @@ mod textures;
 
 use crate::diagnostics::Result;
 use crate::fit::{Fitted, Inputs};
-use crate::math::Affine;
-use crate::motion::Motion;
 use crate::payload::Payload;
 use crate::payload::record::{ClipRecord, Record};
 use crate::payload::rigs::OneBased;
 use crate::pipeline::Pipeline;
-use crate::units::round_to;
+use crate::units::{Centimetres, round_to};
 
 /// The payload without its credits and authoring record, and with only what baking knows in its build record.
+/// `pipeline` has the body's guesses.
 pub fn bake(name: &str, inputs: &Inputs, fitted: &Fitted, pipeline: &Pipeline) -> Result<Payload> {
-    let stage = frames::Stage::new(inputs, fitted, pipeline);
     let model = || {
-        let baked = stage.bake();
+        let baked = frames::bake(inputs, fitted, pipeline);
         let ground = inputs
-            .rig
+            .body
             .legs
             .as_ref()
-            .map(|legs| ground::rig(inputs, legs, &fitted.sections[0].mesh, &baked))
+            .map(|legs| {
+                ground::rig(
+                    inputs,
+                    legs,
+                    pipeline.ground.paw_ramp.unwrap_or_default(),
+                    &fitted.sections[0].mesh,
+                    &baked,
+                )
+            })
             .transpose()?;
         let aim = fitted
             .eyes
@@ -48,28 +54,38 @@ pub fn bake(name: &str, inputs: &Inputs, fitted: &Fitted, pipeline: &Pipeline) -
     let ((skan, ground, aim), (mut textures, coats)) = (model?, pictures?);
     // A filler is never seen either, so it shares the shell's texture.
     textures.resize(skan.sections.len(), textures[textures.len() - 1].clone());
+    let in_game = |length: f32| inputs.sizing.in_game(Centimetres(length));
     let mut record = Record {
         hidden: (fitted.sections.len()..skan.sections.len()).map(OneBased::from_index).collect(),
-        source_to_payload: (Affine::linear(crate::math::Mat3::identity() * inputs.enlargement)
-            * inputs.animal.source_to_payload)
-            .row_major()
-            .map(|v| v + 0.0),
+        source_to_payload: (inputs.sizing.affine() * inputs.animal.source_to_payload).row_major().map(|v| v + 0.0),
         vertices: skan.sections.iter().map(|section| section.rest.len()).sum(),
-        tolerance_cm: pipeline.fit.tolerance.unwrap_or_default().0,
+        tolerance_cm: inputs.game_tolerance.0,
         ..Record::default()
     };
-    for ((clip, timing), baked) in inputs.clips.iter().zip(&fitted.timings).zip(&skan.sections[0].clips) {
+    for ((clip, timing), baked) in inputs.clips.each.iter().zip(&fitted.timings).zip(&skan.sections[0].clips) {
         let mut entry = ClipRecord {
             frames: timing.frames,
-            error_cm: round_to(timing.error * inputs.enlargement, 3),
+            error_cm: round_to(in_game(timing.error).0, 3),
             ..ClipRecord::default()
         };
-        if let Motion::Takes(takes) = &clip.motion {
-            (entry.takes, entry.from, entry.to) = (takes.takes.clone(), Some(takes.from), Some(takes.to));
+        if let Some(cut) = &clip.take {
+            (entry.takes, entry.from, entry.to, entry.planted) =
+                (cut.takes.clone(), Some(cut.from), Some(cut.to), clip.planted);
         }
+        entry.stride = clip.gait.map(|gait| round_to(in_game(gait.stride).0, 3));
         if let Some(ground) = &ground {
-            (entry.slide, entry.adapt) =
-                (ground::slide(ground, baked), Some(u8::from(ground::keeps_stance(ground, baked))));
+            let (leg, is_scripted) = (
+                in_game(inputs.body.leg_height()),
+                inputs.body.is_declared && clip.take.is_none() && !clip.planted && !clip.lying,
+            );
+            let game_takes_gait = clip.gait.is_none_or(|gait| crate::clip::in_game(gait, inputs.sizing).1);
+            let adapts = if is_scripted {
+                adapt::keeps_stance(ground, baked, leg)
+            } else {
+                !clip.lying && adapt::is_on_target(ground, baked, leg)
+            };
+            entry.slide = clip.gait.and_then(|gait| adapt::slide(ground, baked, in_game(gait.stride)));
+            entry.adapt = Some(u8::from(adapts && game_takes_gait));
         }
         record.clips.insert(clip.name.clone(), entry);
     }

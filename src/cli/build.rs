@@ -112,7 +112,7 @@ fn attempt(
         }
         return Ok(Status::Unchanged);
     }
-    let (payload, _) = convert(job, &progress)?;
+    let payload = convert(job, &progress)?;
     outcome.record = payload.record.clone();
     deny_warnings(&outcome.record)?;
     progress("writing");

@@ -18,6 +18,9 @@ pub struct Recipe {
     /// The standing height of the back at the shoulders
     #[arg(long, value_name = "CM", value_parser = parse_height)]
     height: Option<f32>,
+    /// The kind of animal, such as "polar bear" [default: found from its names]
+    #[arg(long, value_name = "NAME")]
+    species: Option<String>,
     /// Spend seconds on the smallest PNGs
     #[arg(long)]
     smallest: bool,
@@ -58,6 +61,7 @@ impl Recipe {
             no_pipeline: self.no_pipeline,
             name,
             height_cm: self.height,
+            species: self.species.clone(),
             smallest: self.smallest,
         }
     }

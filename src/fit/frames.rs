@@ -3,12 +3,12 @@
 use rayon::prelude::*;
 
 use super::Inputs;
+use crate::clip::{Clip, Deformer};
 use crate::lists::{largest, least};
 use crate::math::Vec3;
-use crate::motion::{Clip, Motion, Puppet};
 use crate::payload::limits;
 
-/// With fewer, a generated gait's planted paws would slide by over 0.02 strides between frames.
+/// With fewer, a gait's planted paws would slide by over 0.02 strides between frames.
 const GAIT_FRAMES: usize = 24;
 
 /// A frame count, and how far playback then strays, in centimetres.
@@ -29,9 +29,9 @@ impl Ladder {
     pub fn new(clip: &Clip, pinned: Option<usize>, inputs: &Inputs) -> Self {
         let steps = ((clip.seconds * 50.0) as usize).clamp(96, 360);
         // Motion has a kink at each key. Frames that fall on the keys follow it far better than a few more would.
-        let keyed = if let Motion::Takes(takes) = &clip.motion { takes.spans() } else { 1 };
+        let keyed = clip.take.as_ref().map_or(1, |cut| cut.spans);
         let steps = if keyed <= steps { steps.max(2 * keyed).next_multiple_of(keyed) } else { steps };
-        let probes = |step: usize| inputs.probes.positions(clip, inputs.rig, step as f32 / steps as f32);
+        let probes = |step: usize| inputs.positions(&inputs.probes, clip, step as f32 / steps as f32);
         let truth: Vec<Vec<Quartet>> = (0..=steps).map(|step| probes(step).chunks(4).map(quartet).collect()).collect();
         let mut worst_step = 0;
         // None as soon as the error reaches `limit`. The step that was worst last time is tried first.
@@ -54,7 +54,7 @@ impl Ladder {
             }
             Some(Timing { frames, error: worst })
         };
-        let is_planted_gait = matches!(&clip.motion, Motion::Rigged(rigged) if rigged.planted && rigged.gait.is_some());
+        let is_planted_gait = clip.planted && clip.gait.is_some();
         let fewest = pinned.unwrap_or(if is_planted_gait { GAIT_FRAMES } else { 2 });
         let mut rungs = vec![timing(fewest, f32::INFINITY).unwrap_or(Timing { frames: fewest, error: f32::MAX })];
         for frames in fewest + 1..=pinned.unwrap_or(limits::FRAMES) {
@@ -125,12 +125,13 @@ pub fn share(ladders: &[Ladder], total: usize) -> (Vec<Timing>, f32) {
     }
 }
 
-/// Shares out `total` frames, measures the result on `puppet`, and spends what is left where the probes missed something.
-pub fn choose(ladders: &[Ladder], total: usize, puppet: &Puppet, inputs: &Inputs) -> Vec<Timing> {
+/// Shares out `total` frames, measures the result on `vertices`, and spends what is left where the probes missed something.
+pub fn choose(ladders: &[Ladder], total: usize, vertices: &Deformer, inputs: &Inputs) -> Vec<Timing> {
     let (estimates, _) = share(ladders, total);
     let spare = total.saturating_sub(estimates.iter().map(|timing| timing.frames).sum()) / ladders.len();
     let settle = |((clip, ladder), estimate): ((&Clip, &Ladder), Timing)| {
-        let mut best = Timing { error: estimate.error.max(measure(clip, estimate.frames, puppet, inputs)), ..estimate };
+        let mut best =
+            Timing { error: estimate.error.max(measure(clip, estimate.frames, vertices, inputs)), ..estimate };
         let (mut tried, most) = (best, (estimate.frames + spare).min(limits::FRAMES));
         for _ in 0..4 {
             if ladder.pinned
@@ -141,17 +142,17 @@ pub fn choose(ladders: &[Ladder], total: usize, puppet: &Puppet, inputs: &Inputs
                 break;
             }
             let frames = ((tried.frames as f32 * (tried.error / inputs.tolerance).sqrt()) as usize + 1).min(most);
-            tried = Timing { frames, error: measure(clip, frames, puppet, inputs) };
+            tried = Timing { frames, error: measure(clip, frames, vertices, inputs) };
             best = if tried.error < best.error { tried } else { best };
         }
         best
     };
-    inputs.clips.par_iter().zip(ladders).zip(estimates).map(settle).collect()
+    inputs.clips.each.par_iter().zip(ladders).zip(estimates).map(settle).collect()
 }
 
 /// The largest miss of any vertex halfway between two frames.
-fn measure(clip: &Clip, frames: usize, puppet: &Puppet, inputs: &Inputs) -> f32 {
-    let at = |frame: f32| puppet.positions(clip, inputs.rig, clip.phase(frame, frames));
+fn measure(clip: &Clip, frames: usize, vertices: &Deformer, inputs: &Inputs) -> f32 {
+    let at = |frame: f32| inputs.positions(vertices, clip, clip.phase(frame, frames));
     let (mut before, mut worst) = (at(0.0), 0.0f32);
     for frame in 0..frames - usize::from(!clip.looping) {
         let (truth, after) = (at(frame as f32 + 0.5), at(((frame + 1) % frames) as f32));

@@ -4,10 +4,10 @@ use rayon::prelude::*;
 
 use super::Inputs;
 use super::reduce::Guide;
+use crate::clip::{Clip, Deformer, Posture};
 use crate::figure::Pieces;
 use crate::lists::least;
 use crate::math::{Bounds, Vec3, mean, spread_out};
-use crate::motion::{Clip, Puppet};
 use crate::prepare::strip::is_precious;
 
 /// Each costs meshopt three attributes.
@@ -16,16 +16,16 @@ const POSES: usize = 5;
 const PRECIOUS_PIECES: usize = 4;
 
 pub fn guide(inputs: &Inputs) -> Guide {
-    let Inputs { animal, rig, clips, .. } = *inputs;
+    let Inputs { animal, body, clips, .. } = *inputs;
     // Each next pose is the one least like those chosen.
     let centred = |points: Vec<Vec3>| {
         let middle = mean(points.iter().copied());
         points.into_iter().map(|point| point - middle).collect::<Vec<_>>()
     };
-    let moments = clips.iter().flat_map(|clip| [0.1, 0.35, 0.6, 0.85, 1.0].map(|phase| (clip, phase)));
+    let moments = clips.each.iter().flat_map(|clip| [0.1, 0.35, 0.6, 0.85, 1.0].map(|phase| (clip, phase)));
     let seen: Vec<_> =
-        moments.map(|(clip, phase)| (clip, phase, centred(inputs.probes.positions(clip, rig, phase)))).collect();
-    let at_rest = centred(crate::figure::skinning::positions_of(&inputs.probes.at_rest().samples));
+        moments.map(|(clip, phase)| (clip, phase, centred(inputs.positions(&inputs.probes, clip, phase)))).collect();
+    let at_rest = centred(inputs.probes.positions(&Posture::default()));
     let difference =
         |a: &[Vec3], b: &[Vec3]| a.iter().zip(b).map(|(a, b)| (a - b).norm()).sum::<f32>() / a.len() as f32;
     let mut novelty: Vec<f32> = seen.iter().map(|moment| difference(&moment.2, &at_rest)).collect();
@@ -39,13 +39,13 @@ pub fn guide(inputs: &Inputs) -> Guide {
             .zip(&seen)
             .for_each(|(novelty, moment)| *novelty = novelty.min(difference(&moment.2, &seen[next].2)));
     }
-    let whole = Puppet::new(animal, rig, &(0..animal.positions.len() as u32).collect::<Vec<_>>());
+    let whole = Deformer::new(inputs.subject(), &(0..animal.positions.len() as u32).collect::<Vec<_>>());
     let offsets = |(clip, phase, _): &&(&Clip, f32, Vec<Vec3>)| {
-        let mut offsets = whole.positions(clip, rig, *phase);
+        let mut offsets = inputs.positions(&whole, clip, *phase);
         offsets.iter_mut().zip(&animal.positions).for_each(|(posed, rest)| *posed -= rest);
         centred(offsets)
     };
-    let soles = rig.legs.iter().flat_map(|legs| &legs.each).flat_map(|leg| leg.marks.iter().copied());
+    let soles = body.legs.iter().flat_map(|legs| &legs.each).flat_map(|leg| leg.marks.iter().copied());
     let (poses, outlines) = rayon::join(|| chosen.par_iter().map(offsets).collect(), || precious_outlines(inputs));
     Guide { poses, kept: soles.chain(outlines).collect() }
 }
@@ -54,7 +54,7 @@ pub fn guide(inputs: &Inputs) -> Guide {
 fn precious_outlines(inputs: &Inputs) -> Vec<u32> {
     let animal = inputs.animal;
     let vertices = Pieces::new(&animal.positions, &animal.figure.triangles).vertices();
-    let in_head = inputs.rig.share_of("head", animal.positions.len());
+    let in_head = inputs.body.share_of("head", animal);
     let size = |piece: &[u32]| Bounds::of(piece.iter().map(|&vertex| animal.positions[vertex as usize])).diagonal();
     let is_named: Vec<bool> = inputs.model.parts.iter().map(|part| is_precious(&part.names)).collect();
     let named = |piece: &[u32]| is_named[animal.figure.parts[piece[0] as usize].0];

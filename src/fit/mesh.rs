@@ -1,10 +1,9 @@
 //! A section's mesh while it is being fitted. Its vertices stay vertices of the figure, so any clip can pose them.
 
+use crate::clip::{Deformer, Posture, Subject};
 use crate::figure::{compact, pick};
 use crate::math::{Triangle, Vec2, Vec3};
-use crate::motion::Puppet;
 use crate::prepare::place::Animal;
-use crate::rig::Rig;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Vertex {
@@ -60,13 +59,13 @@ impl Mesh {
 
     /// With the mesh's own normals.
     pub fn at_rest(&self, inputs: &super::Inputs) -> Vec<crate::payload::skan::Sample> {
-        self.puppet(inputs.animal, inputs.rig).at_rest().samples.clone()
+        self.deformer(inputs.subject()).samples(&Posture::default())
     }
 
-    pub fn puppet(&self, animal: &Animal, rig: &Rig) -> Puppet {
+    pub fn deformer(&self, subject: Subject) -> Deformer {
         let sources = self.sources();
-        let mut shape = animal.figure.shape.select(&sources);
+        let mut shape = subject.animal.figure.shape.select(&sources);
         shape.samples.iter_mut().zip(&self.vertices).for_each(|(sample, vertex)| sample.normal = vertex.normal);
-        Puppet::with_shape(animal, rig, &sources, shape)
+        Deformer::with_shape(subject, &sources, shape)
     }
 }

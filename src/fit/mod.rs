@@ -12,17 +12,17 @@ mod section;
 
 use std::sync::OnceLock;
 
+use crate::body::Body;
+use crate::clip::{Clip, Clips, Deformer, Subject};
 use crate::diagnostics::{Error, Log, Result};
 use crate::figure::places;
-use crate::math::{corners, spread_out};
+use crate::math::{Vec3, corners, spread_out};
 use crate::model::Model;
-use crate::motion::{Clip, Puppet};
 use crate::pipeline::{Pipeline, SnowKeys};
 use crate::prepare::place::Animal;
-use crate::rig::Rig;
 use crate::texture::albedo::Images;
 use crate::texture::snow::Snowfall;
-use crate::units::{Centimetres, decimals_for, round_to};
+use crate::units::{Centimetres, GameCentimetres, Sizing, decimals_for, round_to};
 use frames::Ladder;
 pub use frames::Timing;
 use mesh::Mesh;
@@ -33,6 +33,8 @@ pub use section::Section;
 
 /// The game poses in Lua, at about 1.4 ms for 1,000 vertices.
 const DEFAULT_VERTICES: usize = 4000;
+/// A share of the animal's diagonal.
+const TOLERANCE: f32 = 0.005;
 const SAMPLE_BYTES: usize = 24;
 /// A vertex's rest pose and UV, and its part of the indices, generously.
 const VERTEX_BYTES: usize = 32 + 72;
@@ -43,14 +45,14 @@ pub struct Inputs<'a> {
     pub animal: &'a Animal,
     pub model: &'a Model,
     pub images: &'a Images<'a>,
-    pub rig: &'a Rig,
-    pub clips: &'a [Clip<'a>],
-    /// The scale that `orient.height` applies last.
-    pub enlargement: f32,
-    /// In centimetres before that scale.
+    pub body: &'a Body,
+    pub clips: &'a Clips,
+    pub sizing: Sizing,
+    pub game_tolerance: GameCentimetres,
+    /// The same, in centimetres before `sizing`.
     tolerance: f32,
     /// A few vertices from all over, on which frame counts are tried.
-    probes: Puppet,
+    probes: Deformer,
     guide: OnceLock<reduce::Guide>,
 }
 
@@ -62,34 +64,39 @@ pub struct Fitted {
     pub shell: Option<Mesh>,
     /// For each clip.
     pub timings: Vec<Timing>,
+    pub vertex_budget: usize,
 }
 
 impl<'a> Inputs<'a> {
-    /// Settles `fit.tolerance`.
-    pub fn new(
-        animal: &'a Animal,
-        model: &'a Model,
-        images: &'a Images,
-        rig: &'a Rig,
-        clips: &'a [Clip],
-        enlargement: f32,
-        pipeline: &mut Pipeline,
-    ) -> Self {
-        let guess = 0.005 * animal.bounds.diagonal() * enlargement;
-        let tolerance =
-            pipeline.fit.tolerance.get_or_insert(Centimetres(round_to(guess, decimals_for(guess, 2)))).0 / enlargement;
-        let probes = spread_out(&animal.positions, &(0..animal.positions.len() as u32).collect::<Vec<_>>(), 96);
+    pub fn new(subject: Subject<'a>, images: &'a Images, clips: &'a Clips, pipeline: &Pipeline) -> Self {
+        let Subject { model, animal, body, sizing } = subject;
+        let guess = sizing.in_game(Centimetres(TOLERANCE * animal.bounds.diagonal())).0;
+        let game_tolerance = pipeline.fit.tolerance.unwrap_or(GameCentimetres(round_to(guess, decimals_for(guess, 2))));
+        let probes = Deformer::new(
+            subject,
+            &spread_out(&animal.positions, &(0..animal.positions.len() as u32).collect::<Vec<_>>(), 96),
+        );
         Self {
             animal,
             model,
             images,
-            rig,
+            body,
             clips,
-            enlargement,
-            tolerance,
-            probes: Puppet::new(animal, rig, &probes),
+            sizing,
+            game_tolerance,
+            tolerance: sizing.before(game_tolerance).0,
+            probes,
             guide: OnceLock::new(),
         }
+    }
+
+    pub fn subject(&self) -> Subject<'a> {
+        Subject { model: self.model, animal: self.animal, body: self.body, sizing: self.sizing }
+    }
+
+    /// All that fitting sees of a clip.
+    fn positions(&self, vertices: &Deformer, clip: &Clip, phase: f32) -> Vec<Vec3> {
+        vertices.positions(&clip.posture(self.subject(), phase))
     }
 
     /// Only a mesh that is simplified needs it. Sections are fitted one after another, so no thread waits here.
@@ -98,14 +105,13 @@ impl<'a> Inputs<'a> {
     }
 }
 
-/// Settles `snow.height_ramp`, `fit.vertices` and each clip's `frames`.
-pub fn fit(inputs: &Inputs, pipeline: &mut Pipeline, log: &mut Log) -> Result<Fitted> {
-    let snowfall = snowfall(inputs, &mut pipeline.snow)?;
+pub fn fit(inputs: &Inputs, pipeline: &Pipeline, log: &mut Log) -> Result<Fitted> {
+    let snowfall = snowfall(inputs, &pipeline.snow)?;
     let (outlines, eyes) = outline::outlines(inputs, pipeline, snowfall)?;
     let ladder = |(clip, keys): (&Clip, &crate::pipeline::ClipKeys)| Ladder::new(clip, keys.frames, inputs);
     let (drafts, ladders) = rayon::join(
         || outlines.into_iter().map(|outline| Draft::new(outline, inputs)).collect::<Result<Vec<_>>>(),
-        || inputs.clips.par_iter().zip(&pipeline.listed_clips).map(ladder).collect::<Vec<_>>(),
+        || inputs.clips.each.par_iter().zip(&inputs.clips.settled).map(ladder).collect::<Vec<_>>(),
     );
     let drafts = drafts?;
     let shell_above = pipeline.snow.shell_above.filter(|_| snowfall.is_some());
@@ -131,7 +137,6 @@ pub fn fit(inputs: &Inputs, pipeline: &mut Pipeline, log: &mut Log) -> Result<Fi
         .zip(budgets)
         .map(|(draft, budget)| draft.finish(budget, inputs))
         .collect::<Result<Vec<_>>>()?;
-    pipeline.fit.vertices = Some(total);
     let shell = cut_shell(&sections[0].mesh);
     let meshes = || sections.iter().map(|section| &section.mesh).chain(&shell);
     let vertices = meshes().map(|mesh| mesh.vertices.len()).sum::<usize>() + extras;
@@ -146,33 +151,33 @@ pub fn fit(inputs: &Inputs, pipeline: &mut Pipeline, log: &mut Log) -> Result<Fi
     }
     let sources: Vec<u32> = sections.iter().flat_map(|section| section.mesh.sources()).collect();
     let distinct = crate::figure::pick(&sources, &places(&crate::figure::pick(&inputs.animal.positions, &sources)).1);
-    let timings = frames::choose(&ladders, room(vertices), &Puppet::new(inputs.animal, inputs.rig, &distinct), inputs);
+    let timings = frames::choose(&ladders, room(vertices), &Deformer::new(inputs.subject(), &distinct), inputs);
     let mut coarse = Vec::new();
-    for (keys, timing) in pipeline.listed_clips.iter_mut().zip(&timings) {
-        if keys.frames.replace(timing.frames).is_none() && timing.error > inputs.tolerance {
-            coarse.push(format!("`{}` by {:.2} cm", keys.name, timing.error * inputs.enlargement));
+    for (keys, timing) in inputs.clips.settled.iter().zip(&timings) {
+        if keys.frames.is_none() && timing.error > inputs.tolerance {
+            coarse.push(format!("`{}` by {:.2} cm", keys.name, inputs.sizing.in_game(Centimetres(timing.error)).0));
         }
     }
     if !coarse.is_empty() {
-        let tolerance = pipeline.fit.tolerance.unwrap_or_default().0;
+        let tolerance = inputs.game_tolerance.0;
         log.warn(
             "fit.tolerance",
             format!("within the game's limits, playback strays over {tolerance} cm: {}", coarse.join(", ")),
         );
     }
     log.notes.extend(sections.iter().filter_map(Section::note));
-    Ok(Fitted { sections, eyes, snowfall, shell, timings })
+    Ok(Fitted { sections, eyes, snowfall, shell, timings, vertex_budget: total })
 }
 
-fn snowfall(inputs: &Inputs, keys: &mut SnowKeys) -> Result<Option<Snowfall>> {
+fn snowfall(inputs: &Inputs, keys: &SnowKeys) -> Result<Option<Snowfall>> {
     match keys.coats {
         0 => Ok(None),
         1 => {
             Err(Error::new("the game takes no single snow coat", "give 2 to 16, or 0 for no snow").at_key("snow.coats"))
         }
         _ => {
-            let guess = [0.28, 0.58].map(|share| Centimetres(round_to(share * inputs.rig.back, 2)));
-            Ok(Some(Snowfall { height_ramp: keys.height_ramp.get_or_insert(guess).map(|height| height.0) }))
+            let guess = [0.28, 0.58].map(|share| Centimetres(round_to(share * inputs.body.back.0, 2)));
+            Ok(Some(Snowfall { height_ramp: keys.height_ramp.unwrap_or(guess).map(|height| height.0) }))
         }
     }
 }

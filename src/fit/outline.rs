@@ -3,6 +3,7 @@
 use super::section::Outline;
 use super::{Inputs, Snowfall};
 use crate::anatomy::eyes::{self, Ball, fit_ball};
+use crate::body::Body;
 use crate::diagnostics::{Error, Result};
 use crate::math::{Triangle, Vec3};
 use crate::payload::{limits, names};
@@ -53,23 +54,42 @@ pub fn outlines(
         eyes = Some(Eyes { section, balls, markers: keys.markers.unwrap_or(false) });
     }
     if outlines.is_empty() {
-        let head = inputs.rig.joint("head").zip(inputs.rig.nose).map(|(head, nose)| {
-            let pivot = inputs.rig.joints[head].pivot;
-            Ball { centre: pivot.lerp(&nose, 0.3), radius: 1.3 * (nose - pivot).norm() }
-        });
-        let found = keys.enabled.then(|| eyes::find(&animal.figure, inputs.model, &animal.positions, head)).flatten();
-        let is_eye = |triangle: Triangle| found.as_ref().is_some_and(|found| found.members[triangle[0] as usize]);
-        outlines.push(outline("skin", &|triangle| !is_eye(triangle)));
-        if let Some(found) = &found {
-            outlines.push(Outline {
-                side: Some(EYE_TEXTURE_SIDE.min(pipeline.texture.size.unwrap_or(u32::MAX))),
-                ..outline("eyeballs", &is_eye)
-            });
-            eyes = Some(Eyes { section: 1, balls: found.balls, markers: keys.markers.unwrap_or(true) });
+        outlines.push(outline("skin", &|_| true));
+    }
+    let has_room = outlines.len() + usize::from(pipeline.snow.coats > 0) < limits::SECTIONS;
+    if keys.enabled
+        && eyes.is_none()
+        && let Some(found) = eyes::find(&animal.figure, inputs.model, &animal.positions, skull(inputs.body))
+    {
+        let is_eye = |triangle: &Triangle| found.members[triangle[0] as usize];
+        let markers = keys.markers.unwrap_or(true);
+        let own_section = outlines.iter().position(|outline| outline.triangles.iter().all(is_eye));
+        let others =
+            || outlines.iter().enumerate().filter(|(index, _)| Some(*index) != own_section).map(|(_, outline)| outline);
+        match own_section {
+            Some(section) if others().all(|outline| !outline.triangles.iter().any(is_eye)) => {
+                eyes = Some(Eyes { section, balls: found.balls, markers })
+            }
+            None if has_room => {
+                let name = crate::clip::names::distinct("eyeballs", |name| {
+                    outlines.iter().any(|outline| outline.name == name)
+                });
+                let side = Some(EYE_TEXTURE_SIDE.min(pipeline.texture.size.unwrap_or(u32::MAX)));
+                outlines.iter_mut().for_each(|outline| outline.triangles.retain(|triangle| !is_eye(triangle)));
+                outlines.push(Outline { side, ..outline(&name, &|triangle| is_eye(&triangle)) });
+                eyes = Some(Eyes { section: outlines.len() - 1, balls: found.balls, markers });
+            }
+            _ => {}
         }
     }
     (outlines[0].snowfall, outlines[0].rebake) = (snowfall, pipeline.texture.rebake.or(outlines[0].rebake));
     Ok((outlines, eyes))
+}
+
+/// A ball around the head, where that is known.
+fn skull(body: &Body) -> Option<Ball> {
+    let (pivot, nose) = (body.found_pivots()[body.skeleton.find("head")?], body.nose?);
+    Some(Ball { centre: pivot.lerp(&nose, 0.3), radius: 1.3 * (nose - pivot).norm() })
 }
 
 fn check(pipeline: &Pipeline, index: usize, outline: &Outline) -> Result<()> {

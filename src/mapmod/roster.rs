@@ -101,19 +101,26 @@ impl Animal {
         let own = |suffix| folder.clone() + &names::of(&payload.name, suffix);
         let paths = |files: &[File]| files.iter().map(|file| folder.clone() + &file.name).collect::<Vec<_>>();
         let ground = payload.ground.as_ref();
+        let recorded = |name: &str| payload.record.as_ref()?.clips.get(name);
         let clip = |clip: &crate::payload::skan::Clip| Clip {
             name: clip.name.clone(),
             seconds: clip.seconds,
             looping: clip.looping,
-            stride: ground.and_then(|rig| Some(rig.clips.get(&clip.name)?.gait?.stride)),
-            adapt: payload.record.as_ref().and_then(|record| record.clips.get(&clip.name)?.adapt).filter(|&n| n == 0),
+            stride: recorded(&clip.name)
+                .and_then(|clip| clip.stride)
+                .or_else(|| Some(ground?.clips.get(&clip.name)?.gait?.stride)),
+            adapt: recorded(&clip.name).and_then(|clip| clip.adapt).filter(|&n| n == 0),
         };
         let clips: Vec<Clip> = payload.skan.clips().iter().map(clip).collect();
 
         let sections = &payload.skan.sections;
         let height = sections.iter().flat_map(|section| &section.rest).map(|s| s.position.z).fold(1.0, f32::max);
         let samples = sections.iter().flat_map(|section| &section.clips).flat_map(|clip| clip.frames.iter().flatten());
-        let stride = clips.iter().filter_map(|clip| clip.stride).fold(0.0, f32::max);
+        let stride = ground
+            .iter()
+            .flat_map(|rig| rig.clips.values())
+            .filter_map(|clip| Some(clip.gait?.stride))
+            .fold(0.0, f32::max);
         let paws = ground.iter().flat_map(|rig| &rig.paws).map(|paw| libm::hypotf(paw.rest[0], paw.rest[1]) + stride);
         let reach = samples.map(|sample| sample.position.xy().norm()).chain(paws).fold(0.0, f32::max);
 

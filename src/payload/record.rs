@@ -18,6 +18,8 @@ pub struct Record {
     /// The version of foxconv.
     pub foxconv: String,
     pub name: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub species: Option<String>,
     /// The SHA-256 of each file that was read, by its name within the input.
     pub inputs: BTreeMap<String, String>,
     /// A digest of everything else that decides the output: the pipeline, the options and the members on offer.
@@ -77,13 +79,19 @@ pub struct ClipRecord {
     pub from: Option<f32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub to: Option<f32>,
+    /// Whether it is from the source, and its legs were moved.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub planted: bool,
+    /// For a gait: the true distance of a cycle in centimetres, which the ground rig may be unable to hold.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stride: Option<f32>,
     pub frames: usize,
     /// The farthest that playback strays from the true motion.
     pub error_cm: f32,
     /// For a gait: how far a planted paw moves over the ground, in strides.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub slide: Option<f32>,
-    /// With a ground rig: 0 when the clip leaves the rest stance, else 1. Scripts pass it to `pose`.
+    /// With a ground rig: 0 when the game would spoil the clip by bending its legs, else 1. Scripts pass it to `pose`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub adapt: Option<u8>,
 }

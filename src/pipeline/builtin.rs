@@ -4,12 +4,26 @@ use std::sync::LazyLock;
 
 use super::{Document, Pipeline};
 use crate::diagnostics::{Error, Result};
+use crate::species::Foot;
 
 const BUILT_IN: [(&str, &str); 1] = [("fox-anatomy", include_str!("../../pipelines/fox-anatomy.toml"))];
 
-/// The nine standard clips and their motions, for any proportions.
-pub static LIBRARY: LazyLock<Pipeline> =
-    LazyLock::new(|| toml::from_str(include_str!("../../pipelines/motion-library.toml")).expect("a test parses it"));
+fn library(text: &str) -> Pipeline {
+    toml::from_str(text).expect("a test parses it")
+}
+
+/// The standard clips and their motions, and then what replaces some of them for an animal with such feet.
+pub fn motions(foot: Foot) -> Vec<&'static Pipeline> {
+    static ALL: LazyLock<Pipeline> = LazyLock::new(|| library(include_str!("../../pipelines/motion-library.toml")));
+    static HOOFED: LazyLock<Pipeline> = LazyLock::new(|| library(include_str!("../../pipelines/motions-hoofed.toml")));
+    static FLAT: LazyLock<Pipeline> =
+        LazyLock::new(|| library(include_str!("../../pipelines/motions-flat-footed.toml")));
+    match foot {
+        Foot::Toe => vec![&ALL],
+        Foot::Hoof => vec![&ALL, &HOOFED],
+        Foot::Flat => vec![&ALL, &FLAT],
+    }
+}
 
 pub fn all() -> impl Iterator<Item = Document> {
     BUILT_IN.iter().map(|(name, text)| Document { file: format!("built-in {name}.toml"), text: (*text).into() })

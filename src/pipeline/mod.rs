@@ -1,7 +1,7 @@
 //! The pipeline language: every choice of a conversion, as data.
 //!
-//! A key left out is guessed, and the stage that guesses writes its answer back before using it. The pipeline that
-//! a conversion ends with therefore reproduces it, and is what `init` writes.
+//! A key left out is guessed. A stage rounds its guess before using it and returns it, so the pipeline with every guess
+//! merged in reproduces the conversion, and is what `init` writes.
 //!
 //! The doc comments of keys become the JSON Schema and `docs/pipeline-keys.md`: a description, a `Default:` line
 //! where the type cannot tell, and an `Example:` line.
@@ -15,6 +15,8 @@ mod reference;
 pub mod render;
 mod schema;
 mod shape_keys;
+pub mod unused;
+mod words;
 
 use indexmap::IndexMap;
 use schemars::JsonSchema;
@@ -24,6 +26,7 @@ pub use direction::Direction;
 pub use document::Document;
 pub use motion_keys::*;
 pub use shape_keys::*;
+pub use words::{has_word, says, words};
 
 use crate::units::Centimetres;
 
@@ -44,6 +47,10 @@ pub struct Pipeline {
     /// Default: the input's name
     /// Example: `"wolf"`
     pub name: Option<String>,
+    /// The kind of animal, which decides its size and how it moves. See docs/species.md. `--species` overrides it.
+    /// Default: found from the title and the names of files and meshes
+    /// Example: `"polar bear"`
+    pub species: Option<String>,
     /// A built-in pipeline to start from. Keys given here replace its own, and a list replaces the whole list.
     /// Example: `"fox-anatomy"`
     pub based_on: Option<String>,
@@ -65,12 +72,13 @@ pub struct Pipeline {
     pub texture: TextureKeys,
     /// The budgets.
     pub fit: FitKeys,
-    /// Joints of the automatic rig, as X, Y, Z. Each one given replaces the one found. They are `pelvis`, `spine`,
-    /// `neck`, `head`, `nose`, `tail`, `tail_mid`, `tail_tip`, and for `front_l`, `front_r`, `rear_l` and `rear_r`
-    /// that name (the hip), with `_lower` (the knee) and with `_paw` (the sole).
+    /// Joints of the automatic rig, as X, Y, Z. Each one given replaces the one found. They are `pelvis`, `loin`, `spine`,
+    /// `chest`, `neck`, `neck_mid`, `neck_top`, `head`, `jaw`, `nose`, `tail`, `tail_mid`, `tail_tip`, and for `front_l`,
+    /// `front_r`, `rear_l` and `rear_r` that name (the shoulder or hip), with `_middle` (the elbow or stifle), `_lower`
+    /// (the wrist or hock), `_foot` (the ankle), `_paw` (the sole) and, in front, `_blade` (the top of the shoulder blade).
     /// Example: `[31.5, 0, 44]`
     pub anatomy: IndexMap<String, [Centimetres; 3]>,
-    /// A rig declared by hand, in place of the automatic one.
+    /// The rig: found automatically, unless `joints` declares another in its place.
     pub rig: RigKeys,
     /// The ground rig, with which the game plants the paws.
     pub ground: GroundKeys,
@@ -84,7 +92,8 @@ pub struct Pipeline {
     #[serde(rename = "clip")]
     pub listed_clips: Vec<ClipKeys>,
     /// Named motions, each a table of joints. At phase p a value is `hold + swing * sin(360 * cycles * p + phase)`.
-    /// A joint turns about its pivot by X, then Y, then Z, shifts, and then follows its parent.
+    /// A joint turns about its pivot by X, then Y, then Z, shifts, and then follows its parent. On the automatic rig a turn
+    /// of `neck`, `spine` or `pelvis` is spread over the joints of that part.
     #[serde(rename = "motion")]
     pub motions: IndexMap<String, MotionKeys>,
 }
@@ -108,23 +117,4 @@ pub fn matches(pattern: &str, name: &str) -> bool {
 pub fn is_legal_word(name: &str) -> bool {
     name.starts_with(|c: char| c.is_ascii_lowercase())
         && name.chars().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '_')
-}
-
-/// The lower-case words and numbers of a name such as `Idle_HitReact2`.
-pub fn words(name: &str) -> Vec<String> {
-    let mut words: Vec<String> = Vec::new();
-    let mut previous = ' ';
-    for c in name.chars() {
-        if c.is_ascii_alphanumeric() {
-            let continues = previous.is_ascii_alphanumeric()
-                && previous.is_ascii_digit() == c.is_ascii_digit()
-                && !(previous.is_ascii_lowercase() && c.is_ascii_uppercase());
-            match words.last_mut() {
-                Some(word) if continues => word.push(c.to_ascii_lowercase()),
-                _ => words.push(c.to_ascii_lowercase().into()),
-            }
-        }
-        previous = c;
-    }
-    words
 }

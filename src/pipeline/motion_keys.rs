@@ -4,17 +4,33 @@ use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::species::Foot;
 use crate::units::{Centimetres, Degrees, LegHeights, Seconds};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct RigKeys {
-    /// The joints, in any order.
+    /// What it walks on: hooves, toes or the whole foot. That decides where its knees are and how its clips look.
+    /// Default: its species', or found from the shape
+    /// Example: `"hoof"`
+    pub foot: Option<Foot>,
+    /// With `"own"`, generated clips ignore the download's skeleton and skin weights. With `"source"`, it must have some.
+    /// Default: the download's, for each limb where they serve
+    /// Example: `"own"`
+    pub skin: Option<SkinChoice>,
+    /// The joints of a rig of your own, in any order. They replace the whole automatic rig.
     #[schemars(length(max = 250))]
     pub joints: Vec<JointKeys>,
     /// Binds vertices to joints. The first region whose box holds a rest vertex binds it.
     #[serde(rename = "region")]
     pub regions: Vec<RegionKeys>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum SkinChoice {
+    Source,
+    Own,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -89,7 +105,7 @@ pub struct GroundKeys {
     #[schemars(extend("exclusiveMinimum" = 0))]
     pub sole_height: Option<Centimetres>,
     /// The heights at which a leg starts to follow its paw, and follows it wholly.
-    /// Default: 22% and 8% of the leg's height, and farther apart on a stout leg
+    /// Default: around the ankle
     /// Example: `[8, 2]`
     pub paw_ramp: Option<[Centimetres; 2]>,
     /// Draws the paws toward the midline: it multiplies their Y.
@@ -116,7 +132,8 @@ pub struct ClipListKeys {
     /// Adds the takes that no listed clip uses, under guessed names, as far as there is room.
     /// Example: `false`
     pub other_takes: bool,
-    /// Generates whichever of the nine standard clips an animal with a ground rig lacks.
+    /// Generates whichever of the nine standard clips an animal with a ground rig lacks. Unless all nine are listed,
+    /// it also adds `gallop` where there is no run, and `rest` where there is no sleep.
     /// Example: `false`
     pub generate: bool,
 }
@@ -146,7 +163,7 @@ pub struct ClipKeys {
     /// Example: `2.5`
     pub to: Option<Seconds>,
     /// How long the clip plays.
-    /// Default: as long as its takes, or the standard clip
+    /// Default: as long as its takes; a standard clip's follows the animal's size
     /// Example: `1.2`
     #[schemars(range(max = 60), extend("exclusiveMinimum" = 0))]
     pub duration: Option<Seconds>,
@@ -165,17 +182,23 @@ pub struct ClipKeys {
     #[schemars(range(min = 2, max = 120))]
     pub frames: Option<usize>,
     /// Motions of this pipeline or of the library. A later one replaces an earlier one's value for a joint and axis.
+    /// With `takes` they are laid over those. A standard clip keeps its other keys.
     /// Example: `["sway", "nose_down"]`
     #[serde(default)]
     pub motions: Vec<String>,
     /// Bends the legs so that the paws stay on the ground, or on the gait's curve, whatever the body does.
-    /// Default: `false`, but `true` in the standard clips
+    /// Default: `true` in the standard clips, and for a take that is a gait or stands still
     /// Example: `true`
     pub planted: Option<bool>,
-    /// In a planted clip, eases the motions' `hold` values so that the head comes no lower than this.
+    /// Brings the head to this height. Motions that lower the head have their `hold` values eased so that it comes no
+    /// lower; without any, the neck bends as far as it takes.
     /// Example: `0.1`
     #[schemars(range(min = 0, max = 5))]
     pub nose_height: Option<LegHeights>,
+    /// Lays the animal on the ground: a take is let down until it touches, and a generated clip folds its legs.
+    /// Default: for `rest`, and for a take named as sleeping, lying or sitting
+    /// Example: `true`
+    pub lying: Option<bool>,
     /// Makes the clip a gait: the game moves the paws along this curve, and scripts advance it by distance.
     /// Default: measured from a take that walks or runs
     pub gait: Option<GaitKeys>,
@@ -192,7 +215,7 @@ pub enum TakeName {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct GaitKeys {
-    /// The distance travelled in one cycle. The game needs over 10 and at most 150 at the final size.
+    /// The distance travelled in one cycle. The game bends legs only for over 10 and at most 150 at the final size.
     /// Example: `36`
     #[schemars(range(max = 10000), extend("exclusiveMinimum" = 0))]
     pub stride: Option<Centimetres>,
@@ -200,7 +223,7 @@ pub struct GaitKeys {
     /// Example: `0.68`
     #[schemars(range(min = 0.2, max = 0.9))]
     pub stance: Option<f32>,
-    /// How high a paw swings. The game needs at most 30 at the final size.
+    /// How high a paw swings. The game bends legs only for at most 30 at the final size.
     /// Example: `5`
     #[schemars(range(min = 0, max = 10000))]
     pub lift: Option<Centimetres>,
@@ -208,7 +231,7 @@ pub struct GaitKeys {
     /// Example: `[0, 0.5, 0.75, 0.25]`
     #[schemars(inner(range(min = 0, max = 0.999)))]
     pub offsets: Option<[f32; 4]>,
-    /// The stride, where `stride` is not given. It is shortened if the legs or the game need that.
+    /// The stride, where `stride` is not given. It is shortened if the legs need that.
     /// Example: `1.1`
     #[schemars(range(min = 0.1, max = 10))]
     pub relative_stride: Option<LegHeights>,
@@ -216,6 +239,16 @@ pub struct GaitKeys {
     /// Example: `0.15`
     #[schemars(range(min = 0, max = 1))]
     pub relative_lift: Option<LegHeights>,
+    /// How far a forepaw tips as it swings. A take's paws get what they lack of it.
+    /// Default: the standard clip's; else none
+    /// Example: `80`
+    #[schemars(range(min = 0, max = 170))]
+    pub roll: Option<Degrees>,
+    /// Sets the duration from the speed that suits the animal's size: speed² / (gravity × the back's height).
+    /// Default: the standard clip's
+    /// Example: `0.15`
+    #[schemars(range(min = 0.001, max = 20))]
+    pub pace: Option<f32>,
 }
 
 /// How each joint moves, by name.
@@ -230,7 +263,7 @@ pub struct JointMotion {
     pub y: Option<Wave>,
     /// Turns it, in degrees: positive swings what lies ahead to the right.
     pub z: Option<Wave>,
-    /// Shifts it forward, in leg heights. In a planted clip, paws such as `front_l_paw` shift too.
+    /// Shifts it forward, in leg heights. Paws, such as `front_l_paw`, turn and shift too.
     pub forward: Option<Wave>,
     /// Shifts it to the right, in leg heights.
     pub right: Option<Wave>,
@@ -240,12 +273,12 @@ pub struct JointMotion {
 
 impl JointMotion {
     /// The three turns, then the three shifts.
-    pub fn waves(&self) -> [Option<Wave>; 6] {
-        [self.x, self.y, self.z, self.forward, self.right, self.up]
+    pub fn waves(&self) -> [Option<&Wave>; 6] {
+        [&self.x, &self.y, &self.z, &self.forward, &self.right, &self.up].map(Option::as_ref)
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Wave {
     /// The constant part.
@@ -269,10 +302,15 @@ pub struct Wave {
     /// Multiplies the value by sin²(180 * p), so that it is nothing at both ends of the clip.
     /// Example: `true`
     pub fade: bool,
+    /// Adds a smooth curve through these `[phase, value]` points, with phases rising from 0 to 1.
+    /// Example: `[[0, 0], [0.3, 25], [1, 0]]`
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[schemars(length(max = 120))]
+    pub curve: Vec<[f32; 2]>,
 }
 
 impl Default for Wave {
     fn default() -> Self {
-        Self { hold: 0.0, swing: 0.0, cycles: 1.0, phase: Degrees(0.0), half: false, fade: false }
+        Self { hold: 0.0, swing: 0.0, cycles: 1.0, phase: Degrees(0.0), half: false, fade: false, curve: Vec::new() }
     }
 }

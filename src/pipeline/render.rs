@@ -9,7 +9,9 @@ use super::Pipeline;
 use super::schema::{SCHEMA, member};
 
 /// Guesses that follow from other keys. They are written commented out, so that an edit elsewhere finds them afresh.
-const DEPENDENT: [&str; 11] = [
+const DEPENDENT: [&str; 13] = [
+    "orient.height",
+    "rig.foot",
     "orient.origin",
     "orient.scale",
     "fit.vertices",

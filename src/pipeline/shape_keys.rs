@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Direction, TakeName};
-use crate::units::{Centimetres, Degrees, Seconds};
+use crate::units::{Centimetres, Degrees, GameCentimetres, Seconds};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
@@ -137,15 +137,16 @@ pub struct OrientKeys {
     /// Example: `[0, -0.62, 0.7]`
     pub origin: Option<[f32; 3]>,
     /// Centimetres per source unit.
-    /// Default: the file's size if an animal can have it, else a fox's
+    /// Default: a working size, which `height` then corrects
     /// Example: `48`
     #[schemars(extend("exclusiveMinimum" = 0))]
     pub scale: Option<f32>,
     /// The standing height of the back at the shoulders, or the whole height of an animal without four legs. It is
     /// applied last, so other lengths stay valid. `--height` overrides it.
+    /// Default: unless `scale` is given, the file's if that suits the species, else the species' own
     /// Example: `80`
     #[schemars(range(min = 1, max = 10000))]
-    pub height: Option<Centimetres>,
+    pub height: Option<GameCentimetres>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -204,7 +205,7 @@ pub struct FitKeys {
     /// Default: 0.5% of the animal's diagonal
     /// Example: `0.25`
     #[schemars(extend("exclusiveMinimum" = 0))]
-    pub tolerance: Option<Centimetres>,
+    pub tolerance: Option<GameCentimetres>,
     /// The most MiB of SKAN.
     /// Example: `8`
     #[schemars(range(min = 0.1, max = 32))]

@@ -2,8 +2,8 @@
 
 use super::rest::Instant;
 use super::survey::{self, frame};
+use crate::anatomy::landmarks;
 use crate::anatomy::limbs::{self, Limb};
-use crate::anatomy::skeleton;
 use crate::anatomy::surface::{Point, Surface};
 use crate::diagnostics::{Error, Log, Result};
 use crate::figure::Figure;
@@ -11,17 +11,15 @@ use crate::figure::skinning::{Pose, positions_of};
 use crate::lists::{largest, smallest};
 use crate::math::{Affine, Bounds, Mat3, Vec3, mean};
 use crate::model::Model;
-use crate::payload::limits;
 use crate::payload::skan::Sample;
-use crate::pipeline::Pipeline;
+use crate::pipeline::OrientKeys;
 use crate::units::{decimals_for, round_to};
 
 /// From a mouse to a horse. Most models that measure more are not in metres.
-const BELIEVABLE_METRES: std::ops::RangeInclusive<f32> = 0.08..=4.0;
+pub const BELIEVABLE_METRES: std::ops::RangeInclusive<f32> = 0.08..=4.0;
 const FOX_BACK_CM: f32 = 42.0;
 const FOX_LENGTH_CM: f32 = 100.0;
-/// With shorter legs, the shortest stride that the game takes would be a leap.
-const SHORTEST_LEG_CM: f32 = 10.0;
+const LEG_CM: (f32, f32) = (10.0, 99.0);
 
 /// A figure in payload space. Its triangles are now clockwise.
 pub struct Animal {
@@ -37,9 +35,9 @@ pub struct Animal {
     pub feet: Result<Vec<Point>, String>,
 }
 
-pub fn place(mut figure: Figure, model: &Model, pipeline: &mut Pipeline, log: &mut Log) -> Result<Animal> {
-    let keys = &mut pipeline.orient;
-    let survey = survey::survey(&figure, model, keys, log)?;
+/// The animal, and `orient` with all but its `height` settled.
+pub fn place(mut figure: Figure, model: &Model, given: &OrientKeys, log: &mut Log) -> Result<(Animal, OrientKeys)> {
+    let (survey, mut keys) = survey::survey(&figure, model, given, log)?;
     let (forward, up) = (keys.forward.map_or(Vec3::z(), |d| d.unit()), keys.up.map_or(model.up, |d| d.unit()));
     let turn = Mat3::from_diagonal(&Vec3::new(1.0, if keys.mirror { -1.0 } else { 1.0 }, 1.0)) * frame(forward, up)?;
     let turned = survey.surface.moved(Affine::linear(turn));
@@ -57,10 +55,7 @@ pub fn place(mut figure: Figure, model: &Model, pipeline: &mut Pipeline, log: &m
         (turn.transpose() * ground_under_middle(&turned, &limbs)).map(|value| round_to(value, decimals)).into()
     });
     let scale = keys.scale.unwrap_or_else(|| {
-        let (scale, message) = guess_scale(&turned, &limbs, model.metres_per_unit);
-        if keys.height.is_none() {
-            log.warn("orient.height", message);
-        }
+        let scale = working_scale(&turned, &limbs, model.metres_per_unit);
         round_to(scale, decimals_for(scale, 4))
     });
     keys.scale = Some(scale);
@@ -68,7 +63,10 @@ pub fn place(mut figure: Figure, model: &Model, pipeline: &mut Pipeline, log: &m
     if keys.mirror {
         figure.triangles.iter_mut().for_each(|triangle| triangle.swap(1, 2));
     }
-    Animal::new(figure, model, survey.rest, source_to_payload, survey.surface.moved(source_to_payload), feet)
+    Ok((
+        Animal::new(figure, model, survey.rest, source_to_payload, survey.surface.moved(source_to_payload), feet)?,
+        keys,
+    ))
 }
 
 impl Animal {
@@ -94,6 +92,15 @@ impl Animal {
         }
         Ok(Self { figure, source_to_payload, rest_pose, rest, positions, bounds, surface, feet })
     }
+
+    /// After vertices were added to the figure.
+    pub fn remeasured(self) -> Self {
+        let rest = self.figure.shape.samples(&self.rest_pose);
+        let positions = positions_of(&rest);
+        let surface = Surface::new(&positions, &self.figure.triangles);
+        let feet = self.feet.map(|feet| feet.iter().map(|&foot| surface.nearest(self.surface.points[foot])).collect());
+        Self { rest, positions, surface, feet, ..self }
+    }
 }
 
 fn ground_under_middle(surface: &Surface, limbs: &[Limb]) -> Vec3 {
@@ -105,31 +112,16 @@ fn ground_under_middle(surface: &Surface, limbs: &[Limb]) -> Vec3 {
     mean(limbs.iter().map(|limb| limb.root(surface))).xy().push(smallest(limbs.iter().map(|limb| limb.bottom)))
 }
 
-/// Centimetres per source unit, and what to tell of it.
-fn guess_scale(surface: &Surface, limbs: &[Limb], metres_per_unit: f32) -> (f32, String) {
+/// Centimetres per source unit, before `orient.height`. Stored pipelines pin joints at this scale without naming it,
+/// so it must stay as it is.
+fn working_scale(surface: &Surface, limbs: &[Limb], metres_per_unit: f32) -> f32 {
     let length = surface.bounds().size().max();
-    let (metres, own) = (length * metres_per_unit, 100.0 * metres_per_unit);
-    let unbelievable =
-        format!("it measures {metres:.2} m in the file, which is no likely size, so it was given a fox's");
+    let own = BELIEVABLE_METRES.contains(&(length * metres_per_unit)).then_some(100.0 * metres_per_unit);
     if limbs.is_empty() {
-        let kept = format!("kept the file's size, {:.0} cm long", 100.0 * metres);
-        return if BELIEVABLE_METRES.contains(&metres) { (own, kept) } else { (FOX_LENGTH_CM / length, unbelievable) };
+        return own.unwrap_or(FOX_LENGTH_CM / length);
     }
-    let (hips, torso) = skeleton::hips(surface, limbs);
+    let (hips, torso) = landmarks::hips(surface, limbs);
     let ground = smallest(limbs.iter().map(|limb| limb.bottom));
     let (leg, back) = (largest(hips.map(|hip| hip.z)) - ground, torso.backs[0] - ground);
-    let wanted = if BELIEVABLE_METRES.contains(&metres) { own } else { FOX_BACK_CM / back };
-    let scale = wanted.clamp(SHORTEST_LEG_CM / leg, 0.99 * limits::LEG_HEIGHT_CM.1 / leg);
-    let told = if wanted != own {
-        unbelievable
-    } else if scale == own {
-        "kept the file's size".into()
-    } else {
-        format!(
-            "the game's ground rig cannot take legs of {:.0} cm, so it was resized from {:.0} cm",
-            leg * own,
-            back * own
-        )
-    };
-    (scale, format!("{told}: {:.0} cm at the shoulders", back * scale))
+    own.unwrap_or(FOX_BACK_CM / back).clamp(LEG_CM.0 / leg, LEG_CM.1 / leg)
 }

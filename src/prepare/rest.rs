@@ -4,6 +4,7 @@
 
 use crate::anatomy::limbs::Limb;
 use crate::anatomy::surface::Surface;
+use crate::clip::names;
 use crate::diagnostics::Result;
 use crate::figure::Figure;
 use crate::figure::playback::{Player, find_take, take_name};
@@ -11,7 +12,7 @@ use crate::figure::skinning::Pose;
 use crate::lists::{largest, least, smallest};
 use crate::math::{Bounds, Vec3, spread_out, unit_or};
 use crate::model::Model;
-use crate::pipeline::{PoseKeys, words};
+use crate::pipeline::{PoseKeys, has_word};
 use crate::units::{Seconds, round_to};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -43,11 +44,11 @@ impl Instant {
 /// The start of each take, the likeliest to stand first, and then the file's own pose.
 pub fn guesses(model: &Model) -> Vec<Instant> {
     let rank = |take: &usize| {
-        let words = words(model.takes[*take].name.rsplit('|').next().unwrap_or_default());
-        let has = |stems: &[&str]| words.iter().any(|word| stems.iter().any(|stem| word.starts_with(stem)));
-        let class = if has(&["sit", "lie", "lying", "lay", "sleep", "swim", "dead", "fall", "to"]) {
+        let words = names::meaningful(&model.takes[*take].name);
+        let has = |known: &[&str]| has_word(&words, known);
+        let class = if has(&["sit", "lie", "lying", "lay", "laydown", "sleep", "swim", "dead", "fall", "to"]) {
             3
-        } else if has(&["idle", "stand", "survey", "breath"]) {
+        } else if has(&["idle", "stand", "survey", "breathe"]) {
             0
         } else {
             1 + u8::from(has(&["walk", "run", "trot", "gallop", "jump"]))

@@ -11,7 +11,7 @@ use crate::figure::playback::Player;
 use crate::lists::{least, smallest};
 use crate::math::{Affine, Mat3, Vec3, mean, perpendicular};
 use crate::model::Model;
-use crate::pipeline::{Direction, OrientKeys, words};
+use crate::pipeline::{Direction, OrientKeys, says};
 
 pub struct Survey {
     pub rest: Instant,
@@ -33,8 +33,9 @@ fn upright(up: Vec3) -> Affine {
     Affine::linear(Mat3::from_columns(&[forward, forward.cross(&up), up]).transpose())
 }
 
-/// Settles `orient.pose`, `orient.up` and `orient.forward`.
-pub fn survey(figure: &Figure, model: &Model, keys: &mut OrientKeys, log: &mut Log) -> Result<Survey> {
+/// Also gives `orient` with `pose`, `up` and `forward` settled.
+pub fn survey(figure: &Figure, model: &Model, given: &OrientKeys, log: &mut Log) -> Result<(Survey, OrientKeys)> {
+    let mut keys = given.clone();
     let pinned = keys.pose.as_ref().map(|pose| Instant::from_keys(pose, model)).transpose()?;
     let first = pinned.unwrap_or_else(|| rest::first_guess(figure, model));
     let declared = keys.up.unwrap_or(Direction::rounded(model.up));
@@ -76,7 +77,7 @@ pub fn survey(figure: &Figure, model: &Model, keys: &mut OrientKeys, log: &mut L
         }
         keys.forward = Some(forward);
     }
-    Ok(found)
+    Ok((found, keys))
 }
 
 /// The file's own up, unless the animal stands clearly better another way.
@@ -107,7 +108,7 @@ fn hints(figure: &Figure, model: &Model, surface: &Surface, limbs: &[Limb], turn
     let of_vertex = |vertex: usize| surface.points[surface.web.of_vertex[vertex] as usize];
     // A name stands for the vertices that its bone or part moves, wherever the node itself may be.
     let places = |stems: &[&str]| -> Vec<Vec3> {
-        let says = |name: &str| words(name).iter().any(|word| stems.contains(&word.as_str()));
+        let says = |name: &str| says(name, stems);
         let bones: Vec<bool> = figure.bones.iter().map(|(node, _)| says(&model.nodes[*node].name)).collect();
         let parts: Vec<bool> =
             model.parts.iter().map(|part| says(&part.names.mesh) || says(&part.names.material)).collect();
@@ -138,7 +139,7 @@ fn hints(figure: &Figure, model: &Model, surface: &Surface, limbs: &[Limb], turn
         let sweep = mean((0..limbs.len()).map(of_paw)) / (0.06 * leg * leg);
         sweep / sweep.norm().max(1.0)
     };
-    let walks = |take: &usize| model.takes.len() == 1 || crate::motion::names::is_locomotion(&model.takes[*take].name);
+    let walks = |take: &usize| model.takes.len() == 1 || crate::clip::names::is_locomotion(&model.takes[*take].name);
     let travel = |take: usize| {
         let player = Player::new(model, &[take]);
         let [from, to] =

@@ -1,43 +1,53 @@
 //! What the name of a take tells of it.
 
 use crate::payload::limits;
-use crate::pipeline::words;
+use crate::pipeline::{has_word, words};
 
-const SYNONYMS: [(&str, &[&str]); 9] = [
-    ("idle", &["idle", "idling", "stand", "standing", "survey", "breathe", "breathing"]),
-    ("walk", &["walk", "walking", "walkcycle"]),
-    ("trot", &["trot", "trotting"]),
-    ("feed", &["feed", "feeding", "eat", "eating", "graze", "grazing", "peck", "pecking"]),
-    ("sniff", &["sniff", "sniffing"]),
+/// The clips that the fox mod plays by name. Every quadruped has them.
+pub const STANDARD: [&str; 9] = ["idle", "walk", "trot", "sniff", "pounce", "feed", "bound", "play_bow", "shake"];
+/// What else a script can count on, under either name. The first is generated.
+pub const EXTRAS: [[&str; 2]; 2] = [["gallop", "run"], ["rest", "sleep"]];
+
+/// The plain names, and the words that mean each. A later one wins.
+const SYNONYMS: [(&str, &[&str]); 13] = [
+    ("idle", &["idle", "stand", "survey", "breathe", "breath"]),
+    ("walk", &["walk", "walkcycle"]),
+    ("trot", &["trot"]),
+    ("run", &["run", "runcycle", "sprint"]),
+    ("gallop", &["gallop"]),
+    ("feed", &["feed", "eat", "graze", "peck"]),
+    ("sniff", &["sniff"]),
     ("pounce", &["pounce"]),
     ("bound", &["bound"]),
-    ("shake", &["shake", "shaking"]),
+    ("shake", &["shake"]),
     ("play_bow", &["bow"]),
+    ("sleep", &["sleep", "asleep"]),
+    ("fly", &["fly", "flight", "flap"]),
 ];
-const GAITS: [&str; 11] =
-    ["walk", "trot", "run", "gallop", "canter", "sprint", "sneak", "bound", "pace", "crawl", "stalk"];
-const OTHER_CYCLES: [&str; 8] = ["swim", "fly", "loop", "cycle", "idle", "sleep", "eat", "graz"];
+const GAITS: [&str; 14] = [
+    "walk",
+    "walkcycle",
+    "trot",
+    "run",
+    "runcycle",
+    "gallop",
+    "canter",
+    "sprint",
+    "sneak",
+    "bound",
+    "pace",
+    "crawl",
+    "stalk",
+    "hop",
+];
+const OTHER_CYCLES: [&str; 10] = ["swim", "fly", "flight", "flap", "loop", "cycle", "idle", "sleep", "eat", "graze"];
+const LYING: [&str; 7] = ["sleep", "asleep", "rest", "lie", "lying", "lay", "sit"];
 const ONE_SHOTS: [&str; 18] = [
     "death", "die", "dying", "attack", "hit", "react", "jump", "bite", "kick", "to", "up", "down", "start", "stop",
     "end", "pounce", "headbutt", "land",
 ];
 /// With one of these, a take is a variation rather than the plain clip.
-const VARIATIONS: [&str; 14] = [
-    "sit",
-    "sitting",
-    "lie",
-    "lying",
-    "lay",
-    "sleep",
-    "swim",
-    "fly",
-    "back",
-    "backward",
-    "backwards",
-    "left",
-    "right",
-    "turn",
-];
+const VARIATIONS: [&str; 10] = ["sit", "lie", "lying", "lay", "swim", "back", "backward", "left", "right", "turn"];
 /// What exporters call a take that nobody named.
 const PLACEHOLDERS: [&str; 13] = [
     "animation",
@@ -66,18 +76,16 @@ pub fn meaningful(name: &str) -> Vec<String> {
         .unwrap_or_default()
 }
 
-fn has(words: &[String], any: &[&str]) -> bool {
-    words.iter().any(|word| any.contains(&word.as_str()))
-}
-
-fn has_stem(words: &[String], stems: &[&str]) -> bool {
-    words.iter().any(|word| stems.iter().any(|stem| word.starts_with(stem)))
-}
-
-/// The standard clip that the words name, if they name it plainly.
+/// The plain name that the words amount to, if they are no variation of it.
 pub fn standard(words: &[String]) -> Option<&'static str> {
-    let name = SYNONYMS.iter().rfind(|(_, synonyms)| has(words, synonyms))?.0;
-    (name == "pounce" || !has(words, &ONE_SHOTS) && !has(words, &VARIATIONS)).then_some(name)
+    let name = SYNONYMS.iter().rfind(|(_, synonyms)| has_word(words, synonyms))?.0;
+    (name == "pounce" || !has_word(words, &ONE_SHOTS) && (name == "sleep" || !has_word(words, &VARIATIONS)))
+        .then_some(name)
+}
+
+pub fn is_lying(clip: &str) -> bool {
+    let words = words(clip);
+    has_word(&words, &LYING) && !has_word(&words, &["pose"])
 }
 
 pub fn is_placeholder(words: &[String]) -> bool {
@@ -86,16 +94,16 @@ pub fn is_placeholder(words: &[String]) -> bool {
 
 pub fn is_locomotion(name: &str) -> bool {
     let words = meaningful(name);
-    has_stem(&words, &GAITS) && !has(&words, &ONE_SHOTS) && !has_stem(&words, &["back"])
+    has_word(&words, &GAITS) && !has_word(&words, &ONE_SHOTS) && !has_word(&words, &["back", "backward"])
 }
 
 /// Whether the name says that it loops, or that it does not.
 pub fn loops(name: &str) -> Option<bool> {
     let words = meaningful(name);
-    if has(&words, &ONE_SHOTS) && !has(&words, &["loop"]) {
+    if has_word(&words, &ONE_SHOTS) && !has_word(&words, &["loop"]) {
         return Some(false);
     }
-    (has_stem(&words, &GAITS) || has_stem(&words, &OTHER_CYCLES)).then_some(true)
+    (has_word(&words, &GAITS) || has_word(&words, &OTHER_CYCLES)).then_some(true)
 }
 
 /// A name that the game takes.

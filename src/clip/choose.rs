@@ -2,44 +2,51 @@
 
 use rayon::prelude::*;
 
-use super::takes::{Entry, Studio};
-use super::{gait, names, standard_names};
+use super::takes::{Entry, Reader};
+use super::{gait, names};
 use crate::diagnostics::{Log, Result, listed};
 use crate::figure::playback::{Player, take_name};
 use crate::payload::limits;
 use crate::pipeline::{ClipKeys, ClipListKeys};
 
-/// Past this drift, in leg heights, the game would bend a walk's legs visibly out of shape.
-const WORST_WALK_DRIFT: f32 = 0.22;
+/// Past this drift, in leg heights, planting would leave little of the artist's walk.
+const WORST_WALK_DRIFT: f32 = 0.25;
 
 struct Candidate<'a> {
-    entry: Entry<'a>,
+    entry: Entry,
     take_name: &'a str,
     words: Vec<String>,
 }
 
-pub fn add_guesses<'a>(
-    entries: &mut Vec<Entry<'a>>,
-    studio: &Studio<'a>,
+/// The listed clips, and then the standard ones and the other takes.
+pub fn with_guesses(
+    mut entries: Vec<Entry>,
+    reader: &Reader,
     keys: &ClipListKeys,
-    enlargement: f32,
     log: &mut Log,
-) -> Result<()> {
-    let mut candidates = if keys.other_takes { unused_takes(entries, studio, log)? } else { Vec::new() };
-    let leg = studio.leg_height.filter(|_| keys.generate);
+) -> Result<Vec<Entry>> {
+    let mut candidates = if keys.other_takes { unused_takes(&entries, reader, log)? } else { Vec::new() };
+    let can_generate = reader.leg_height.is_some() && keys.generate;
     let is_taken = |entries: &[Entry], name: &str| entries.iter().any(|entry| entry.keys.name == name);
+    // A pipeline that lists all nine has chosen its clips, and perhaps budgeted for them.
+    let adds_extras = can_generate && !names::STANDARD.iter().all(|name| is_taken(&entries, name));
+    let wanted = names::STANDARD
+        .map(|name| ([name; 2], can_generate))
+        .into_iter()
+        .chain(names::EXTRAS.map(|names| (names, adds_extras)));
     let mut left_out = Vec::new();
-    for name in standard_names() {
-        if is_taken(entries, name) {
+    for (names, generates) in wanted.chain([(["fly"; 2], false)]) {
+        if names.iter().any(|name| is_taken(&entries, name)) {
             continue;
         }
-        let fitting = (0..candidates.len()).filter(|&i| candidates[i].plays(name, leg, enlargement));
-        let best = fitting.min_by_key(|&i| {
+        let fitting = (0..candidates.len())
+            .filter_map(|i| Some((i, names.into_iter().find(|name| candidates[i].plays(name, can_generate))?)));
+        let best = fitting.min_by_key(|&(i, _)| {
             (names::is_placeholder(&candidates[i].words), !candidates[i].entry.moves, candidates[i].words.len())
         });
-        let mut entry = match best {
-            Some(index) => candidates.remove(index).entry,
-            None if leg.is_some() => Entry::default(),
+        let (mut entry, name) = match best {
+            Some((index, name)) => (candidates.remove(index).entry, name),
+            None if generates => (Entry::default(), names[0]),
             None => continue,
         };
         entry.keys.name = name.into();
@@ -51,7 +58,7 @@ pub fn add_guesses<'a>(
         .enumerate()
         .map(|(i, one)| {
             let name = names::legal(&one.words);
-            is_taken(entries, &name) || candidates[..i].iter().any(|other| other.words == one.words)
+            is_taken(&entries, &name) || candidates[..i].iter().any(|other| other.words == one.words)
         })
         .collect();
     let mut ranked: Vec<_> = candidates.into_iter().zip(repeats).collect();
@@ -65,9 +72,13 @@ pub fn add_guesses<'a>(
         }
         let by_motion =
             entry.measured.filter(|_| names::is_placeholder(&words)).map(|measured| gait::name(&measured.gait).into());
-        entry.keys.name =
-            names::distinct(&by_motion.unwrap_or_else(|| names::legal(&words)), |name| is_taken(entries, name));
-        let generated = |name: &&str| entries.iter().any(|other| other.keys.name == *name && other.takes.is_none());
+        // Scripts take these names for a gait and for lying down.
+        let is_reserved =
+            |name: &str| adds_extras && entry.measured.is_none() && names::EXTRAS.as_flattened().contains(&name);
+        entry.keys.name = names::distinct(&by_motion.unwrap_or_else(|| names::legal(&words)), |name| {
+            is_taken(&entries, name) || is_reserved(name)
+        });
+        let generated = |name: &&str| entries.iter().any(|other| other.keys.name == *name && other.cut.is_none());
         if let Some(name) = names::standard(&words).filter(generated) {
             let message = format!(
                 "take `{take_name}` does not move as the game's `{name}` must, so it is `{}` and `{name}` is generated",
@@ -86,12 +97,12 @@ pub fn add_guesses<'a>(
     if entries.is_empty() {
         entries.push(Entry { keys: ClipKeys { name: "idle".into(), ..ClipKeys::default() }, ..Entry::default() });
     }
-    Ok(())
+    Ok(entries)
 }
 
-fn unused_takes<'a>(entries: &[Entry], studio: &Studio<'a>, log: &mut Log) -> Result<Vec<Candidate<'a>>> {
-    let model = studio.model;
-    let is_used = |take: &usize| entries.iter().flat_map(|entry| &entry.takes).any(|clip| clip.takes.contains(take));
+fn unused_takes<'a>(entries: &[Entry], reader: &Reader<'a>, log: &mut Log) -> Result<Vec<Candidate<'a>>> {
+    let model = reader.subject.model;
+    let is_used = |take: &usize| entries.iter().flat_map(|entry| &entry.cut).any(|cut| cut.takes.contains(take));
     let lasts = |take: &usize| {
         let (from, to) = Player::new(model, &[*take]).span();
         to - from > 1e-4
@@ -103,45 +114,45 @@ fn unused_takes<'a>(entries: &[Entry], studio: &Studio<'a>, log: &mut Log) -> Re
         log.warn("clips.other_takes", format!("skipped the take(s) that last 0 s: {}", listed(&names)));
     }
     let mut words: Vec<Vec<String>> = takes.iter().map(|&take| names::meaningful(&model.takes[take].name)).collect();
-    // Drops a prefix that all share, such as the animal's name.
-    while words.len() > 2
-        && words.iter().all(|own| {
+    // Drops what all start or end with, such as the animal's or the exporter's name.
+    for from_end in [false, true] {
+        let outer = |own: &[String]| if from_end { own.len() - 1 } else { 0 };
+        let is_shared = |words: &[Vec<String>], own: &Vec<String>| {
             own.len() > 1
-                && own[0] == words[0][0]
-                && names::standard(&own[..1]).is_none()
+                && own[outer(own)] == words[0][outer(&words[0])]
+                && names::standard(&own[outer(own)..][..1]).is_none()
                 && !names::is_placeholder(own)
-        })
-    {
-        words.iter_mut().for_each(|own| drop(own.remove(0)));
+        };
+        while words.len() > 2 && words.iter().all(|own| is_shared(&words, own)) {
+            words.iter_mut().for_each(|own| drop(own.remove(outer(own))));
+        }
     }
     let candidate = |(take, words): (usize, Vec<String>)| {
-        let entry = studio.cut(ClipKeys { takes: vec![take_name(model, take)], ..ClipKeys::default() }, "clip")?;
+        let entry = reader.cut(ClipKeys { takes: vec![take_name(model, take)], ..ClipKeys::default() }, "clip")?;
         Ok(Candidate { entry, take_name: &model.takes[take].name, words })
     };
     takes.into_par_iter().zip(words).map(candidate).collect::<Vec<_>>().into_iter().collect()
 }
 
 impl Candidate<'_> {
-    /// Whether it can be the standard clip `name`. Where one can be generated instead, for a `leg` of some height, it
-    /// must also move like it.
-    fn plays(&self, name: &str, leg: Option<f32>, enlargement: f32) -> bool {
+    /// Whether it can be the clip `name`. Where one can be generated instead, it must also move like it.
+    fn plays(&self, name: &str, can_generate: bool) -> bool {
         let entry = &self.entry;
         let named = if names::is_placeholder(&self.words) {
             match entry.measured {
                 Some(measured) => gait::name(&measured.gait) == name,
-                None => name == "idle" && entry.planted && entry.keys.looping == Some(true),
+                None => name == "idle" && entry.stays_put && entry.keys.looping == Some(true),
             }
         } else {
             names::standard(&self.words) == Some(name)
         };
-        let sound = |leg: f32| match name {
-            "walk" => {
-                entry.measured.is_some_and(|measured| measured.drift_in_game(leg, enlargement) < WORST_WALK_DRIFT)
-            }
-            "trot" | "bound" => entry.measured.is_some(),
+        let is_sound = match name {
+            "walk" => entry.measured.is_some_and(|measured| measured.drift < WORST_WALK_DRIFT),
+            "trot" | "bound" | "run" | "gallop" => entry.measured.is_some(),
             "idle" => entry.upright && entry.moves && entry.measured.is_none(),
+            "sleep" => entry.keys.looping == Some(true),
             _ => entry.moves,
         };
-        named && leg.is_none_or(sound)
+        named && (is_sound || !can_generate)
     }
 }

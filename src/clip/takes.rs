@@ -1,49 +1,46 @@
-//! Makes a clip of the source's takes: cut, looped and kept in place.
+//! Cuts a stretch out of the source's takes, looped and kept in place, and learns how it moves.
 
 use super::gait::{self, Measured};
 use super::loops::{self, Snapshot};
-use super::{Clip, Motion, names};
+use super::{Subject, names};
+use crate::body::sole_centre;
 use crate::diagnostics::{Error, Log, Result};
 use crate::figure::playback::{Player, find_take};
 use crate::figure::skinning::{Deformable, Pose};
-use crate::lists::largest;
+use crate::lists::{largest, smallest};
 use crate::math::{Affine, Vec3, mean, smoothstep, spread_out};
-use crate::model::Model;
 use crate::payload::limits;
-use crate::payload::rigs::Gait;
 use crate::pipeline::ClipKeys;
-use crate::prepare::place::Animal;
-use crate::rig::{Rig, sole_centre};
-use crate::units::{Seconds, round_to};
+use crate::units::{Degrees, Seconds, round_to};
 
 /// A loop's seam is closed from this phase on, which leaves most of it exactly as it was keyed.
 const SEAM_FROM: f32 = 0.75;
 const PATH_SAMPLES: usize = 32;
+/// In leg heights: how far paws may stray from their rest in a take that stays put, and in one that stands still.
+const STAYS_PUT: f32 = 0.3;
+const STANDS_STILL: f32 = 0.08;
 
-pub struct TakeClip<'a> {
+#[derive(Default)]
+pub struct Cut {
     pub takes: Vec<usize>,
     pub from: f32,
     pub to: f32,
-    animal: &'a Animal,
-    player: Player<'a>,
+    /// How many spans between keys it has.
+    pub spans: usize,
     /// The travel to remove, at even phases from 0 to 1.
     path: Vec<Vec3>,
     /// The end and the start of a loop.
     seam: Option<[Pose; 2]>,
 }
 
-impl TakeClip<'_> {
-    /// How many spans between keys it has.
-    pub fn spans(&self) -> usize {
-        self.player.spans_between(self.from, self.to)
-    }
-
-    pub fn pose(&self, phase: f32) -> Pose {
+impl Cut {
+    pub fn pose(&self, Subject { model, animal, .. }: Subject, phase: f32) -> Pose {
         let along = phase * (self.path.len() - 1) as f32;
         let index = (along as usize).min(self.path.len() - 2);
         let in_place = Affine::translation(-self.path[index].lerp(&self.path[index + 1], along - index as f32));
         let time = self.from + (self.to - self.from) * phase;
-        let mut pose = self.player.pose(&self.animal.figure, time).then(in_place * self.animal.source_to_payload);
+        let mut pose =
+            Player::new(model, &self.takes).pose(&animal.figure, time).then(in_place * animal.source_to_payload);
         if let Some([end, start]) = self.seam.as_ref().filter(|_| phase > SEAM_FROM) {
             pose.add_difference(end, start, smoothstep(phase, SEAM_FROM, 1.0));
         }
@@ -53,21 +50,22 @@ impl TakeClip<'_> {
 
 /// A clip on its way: its keys and, if it has takes, what was learned of them.
 #[derive(Default)]
-pub struct Entry<'a> {
+pub struct Entry {
     pub keys: ClipKeys,
-    pub takes: Option<TakeClip<'a>>,
+    pub cut: Option<Cut>,
     pub measured: Option<Measured>,
-    /// Whether it starts on its feet, and whether the paws then stay put.
+    /// Whether it starts on its feet.
     pub upright: bool,
-    pub planted: bool,
+    pub stays_put: bool,
+    /// Whether it is a loop in which the paws are where they rest.
+    pub stands_still: bool,
     pub moves: bool,
     pub log: Log,
 }
 
 /// Watches takes through a few vertices.
-pub struct Studio<'a> {
-    pub animal: &'a Animal,
-    pub model: &'a Model,
+pub struct Reader<'a> {
+    pub subject: Subject<'a>,
     pub leg_height: Option<f32>,
     /// The marks of each sole, and then vertices from all over.
     probes: Deformable,
@@ -75,19 +73,18 @@ pub struct Studio<'a> {
     at_rest: Snapshot,
 }
 
-impl<'a> Studio<'a> {
-    pub fn new(animal: &'a Animal, model: &'a Model, rig: &Rig) -> Self {
-        let (mut vertices, mut soles) = (Vec::new(), Vec::new());
-        for leg in rig.legs.iter().flat_map(|legs| &legs.each) {
+impl<'a> Reader<'a> {
+    pub fn new(subject: Subject<'a>) -> Self {
+        let (Subject { animal, body, .. }, mut vertices, mut soles) = (subject, Vec::new(), Vec::new());
+        for leg in body.legs.iter().flat_map(|legs| &legs.each) {
             soles.push(vertices.len()..vertices.len() + leg.marks.len());
             vertices.extend(&leg.marks);
         }
         vertices.extend(spread_out(&animal.positions, &(0..animal.positions.len() as u32).collect::<Vec<_>>(), 40));
         let probes = animal.figure.shape.select(&vertices);
         Self {
-            animal,
-            model,
-            leg_height: rig.legs.as_ref().map(|legs| legs.height),
+            subject,
+            leg_height: body.legs.as_ref().map(|legs| legs.height),
             at_rest: probes.positions(&animal.rest_pose),
             probes,
             soles,
@@ -109,26 +106,21 @@ impl<'a> Studio<'a> {
     }
 
     /// Settles `from`, `to`, `loop` and `in_place`. Keys without takes pass through.
-    pub fn cut(&self, mut keys: ClipKeys, key: &str) -> Result<Entry<'a>> {
+    pub fn cut(&self, mut keys: ClipKeys, key: &str) -> Result<Entry> {
         let refuse =
             |name: &str, cause: String, remedy: &str| Err(Error::new(cause, remedy).at_key(format!("{key}.{name}")));
         let for_takes =
             [("from", keys.from.is_some()), ("to", keys.to.is_some()), ("in_place", keys.in_place.is_some())];
-        let for_motions = [
-            ("motions", !keys.motions.is_empty()),
-            ("planted", keys.planted.is_some()),
-            ("nose_height", keys.nose_height.is_some()),
-        ];
-        let (misplaced, only) = if keys.takes.is_empty() { (for_takes, "with") } else { (for_motions, "without") };
-        if let Some((name, _)) = misplaced.iter().find(|(_, given)| *given) {
-            return refuse(name, format!("`{name}` is only for a clip {only} `takes`"), "remove one or the other");
+        if let Some((name, _)) = for_takes.iter().find(|(_, given)| *given && keys.takes.is_empty()) {
+            return refuse(name, format!("`{name}` is only for a clip with `takes`"), "remove it, or give `takes`");
         }
         if keys.takes.is_empty() {
             return Ok(Entry { keys, ..Entry::default() });
         }
-        let find = |(i, take)| find_take(self.model, take).map_err(|error| error.at_key(format!("{key}.takes.{i}")));
+        let find =
+            |(i, take)| find_take(self.subject.model, take).map_err(|error| error.at_key(format!("{key}.takes.{i}")));
         let takes = keys.takes.iter().enumerate().map(find).collect::<Result<Vec<_>>>()?;
-        let player = Player::new(self.model, &takes);
+        let player = Player::new(self.subject.model, &takes);
         let (first, last) = player.span();
         let (mut from, mut to) = (keys.from.map_or(first, |s| s.0), keys.to.map_or(last, |s| s.0));
         if to <= from || from >= last || to <= first {
@@ -139,9 +131,9 @@ impl<'a> Studio<'a> {
                 "choose times within those, or another take",
             );
         }
-        let (animal, size, mut log) = (self.animal, self.animal.bounds.diagonal(), Log::default());
+        let (animal, size, mut log) = (self.subject.animal, self.subject.animal.bounds.diagonal(), Log::default());
         let at = |time: f32| self.probes.positions(&player.pose(&animal.figure, time).then(animal.source_to_payload));
-        let (name, free) = (&self.model.takes[takes[0]].name, keys.from.is_none() && keys.to.is_none());
+        let (name, free) = (&self.subject.model.takes[takes[0]].name, keys.from.is_none() && keys.to.is_none());
         let mut said_to_loop = keys.looping.or(names::loops(name)).or(names::loops(&keys.name));
         if free && to - from > loops::LONG_SECONDS && (said_to_loop != Some(false) || to - from > limits::CLIP_SECONDS)
         {
@@ -201,76 +193,51 @@ impl<'a> Studio<'a> {
             (true, true) => vec![start, start + travel],
             (true, false) => offsets.iter().map(|offset| offset - offsets[0] + start).collect(),
         };
-        let mut clip = TakeClip { takes, from, to, animal, player, path, seam: None };
+        let mut cut = Cut { takes, from, to, spans: player.spans_between(from, to), path, seam: None };
         if looping {
-            let (mut end, start) = (clip.pose(1.0), clip.pose(0.0));
+            let (mut end, start) = (cut.pose(self.subject, 1.0), cut.pose(self.subject, 0.0));
             if !in_place {
                 end = end.then(Affine::translation(-travel));
             }
-            clip.seam = Some([end, start]);
+            cut.seam = Some([end, start]);
         }
         let height = |snapshot: &[Vec3]| snapshot.iter().map(|point| point.z).sum::<f32>();
+        let strays = largest(snapshots.iter().flat_map(|snapshot| self.paws(snapshot)).map(|paw| paw.norm()))
+            / self.leg_height.unwrap_or(1.0);
         Ok(Entry {
-            measured: self.measure(&clip, travel.x).filter(|_| looping && in_place),
+            measured: (looping && in_place && strays > STANDS_STILL).then(|| self.measure(&cut, travel.x)).flatten(),
             upright: self.leg_height.is_none() || (height(&snapshots[0]) / height(&self.at_rest) - 1.0).abs() < 0.3,
-            planted: self
-                .leg_height
-                .is_none_or(|leg| snapshots.iter().all(|s| self.paws(s).iter().all(|paw| paw.norm() < 0.3 * leg))),
+            stays_put: strays < STAYS_PUT,
+            stands_still: looping && strays < STANDS_STILL,
             moves: snapshots.iter().any(|s| s.iter().zip(&snapshots[0]).any(|(a, b)| (a - b).norm() > 1e-4 * size)),
-            takes: Some(clip),
+            cut: Some(cut),
             keys,
             log,
         })
     }
 
-    fn measure(&self, clip: &TakeClip, travel: f32) -> Option<Measured> {
-        let leg = self.leg_height.filter(|_| clip.seam.is_some())?;
-        let paws: Vec<Snapshot> = (0..gait::PHASES)
-            .map(|i| self.paws(&self.probes.positions(&clip.pose(i as f32 / gait::PHASES as f32))))
+    fn measure(&self, cut: &Cut, travel: f32) -> Option<Measured> {
+        let leg = self.leg_height?;
+        let snapshots: Vec<Snapshot> = (0..gait::PHASES)
+            .map(|i| self.probes.positions(&cut.pose(self.subject, i as f32 / gait::PHASES as f32)))
             .collect();
-        gait::measure(&[0, 1, 2, 3].map(|paw| paws.iter().map(|paws| paws[paw]).collect()), travel, leg)
+        let soles = |paw: usize| snapshots.iter().map(move |snapshot| &snapshot[self.soles[paw].clone()]);
+        let roll = |paw: usize| {
+            let pitches = || soles(paw).map(|sole| pitch_from(&self.at_rest[self.soles[paw].clone()], sole));
+            (largest(pitches()) - smallest(pitches())).to_degrees()
+        };
+        gait::measure(
+            &[0, 1, 2, 3].map(|paw| soles(paw).map(sole_centre).collect()),
+            travel,
+            leg,
+            Degrees(roll(0).min(roll(1))),
+        )
     }
 }
 
-impl<'a> Entry<'a> {
-    /// Settles the gait, and makes the clip.
-    pub fn finish(
-        &mut self,
-        takes: TakeClip<'a>,
-        leg: Option<f32>,
-        enlargement: f32,
-        key: &str,
-        log: &mut Log,
-    ) -> Result<Clip<'a>> {
-        let keys = &mut self.keys;
-        let gait = match (self.measured, leg) {
-            (None, _) if keys.gait.is_none() => None,
-            (_, None) => return Err(super::generate::needs_legs(key, "gait")),
-            (measured, Some(leg)) => {
-                let wanted = keys.gait.get_or_insert_default();
-                let was_guessed = wanted.stride.is_none();
-                let guess: Gait = gait::guess(wanted, measured.map(|measured| measured.gait), leg, key)?;
-                let gait = gait::settle(wanted, guess, enlargement, key)?;
-                if was_guessed && guess.stride > 1.05 * gait.stride {
-                    let stride = guess.stride * enlargement;
-                    log.warn(
-                        "clip.gait.stride",
-                        format!(
-                            "`{}` strides {stride:.0} cm, but the game takes 150, so its paws will slide",
-                            keys.name
-                        ),
-                    );
-                }
-                Some(gait)
-            }
-        };
-        let seconds = keys.duration.map_or(takes.to - takes.from, |duration| duration.0);
-        Ok(Clip {
-            name: keys.name.clone(),
-            seconds,
-            looping: keys.looping == Some(true),
-            gait,
-            motion: Motion::Takes(takes),
-        })
-    }
+/// The pitch that best takes some points to others.
+fn pitch_from(rest: &[Vec3], now: &[Vec3]) -> f32 {
+    let [middle, moved] = [rest, now].map(|points| mean(points.iter().copied()));
+    let pairs = || rest.iter().zip(now).map(|(from, to)| ((from - middle).xz(), (to - moved).xz()));
+    libm::atan2f(pairs().map(|(from, to)| to.perp(&from)).sum(), pairs().map(|(from, to)| from.dot(&to)).sum())
 }

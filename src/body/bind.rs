@@ -1,0 +1,249 @@
+//! Binds the skin to the skeleton: with the artist's weights wherever they serve, and with our own elsewhere.
+//!
+//! The body is a trunk and six limbs: four legs, the neck and the tail. A vertex has a share in each limb, and along
+//! a limb each joint takes over a share from the one before.
+
+use super::artist::Artist;
+use super::found::Layout;
+use crate::anatomy::is_front;
+use crate::anatomy::landmarks::Landmarks;
+use crate::anatomy::regions::{self, Regions};
+use crate::anatomy::torso::Torso;
+use crate::lists::least;
+use crate::math::{Quat, Vec3, smoothstep, unit_or};
+use crate::prepare::place::Animal;
+use crate::skeleton::skin::{Blending, Skin};
+use crate::skeleton::{JointId, Pivots};
+use crate::units::Centimetres;
+
+pub const LIMBS: usize = 6;
+const NECK: usize = 4;
+const TAIL: usize = 5;
+const LINKS: usize = 5;
+/// Half the length over which the trunk bends at a joint, as a share of the way from the hips to the shoulders.
+const TRUNK_BLEND: f32 = 0.24;
+/// Half the length over which a leg bends at the shoulder, the elbow and the wrist, in leg heights. A thick leg needs
+/// more: as many times its radius.
+const LEG_BLENDS: [f32; 3] = [0.16, 0.12, 0.07];
+const BLEND_PER_RADIUS: f32 = 1.3;
+/// A bone lies at a joint within this many leg heights.
+const AT_JOINT: f32 = 0.005;
+/// A bone is in a limb if the shape says so of this much of its skin, or of this much and it hangs from that limb.
+const MOSTLY: f32 = 0.6;
+const PARTLY: f32 = 0.1;
+/// The artist's weights serve a limb if they agree with the shape on this much of its far end.
+const AGREEMENT: f32 = 0.85;
+/// A smaller weight is none.
+const FAINT: f32 = 0.002;
+
+/// For each limb and link, how much a vertex follows that link or those beyond it.
+type Shares = [[f32; LINKS]; LIMBS];
+
+/// What the shape alone says of each vertex.
+pub struct Own<'a> {
+    animal: &'a Animal,
+    joints: &'a Landmarks,
+    layout: &'a Layout,
+    regions: Regions,
+    /// Each limb's joints.
+    chains: [Vec<JointId>; LIMBS],
+    /// For each leg's three hinges: the way down, divided by half the length of the bend.
+    downs: [[Vec3; 3]; 4],
+    tilts: [Quat; 4],
+    paw_ramp: [Centimetres; 2],
+}
+
+impl<'a> Own<'a> {
+    /// `tilts` lay each paw flat.
+    pub fn new(
+        animal: &'a Animal,
+        joints: &'a Landmarks,
+        layout: &'a Layout,
+        torso: &Torso,
+        tilts: [Quat; 4],
+        paw_ramp: [Centimetres; 2],
+    ) -> Self {
+        let (surface, regions) = (&animal.surface, regions::find(&animal.surface, joints, torso));
+        let downs = [0, 1, 2, 3].map(|leg| {
+            let (chain, height) = (joints.legs[leg].chain(), joints.legs[leg].height());
+            let at_wrist = surface.all().filter(|&point| {
+                regions.leg[point].is_some_and(|pull| pull.0 == leg && pull.1 > 0.9)
+                    && (surface.points[point].z - chain[3].z).abs() < surface.step
+            });
+            let radius =
+                crate::lists::quantile(at_wrist.map(|point| (surface.points[point] - chain[3]).xy().norm()), 0.5);
+            [1, 2, 3].map(|link| {
+                let [above, below] = [link, link + 1].map(|end| unit_or(chain[end] - chain[end - 1], -Vec3::z()));
+                unit_or(above + below - Vec3::z(), -Vec3::z())
+                    / (LEG_BLENDS[link - 1] * height).max(BLEND_PER_RADIUS * radius)
+            })
+        });
+        let [a, b, c, d] = layout.legs.map(|leg| leg.to_vec());
+        let chains = [a, b, c, d, layout.neck.iter().copied().chain(layout.jaw).collect(), layout.tail.to_vec()];
+        Self { animal, joints, layout, regions, chains, downs, tilts, paw_ramp }
+    }
+
+    /// How much a point that is wholly in `limb` follows each link or those beyond.
+    fn along(&self, limb: usize, vertex: usize) -> [f32; LINKS] {
+        let (point, position) = (self.animal.surface.web.of_vertex[vertex] as usize, self.animal.positions[vertex]);
+        let relative = |shares: &[f32]| {
+            std::array::from_fn(|link| shares.get(link).map_or(0.0, |share| share / shares[0].max(1e-6)))
+        };
+        let mut along: [f32; LINKS] = match limb {
+            NECK => relative(&self.regions.neck[point]),
+            TAIL => relative(&self.regions.tail[point]),
+            leg => {
+                let (joints, [high, low]) = (&self.joints.legs[leg], self.paw_ramp);
+                let past = |link: usize| {
+                    smoothstep((position - joints.chain()[link]).dot(&self.downs[leg][link - 1]), -1.0, 1.0)
+                };
+                let upper = if is_front(leg) { past(1) } else { 1.0 };
+                [1.0, upper, past(2), past(3), smoothstep((self.tilts[leg] * (position - joints.paw)).z, high.0, low.0)]
+            }
+        };
+        if let (NECK, Some(jaw)) = (limb, self.joints.jaw) {
+            // Ahead of the hinge, and under the line from there to just below the nose.
+            let muzzle = self.joints.nose - jaw;
+            let [ahead, under] = [muzzle, Vec3::y().cross(&muzzle)]
+                .map(|axis| (position - jaw).dot(&axis) / muzzle.norm_squared().max(1e-9));
+            along[4] = smoothstep(ahead, -0.1, 0.2) * smoothstep(under / ahead.max(0.3), 0.08, 0.2);
+        }
+        along[0] = 1.0;
+        (1..LINKS).for_each(|link| along[link] = along[link].min(along[link - 1]));
+        along
+    }
+
+    fn shares(&self, vertex: usize) -> Shares {
+        let point = self.animal.surface.web.of_vertex[vertex] as usize;
+        let ((leg, pull), neck) = (self.regions.leg[point].unwrap_or_default(), self.regions.neck[point]);
+        // A head held low may lie beside a leg, but it must stay rigid.
+        let pull = if pull < 1.0 { pull * (1.0 - neck[3]) } else { pull };
+        let mut totals = [0.0; LIMBS];
+        totals[leg] = pull;
+        totals[NECK] = (1.0 - pull) * neck[0];
+        totals[TAIL] = (1.0 - pull) * (1.0 - neck[0]) * self.regions.tail[point][0];
+        std::array::from_fn(|limb| {
+            if totals[limb] > 0.0 { self.along(limb, vertex).map(|share| share * totals[limb]) } else { [0.0; LINKS] }
+        })
+    }
+
+    /// The weights of a vertex with these shares in the limbs. The trunk gets the rest.
+    fn weights(&self, vertex: usize, shares: &Shares) -> Vec<(JointId, f32)> {
+        let (x, stations) = (self.animal.positions[vertex].x, self.joints.trunk);
+        let blend = TRUNK_BLEND * (self.joints.legs[0].upper.x - self.joints.legs[2].upper.x);
+        let [chest, spine, loin, pelvis] =
+            [0, 1, 2, 3].map(|i| smoothstep((x - stations[i].x) * if i < 2 { 1.0 } else { -1.0 }, -blend, blend));
+        let left = 1.0 - shares.iter().map(|limb| limb[0]).sum::<f32>();
+        let trunk = [chest, spine - chest, loin - pelvis, pelvis, 1.0 - spine - loin].map(|share| share * left);
+        let mut weights: Vec<(JointId, f32)> =
+            self.layout.trunk.into_iter().chain([self.layout.root]).zip(trunk).collect();
+        for (chain, shares) in self.chains.iter().zip(shares).filter(|(_, shares)| shares[0] > 0.0) {
+            let beyond = |link: usize| if link + 1 < chain.len() { shares[link + 1] } else { 0.0 };
+            weights.extend(chain.iter().enumerate().map(|(link, &joint)| (joint, shares[link] - beyond(link))));
+        }
+        weights.retain(|weight| weight.1 > FAINT);
+        weights.sort_by(|a, b| b.1.total_cmp(&a.1));
+        let total: f32 = weights.iter().map(|weight| weight.1).sum();
+        weights.iter_mut().for_each(|weight| weight.1 /= total);
+        weights
+    }
+}
+
+/// The artist's bones, each given to a link of a limb or to the trunk.
+struct Assignment<'a> {
+    artist: &'a Artist,
+    places: Vec<Option<(usize, usize)>>,
+    /// The links at which the artist has a joint. Between them, the skin is handed on in our own way.
+    jointed: [[bool; LINKS]; LIMBS],
+    serves: [bool; LIMBS],
+}
+
+impl<'a> Assignment<'a> {
+    fn new(own: &Own, shares: &[Shares], artist: &'a Artist, pivots: &Pivots) -> Self {
+        let mut means = vec![Shares::default(); artist.bones.len()];
+        for (vertex, shares) in shares.iter().enumerate() {
+            for (bone, weight) in artist.weights(own.animal, vertex) {
+                let weight = weight * artist.area_of(vertex) / artist.bones[bone].area;
+                means[bone]
+                    .as_flattened_mut()
+                    .iter_mut()
+                    .zip(shares.as_flattened())
+                    .for_each(|(mean, share)| *mean += share * weight);
+            }
+        }
+        let near = AT_JOINT * own.joints.legs[0].height();
+        let mut assignment = Self { artist, places: Vec::new(), jointed: Default::default(), serves: [false; LIMBS] };
+        for (bone, means) in artist.bones.iter().zip(&means) {
+            let inherited = bone.parent.and_then(|parent| assignment.places[parent]);
+            let at_joint = |limb: usize| {
+                let links = (0..own.chains[limb].len())
+                    .filter(move |&link| (pivots[own.chains[limb][link]] - bone.origin).norm() < near);
+                links.map(move |link| (limb, link)).filter(move |_| limb == TAIL || means[limb][0] > PARTLY)
+            };
+            let joints: Vec<(usize, usize)> = (0..LIMBS).flat_map(at_joint).collect();
+            joints.iter().for_each(|&(limb, link)| assignment.jointed[limb][link] = true);
+            let likeliest = least(0..LIMBS, |&limb| -means[limb][0]).filter(|&limb| means[limb][0] > MOSTLY);
+            let hangs_from = inherited.map(|place| place.0).filter(|&limb| limb >= NECK || means[limb][0] > PARTLY);
+            let by_skin = |limb: usize| {
+                // Only what hangs from the jaw is jaw.
+                let links = if limb == NECK { 4 } else { own.chains[limb].len() };
+                let link = (0..links).rfind(|&link| means[limb][link] > 0.5 * means[limb][0]).unwrap_or(0);
+                (limb, link.max(inherited.filter(|place| place.0 == limb).map_or(0, |place| place.1)))
+            };
+            assignment.places.push(joints.last().copied().or(hangs_from.or(likeliest).map(by_skin)));
+        }
+        let serves = |limb: usize| {
+            let last = if limb == TAIL { 1 } else { 3 };
+            let (mut agreed, mut all) = (0.0, 0.0);
+            for vertex in (0..shares.len()).filter(|&vertex| shares[vertex][limb][last] > 0.9) {
+                let in_limb = artist
+                    .weights(own.animal, vertex)
+                    .filter(|weight| assignment.places[weight.0].is_some_and(|place| place.0 == limb));
+                (agreed, all) = (
+                    agreed + artist.area_of(vertex) * in_limb.map(|weight| weight.1).sum::<f32>(),
+                    all + artist.area_of(vertex),
+                );
+            }
+            agreed >= AGREEMENT * all || limb == TAIL && assignment.jointed[TAIL][0]
+        };
+        Self { serves: std::array::from_fn(serves), ..assignment }
+    }
+
+    fn shares(&self, own: &Own, vertex: usize, by_shape: &Shares) -> Shares {
+        let mut beyond = Shares::default();
+        for (bone, weight) in self.artist.weights(own.animal, vertex) {
+            if let Some((limb, link)) = self.places[bone].filter(|place| self.serves[place.0]) {
+                beyond[limb][..=link].iter_mut().for_each(|share| *share += weight);
+            }
+        }
+        let left = 1.0 - (0..LIMBS).filter(|&limb| !self.serves[limb]).map(|limb| by_shape[limb][0]).sum::<f32>();
+        let limb = |limb: usize| {
+            let mut shares = beyond[limb];
+            if shares[0] > 0.0 {
+                let along = own.along(limb, vertex);
+                for link in (1..LINKS).filter(|&link| !self.jointed[limb][link]) {
+                    let next =
+                        (link + 1..LINKS).find(|&next| self.jointed[limb][next]).map_or(0.0, |next| shares[next]);
+                    shares[link] = next + (shares[link - 1] - next) * along[link] / along[link - 1].max(1e-6);
+                }
+            }
+            if self.serves[limb] { shares.map(|share| share * left) } else { by_shape[limb] }
+        };
+        std::array::from_fn(limb)
+    }
+}
+
+/// The skin, and for how many limbs it is the artist's.
+pub fn skin(own: &Own, artist: Option<&Artist>, pivots: &Pivots) -> (Skin, usize) {
+    let (mut skin, vertices) =
+        (Skin { blending: Blending::DualQuaternion, ..Skin::default() }, 0..own.animal.positions.len());
+    let Some(artist) = artist else {
+        vertices.for_each(|vertex| skin.weights.push(own.weights(vertex, &own.shares(vertex))));
+        return (skin, 0);
+    };
+    let by_shape: Vec<Shares> = vertices.clone().map(|vertex| own.shares(vertex)).collect();
+    let assignment = Assignment::new(own, &by_shape, artist, pivots);
+    vertices
+        .for_each(|vertex| skin.weights.push(own.weights(vertex, &assignment.shares(own, vertex, &by_shape[vertex]))));
+    (skin, assignment.serves.iter().filter(|&&serves| serves).count())
+}

@@ -1,0 +1,198 @@
+//! A body found from the shape and the artist's skin, with whichever joints the pipeline corrects.
+
+use indexmap::IndexMap;
+
+use super::artist::Artist;
+use super::legs::{self, Leg};
+use super::{Body, Guesses, bind, boxes, edge_loops, square};
+use crate::anatomy::landmarks::{self, LEG_SUFFIXES, Landmarks, NECK_NAMES, TAIL_NAMES, TRUNK_NAMES};
+use crate::anatomy::surface::Point;
+use crate::anatomy::torso::Torso;
+use crate::anatomy::{LEG_NAMES, is_front, limbs};
+use crate::diagnostics::{Error, Log, Result};
+use crate::lists::smallest;
+use crate::math::{Vec3, mean};
+use crate::model::Model;
+use crate::pipeline::{Pipeline, SkinChoice};
+use crate::prepare::place::Animal;
+use crate::skeleton::{JointId, Pivots, Skeleton};
+use crate::species::Foot;
+use crate::units::{Centimetres, round_to};
+
+type Pins = IndexMap<String, [Centimetres; 3]>;
+
+/// Which joint of the skeleton is which landmark.
+pub struct Layout {
+    pub root: JointId,
+    pub trunk: [JointId; 4],
+    pub neck: [JointId; 4],
+    pub jaw: Option<JointId>,
+    pub tail: [JointId; 3],
+    /// A hind leg's first is its hip again.
+    pub legs: [[JointId; 5]; 4],
+}
+
+/// A surface point on each paw, from the pipeline where it says, or why there are none.
+pub fn feet(animal: &Animal, pipeline: &Pipeline) -> Result<Result<Vec<Point>, String>> {
+    let known: Vec<String> =
+        Landmarks::default().named().into_iter().map(|joint| joint.0).chain(["jaw".into()]).collect();
+    if let Some(name) = pipeline.anatomy.keys().find(|name| !known.contains(name)) {
+        return Err(Error::unknown("joint", name, known.iter().map(String::as_str)).at_key(format!("anatomy.{name}")));
+    }
+    let foot = |leg: usize| match pipeline.anatomy.get(&format!("{}_paw", LEG_NAMES[leg])) {
+        Some(paw) => Ok(animal.surface.nearest(point(paw))),
+        None => animal.feet.as_ref().map(|feet| feet[leg]).map_err(Clone::clone),
+    };
+    Ok((0..4).map(foot).collect())
+}
+
+pub fn back(animal: &Animal, feet: &[Point]) -> Centimetres {
+    Centimetres(landmarks::hips(&animal.surface, &limbs::grow(&animal.surface, feet)).1.backs[0])
+}
+
+pub fn build(
+    animal: Animal,
+    model: &Model,
+    feet: &[Point],
+    foot: Option<Foot>,
+    pipeline: &Pipeline,
+    log: &mut Log,
+) -> Result<(Animal, Body, Guesses)> {
+    let limbs = limbs::grow(&animal.surface, feet);
+    let foot = pipeline.rig.foot.or(foot).unwrap_or_else(|| landmarks::foot(&animal.surface, &limbs));
+    let artist = (pipeline.rig.skin != Some(SkinChoice::Own)).then(|| Artist::of(&animal, model)).flatten();
+    if artist.is_none() && pipeline.rig.skin == Some(SkinChoice::Source) {
+        return Err(Error::new("the download has no skeleton of its own", "remove `skin`").at_key("rig.skin"));
+    }
+    let mut found = Landmarks::find(&animal.surface, &limbs, foot);
+    if let Some(artist) = &artist {
+        found = artist.snap(&found, &animal, &limbs);
+    }
+    let (joints, anatomy) = pinned(found, &pipeline.anatomy)?;
+    let torso = Torso::measure(&animal.surface, joints.hips());
+    let is_boxy = artist.is_none() && boxes::is_boxy(&animal);
+    // A take moves the vertices that the artist made, and no others.
+    let may_cut = !is_boxy && artist.is_none() && model.takes.is_empty() && pipeline.sections.is_empty();
+    let animal = if may_cut { edge_loops::add(animal, &joints, &limbs) } else { animal };
+
+    let (skeleton, pivots, layout) = skeleton(&joints);
+    let paws = joints.legs.map(|leg| leg.paw);
+    legs::check_placement(joints.hips(), Some(smallest(paws.map(|paw| paw.z))))?;
+    let ankle = joints.legs.iter().map(|leg| (leg.foot - leg.paw).norm()).sum::<f32>() / 4.0;
+    let ground = legs::settle(&pipeline.ground, joints.hips(), [2.0 * ankle, 0.4 * ankle])?;
+    let tilts = [0, 1, 2, 3].map(|leg| square::tilt(&joints, leg));
+    let own = bind::Own::new(&animal, &joints, &layout, &torso, tilts, ground.paw_ramp.unwrap_or_default());
+    let (mut skin, from_artist) = bind::skin(&own, artist.as_ref(), &pivots);
+    if is_boxy {
+        skin = boxes::rigid(&skin, &animal, &layout);
+    }
+    if artist.is_some() && from_artist < bind::LIMBS {
+        log.note(
+            "the download's own skeleton does not move every limb well, so generated clips bend some in their own way",
+        );
+    }
+    let leg = |index: usize| {
+        let [blade, upper, middle, lower, foot] = layout.legs[index];
+        Leg { blade: is_front(index).then_some(blade), middle: Some(middle), ..Leg::new(index, upper, lower, foot) }
+    };
+    let mut body =
+        Body { skeleton, pivots, skin, nose: Some(joints.nose), back: Centimetres(torso.backs[0]), ..Body::default() };
+    let mut legs = legs::measure(&body, [0, 1, 2, 3].map(leg), tilts, &animal.positions, &torso, foot, &ground)?;
+    legs.are_rigid = is_boxy;
+    body.skin = legs.with_rigid_soles(&body.skin);
+    let body = square::stand(body, legs, tilts, &animal.positions);
+    Ok((animal, body, Guesses { anatomy, ground, foot: Some(foot) }))
+}
+
+fn point(written: &[Centimetres; 3]) -> Vec3 {
+    written.map(|value| value.0).into()
+}
+
+/// The joints with the pipeline's corrections, rounded as they are written, and all of them by name.
+fn pinned(mut joints: Landmarks, pins: &Pins) -> Result<(Landmarks, Pins)> {
+    let written = |joint: Vec3| -> [Centimetres; 3] { joint.map(|value| Centimetres(round_to(value, 2))).into() };
+    let pin = |joints: &mut Landmarks| {
+        let settle = |(name, joint): (String, &mut Vec3)| {
+            let settled = pins.get(&name).copied().unwrap_or(written(*joint));
+            *joint = point(&settled);
+            (name, settled)
+        };
+        joints.named().into_iter().map(settle).collect::<Pins>()
+    };
+    pin(&mut joints);
+    // The lesser joints follow the greater ones, unless they are pinned too.
+    joints.legs.iter_mut().enumerate().for_each(|(index, leg)| leg.tidy(index));
+    if pins.contains_key("neck") || pins.contains_key("head") {
+        joints.respace_neck();
+    }
+    let mut settled = pin(&mut joints);
+    let jaw = pins.get("jaw").copied().or(joints.jaw.map(written));
+    joints.jaw = jaw.as_ref().map(point);
+    settled.extend(jaw.map(|jaw| ("jaw".to_owned(), jaw)));
+    for (leg, name) in joints.legs.iter().zip(LEG_NAMES) {
+        if !(leg.upper.z > leg.lower.z && leg.lower.z > leg.paw.z) {
+            let cause = format!("the hip, knee and paw of `{name}` do not lie one under the other");
+            return Err(Error::new(cause, "correct those joints under `[anatomy]`, or set `ground.enabled = false`")
+                .at_key(format!("anatomy.{name}")));
+        }
+    }
+    Ok((joints, settled))
+}
+
+pub fn skeleton(joints: &Landmarks) -> (Skeleton, Pivots, Layout) {
+    let (mut skeleton, mut pivots) = (Skeleton::default(), Pivots::default());
+    let mut add = |name: &str, parent: Option<JointId>, pivot: Vec3| {
+        pivots.0.push(pivot);
+        skeleton.push(name, parent)
+    };
+    let root = add("body", None, mean(joints.hips()));
+    let mut trunk = [root; 4];
+    for (inner, outer) in [(1, 0), (2, 3)] {
+        trunk[inner] = add(TRUNK_NAMES[inner], Some(root), joints.trunk[inner]);
+        trunk[outer] = add(TRUNK_NAMES[outer], Some(trunk[inner]), joints.trunk[outer]);
+    }
+    let mut extend = |last: &mut JointId, name: &str, pivot: Vec3| {
+        *last = add(name, Some(*last), pivot);
+        *last
+    };
+    let [mut front, .., mut rear] = trunk;
+    let neck = [0, 1, 2, 3].map(|link| extend(&mut front, NECK_NAMES[link], joints.neck[link]));
+    let jaw = joints.jaw.map(|jaw| extend(&mut front, "jaw", jaw));
+    let tail = [0, 1, 2].map(|link| extend(&mut rear, TAIL_NAMES[link], joints.tail[link]));
+    let legs = [0, 1, 2, 3].map(|leg| {
+        let (mut last, skipped) = if is_front(leg) { (trunk[0], 0) } else { (trunk[3], 1) };
+        let mut chain = [last; 5];
+        for (link, pivot) in joints.legs[leg].chain().into_iter().enumerate().skip(skipped) {
+            chain[link] = extend(&mut last, &format!("{}{}", LEG_NAMES[leg], LEG_SUFFIXES[link]), pivot);
+        }
+        chain[0] = chain[skipped];
+        chain
+    });
+    (skeleton, pivots, Layout { root, trunk, neck, jaw, tail, legs })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::specimen::{self, HIP_HEIGHT};
+    use crate::math::Vec3;
+
+    #[test]
+    fn a_statue_gets_legs_of_three_segments_and_a_foot_in_order() {
+        let (_, _, body) = specimen::standing();
+        for leg in &body.legs.as_ref().unwrap().each {
+            let heights: Vec<f32> = leg.joints().map(|joint| body.pivots[joint].z).collect();
+            assert_eq!(heights.len(), if leg.index < 2 { 5 } else { 4 });
+            assert!(heights.is_sorted_by(|above, below| above > below), "{heights:?}");
+            assert!((body.pivots[leg.upper].z - HIP_HEIGHT).abs() < 5.0, "{heights:?}");
+        }
+    }
+
+    #[test]
+    fn the_head_is_rigid_with_its_antlers() {
+        let (_, animal, body) = specimen::standing();
+        let in_head = body.share_of("head", &animal);
+        let antlers = (0..in_head.len()).filter(|&vertex| animal.positions[vertex].z > 76.0);
+        assert!(antlers.clone().count() > 0 && antlers.into_iter().all(|vertex| in_head[vertex] > 0.99));
+        assert!((body.nose.unwrap() - Vec3::new(56.0, 0.0, 62.0)).norm() < 8.0, "{:?}", body.nose);
+    }
+}

@@ -1,0 +1,67 @@
+//! A small deer of tubes, for unit tests. It is 60 cm at the back.
+
+use std::fmt::Write;
+
+use super::Body;
+use crate::diagnostics::Log;
+use crate::figure::Figure;
+use crate::import::{self, Request};
+use crate::math::{Vec3, perpendicular};
+use crate::model::Model;
+use crate::pipeline::Pipeline;
+use crate::prepare::place::{self, Animal};
+use crate::source::Source;
+
+pub const HIP_HEIGHT: f32 = 47.0;
+
+pub fn standing() -> (Model, Animal, Body) {
+    striding(0.0)
+}
+
+/// With each paw so many centimetres out of square.
+pub fn striding(step: f32) -> (Model, Animal, Body) {
+    let at = Vec3::new;
+    let mut tubes = vec![
+        (at(-28.0, 0.0, 48.0), at(28.0, 0.0, 48.0), 12.0, 12),
+        (at(22.0, 0.0, 50.0), at(40.0, 0.0, 66.0), 5.0, 6),
+        (at(36.0, 0.0, 68.0), at(56.0, 0.0, 62.0), 5.5, 4),
+        (at(-27.0, 0.0, 54.0), at(-52.0, 0.0, 48.0), 2.0, 6),
+    ];
+    for side in [-1.0, 1.0] {
+        tubes.push((at(41.0, 3.0 * side, 70.0), at(30.0, 12.0 * side, 88.0), 1.0, 3));
+        tubes.extend([-1.0, 1.0].map(|end| {
+            (at(20.0 * end, 7.0 * side, 44.0), at(20.0 * end + step * side * end, 7.0 * side, 0.0), 2.5, 2)
+        }));
+    }
+    let (mut text, mut count) = (String::new(), 0);
+    for (from, to, radius, spans) in tubes {
+        let (along, number) = ((to - from).normalize(), |ring: usize, corner: usize| count + ring * 8 + corner % 8 + 1);
+        for (ring, corner) in (0..spans + 3).flat_map(|ring| (0..8).map(move |corner| (ring, corner))) {
+            let ((sine, cosine), across) =
+                (libm::sincosf(corner as f32 * std::f32::consts::FRAC_PI_4), perpendicular(along));
+            let out = (across * cosine + along.cross(&across) * sine)
+                * if ring == 0 || ring == spans + 2 { 0.0 } else { radius };
+            let point = from.lerp(&to, (ring.clamp(1, spans + 1) - 1) as f32 / spans as f32) + out;
+            writeln!(text, "v {} {} {}", point.x, point.y, point.z).unwrap();
+            if ring > 0 {
+                let [a, b, c, d] = [
+                    number(ring - 1, corner),
+                    number(ring - 1, corner + 1),
+                    number(ring, corner + 1),
+                    number(ring, corner),
+                ];
+                writeln!(text, "f {a} {b} {c}\nf {a} {c} {d}").unwrap();
+            }
+        }
+        count += 8 * (spans + 3);
+    }
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("deer.obj"), text).unwrap();
+    let (source, log) = (Source::open(&folder.path().join("deer.obj"), None).unwrap(), &mut Log::default());
+    let mut model =
+        import::import(&source, &Request { model: None, wanted: &|_| true, repainted: &|_| false }, log).unwrap();
+    let pipeline: Pipeline = toml::from_str("orient = { forward = '+x', up = '+z', scale = 1 }").unwrap();
+    let (animal, _) = place::place(Figure::assemble(&mut model).welded(), &model, &pipeline.orient, log).unwrap();
+    let (animal, body, _) = super::find(animal, &model, None, &pipeline, log).unwrap();
+    (model, animal, body)
+}

@@ -1,0 +1,57 @@
+//! Puts some of the figure's vertices where a clip has them.
+
+use super::Subject;
+use crate::figure::skinning::{Deformable, Pose, positions_of};
+use crate::math::Vec3;
+use crate::payload::skan::Sample;
+use crate::skeleton::ModelPose;
+use crate::skeleton::skin::Skin;
+
+/// One moment of a clip. The default is the rest shape.
+#[derive(Default)]
+pub struct Posture {
+    /// The source's own bones and morphs.
+    pub take: Option<Pose>,
+    /// The skeleton's pose over that.
+    pub joints: Option<ModelPose>,
+}
+
+pub struct Deformer {
+    source: Deformable,
+    rest: Vec<Sample>,
+    skin: Skin,
+}
+
+impl Deformer {
+    pub fn new(subject: Subject, vertices: &[u32]) -> Self {
+        Self::with_shape(subject, vertices, subject.animal.figure.shape.select(vertices))
+    }
+
+    /// `source` is the figure's shape at `vertices`, perhaps with other normals.
+    pub fn with_shape(Subject { animal, body, .. }: Subject, vertices: &[u32], source: Deformable) -> Self {
+        let skin = if body.skeleton.joints.is_empty() { Skin::default() } else { body.skin.select(vertices) };
+        let mut rest = source.samples(&animal.rest_pose);
+        if let Some(squaring) = &body.squaring {
+            skin.move_samples(&mut rest, &squaring.pose);
+        }
+        Self { source, rest, skin }
+    }
+
+    /// Moves the rest shape out along its normals. Takes are left as they are: only the hidden shell is inflated.
+    pub fn inflate(&mut self, distance: f32) {
+        self.rest.iter_mut().for_each(|sample| sample.position += sample.normal * distance);
+    }
+
+    pub fn positions(&self, posture: &Posture) -> Vec<Vec3> {
+        let mut positions =
+            posture.take.as_ref().map_or_else(|| positions_of(&self.rest), |take| self.source.positions(take));
+        posture.joints.iter().for_each(|pose| self.skin.move_positions(&mut positions, pose));
+        positions
+    }
+
+    pub fn samples(&self, posture: &Posture) -> Vec<Sample> {
+        let mut samples = posture.take.as_ref().map_or_else(|| self.rest.clone(), |take| self.source.samples(take));
+        posture.joints.iter().for_each(|pose| self.skin.move_samples(&mut samples, pose));
+        samples
+    }
+}

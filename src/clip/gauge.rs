@@ -1,0 +1,173 @@
+//! Measures what a track does to the skin: how far it stretches, how thin the legs get, and whether the neck tears.
+
+use rustc_hash::FxHashMap;
+
+use super::track::Track;
+use super::{Deformer, Posture, Subject};
+use crate::body::Legs;
+use crate::figure::{compact, pick};
+use crate::lists::{least, quantile};
+use crate::math::{Triangle, Vec3, area_vector, corners, exit_distance, mean, unit_or};
+
+const EDGE_TRIANGLES: usize = 700;
+const LEG_SPOTS: usize = 120;
+const NECK_SPOTS: usize = 1600;
+/// In heights of the back: the legs below this are measured, where they are this thick at least; so is what lies above
+/// this and ahead of the forelegs, where it is this near to touching.
+const LEGS_BELOW: f32 = 0.6;
+const THINNEST: f32 = 0.03;
+const NECK_ABOVE: f32 = 0.4;
+const TOUCHING: f32 = 0.015;
+/// In leg heights. It is added to each edge, so that tiny ones do not count for much.
+const EDGE_SLACK: f32 = 0.01;
+
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Harm {
+    /// The absolute log of an edge's change in length, 99th percentile. Artists' rigs reach 0.65 to 1.4.
+    pub strain: f32,
+    /// The share of their thickness that the legs lose, 90th percentile. Artists' lose about 0.27.
+    pub thinning: f32,
+    /// How far touching points of the head and neck part, in heights of the back, 99th percentile. Artists': 0.02.
+    pub tear: f32,
+}
+
+/// A point on one of `Gauge::triangles`.
+#[derive(Clone, Copy)]
+struct Spot(usize, [f32; 3]);
+
+pub struct Gauge {
+    deformer: Deformer,
+    /// Over the deformer's vertices. The first are there for their edges.
+    triangles: Vec<Triangle>,
+    rest_lengths: Vec<f32>,
+    /// A spot on a leg, the one straight through the leg from it, and how far that is.
+    calipers: Vec<(Spot, Spot, f32)>,
+    touching: Vec<[Spot; 2]>,
+    back: f32,
+    slack: f32,
+}
+
+impl Spot {
+    fn at(self, triangles: &[Triangle], positions: &[Vec3]) -> Vec3 {
+        corners(positions, triangles[self.0]).iter().zip(self.1).map(|(corner, weight)| corner * weight).sum()
+    }
+
+    /// Faces are clockwise, so their area vectors point inward.
+    fn inward(self, triangles: &[Triangle], positions: &[Vec3]) -> Vec3 {
+        unit_or(area_vector(corners(positions, triangles[self.0])), Vec3::zeros())
+    }
+}
+
+/// Spots spread evenly by area over the `chosen` triangles.
+fn scatter(triangles: &[Triangle], positions: &[Vec3], chosen: &[usize], count: usize) -> Vec<Spot> {
+    let area = |&triangle: &usize| area_vector(corners(positions, triangles[triangle])).norm();
+    let (each, mut owed, mut spots) = (chosen.iter().map(area).sum::<f32>() / count as f32, 0.5, Vec::new());
+    for triangle in chosen {
+        owed += area(triangle) / each;
+        while owed >= 1.0 && spots.len() < count {
+            // Two irrational steps, which never fall into a pattern.
+            let [u, v] = [0.754_877_7, 0.569_840_3].map(|step: f32| (step * (spots.len() + 1) as f32).fract());
+            spots
+                .push(Spot(*triangle, if u + v < 1.0 { [1.0 - u - v, u, v] } else { [u + v - 1.0, 1.0 - u, 1.0 - v] }));
+            owed -= 1.0;
+        }
+    }
+    spots
+}
+
+fn calipers(subject: Subject, legs: &Legs) -> Vec<(Spot, Spot, f32)> {
+    let (triangles, positions) = (&subject.animal.figure.triangles, &subject.animal.positions);
+    let low: Vec<usize> =
+        (0..triangles.len()).filter(|&t| mean(corners(positions, triangles[t])).z < LEGS_BELOW * legs.back).collect();
+    let mut calipers = Vec::new();
+    for leg in &legs.each {
+        let own: Vec<usize> =
+            low.iter().copied().filter(|&t| leg.pull(&subject.body.skin, triangles[t][0] as usize) > 0.02).collect();
+        for near in scatter(triangles, positions, &own, LEG_SPOTS / 4) {
+            let (from, inward) = (near.at(triangles, positions), near.inward(triangles, positions));
+            let exits = own
+                .iter()
+                .filter_map(|&wall| Some((wall, exit_distance(from, inward, corners(positions, triangles[wall]))?)));
+            if let Some((wall, depth)) = least(exits, |exit| exit.1).filter(|exit| exit.1 > THINNEST * legs.back) {
+                let [a, b, c] = corners(positions, triangles[wall]).map(|corner| corner - from - inward * depth);
+                let weights = Vec3::new(b.cross(&c).norm(), c.cross(&a).norm(), a.cross(&b).norm());
+                calipers.push((near, Spot(wall, (weights / weights.sum()).into()), depth));
+            }
+        }
+    }
+    calipers
+}
+
+fn touching(subject: Subject, legs: &Legs) -> Vec<[Spot; 2]> {
+    let (triangles, positions, reach) =
+        (&subject.animal.figure.triangles, &subject.animal.positions, TOUCHING * legs.back);
+    let is_ahead = |middle: Vec3| middle.x > legs.each[0].stand.x && middle.z > NECK_ABOVE * legs.back;
+    let ahead: Vec<usize> =
+        (0..triangles.len()).filter(|&t| is_ahead(mean(corners(positions, triangles[t])))).collect();
+    let (mut cells, mut pairs) = (FxHashMap::<[i32; 3], Vec<(Spot, Vec3)>>::default(), Vec::new());
+    for spot in scatter(triangles, positions, &ahead, NECK_SPOTS) {
+        // The pairs that a cell's wall parts are missed, which leaves a fair sample.
+        let place = spot.at(triangles, positions);
+        let cell = cells.entry(place.map(|value| (value / (4.0 * reach)).floor() as i32).into()).or_default();
+        pairs.extend(
+            cell.iter().filter(|(_, other)| (other - place).norm() < reach).take(3).map(|&(other, _)| [other, spot]),
+        );
+        cell.push((spot, place));
+    }
+    pairs
+}
+
+impl Gauge {
+    pub fn new(subject: Subject, legs: &Legs) -> Self {
+        let all = &subject.animal.figure.triangles;
+        let (mut calipers, mut touching) = rayon::join(|| calipers(subject, legs), || touching(subject, legs));
+        let mut triangles: Vec<Triangle> = all.iter().copied().step_by(all.len() / EDGE_TRIANGLES + 1).collect();
+        let edged = triangles.len();
+        for spot in calipers.iter_mut().flat_map(|(near, far, _)| [near, far]).chain(touching.as_flattened_mut()) {
+            triangles.push(all[std::mem::replace(&mut spot.0, triangles.len())]);
+        }
+        // One vertex for each place, since seams and facets repeat them.
+        let used = compact(&mut triangles, subject.animal.positions.len());
+        let (place, firsts) = crate::figure::places(&pick(&subject.animal.positions, &used));
+        triangles.iter_mut().for_each(|triangle| *triangle = corners(&place, *triangle));
+        let (deformer, slack) = (Deformer::new(subject, &pick(&used, &firsts)), EDGE_SLACK * legs.height);
+        let rest = deformer.positions(&Posture::default());
+        let rest_lengths = edge_lengths(&triangles[..edged], &rest, slack).collect();
+        Self { deformer, triangles, rest_lengths, calipers, touching, back: legs.back, slack }
+    }
+
+    /// At the track's keys, but for the last, which is a loop's first again.
+    pub fn harm(&self, subject: Subject, track: &Track) -> Harm {
+        let (triangles, mut ratios) = (&self.triangles[..], vec![1.0f32; self.rest_lengths.len()]);
+        let (mut losses, mut gaps) = (vec![0.0f32; self.calipers.len()], vec![0.0f32; self.touching.len()]);
+        for key in 0..track.poses.len() - 1 {
+            let mut positions = self
+                .deformer
+                .positions(&Posture { take: None, joints: Some(track.model_pose(&subject.body.skeleton, key)) });
+            // Baking flattens what sinks into the ground, and that harms the skin too.
+            positions.iter_mut().for_each(|position| position.z = position.z.max(0.0));
+            for ((ratio, then), now) in
+                ratios.iter_mut().zip(&self.rest_lengths).zip(edge_lengths(triangles, &positions, self.slack))
+            {
+                *ratio = ratio.max(now.max(*then) / now.min(*then));
+            }
+            let between = |from: Spot, to: Spot| to.at(triangles, &positions) - from.at(triangles, &positions);
+            for (loss, &(near, far, depth)) in losses.iter_mut().zip(&self.calipers) {
+                *loss = loss.max(1.0 - between(near, far).dot(&near.inward(triangles, &positions)) / depth);
+            }
+            gaps.iter_mut().zip(&self.touching).for_each(|(gap, &[a, b])| *gap = gap.max(between(a, b).norm()));
+        }
+        Harm {
+            strain: libm::logf(quantile(ratios, 0.99).max(1.0)),
+            thinning: quantile(losses, 0.9),
+            tear: quantile(gaps, 0.99) / self.back,
+        }
+    }
+}
+
+fn edge_lengths<'a>(triangles: &'a [Triangle], positions: &'a [Vec3], slack: f32) -> impl Iterator<Item = f32> + 'a {
+    triangles
+        .iter()
+        .map(|&triangle| corners(positions, triangle))
+        .flat_map(move |[a, b, c]| [a - b, b - c, c - a].map(|edge| edge.norm() + slack))
+}

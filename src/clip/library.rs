@@ -1,0 +1,88 @@
+//! The standard clips and the motions that an animal can use: the built-in ones for its feet, and the pipeline's.
+
+use indexmap::IndexMap;
+
+use super::waves::Waves;
+use crate::anatomy::LEG_NAMES;
+use crate::body::Body;
+use crate::diagnostics::{Error, Result};
+use crate::pipeline::{ClipKeys, MotionKeys, Pipeline, builtin};
+use crate::species::Foot;
+
+pub struct Library {
+    /// A later one replaces an earlier one's clips and motions.
+    built_in: Vec<&'static Pipeline>,
+    motions: IndexMap<String, Waves>,
+}
+
+impl Library {
+    pub fn new(body: &Body, pipeline: &Pipeline) -> Result<Self> {
+        let built_in = builtin::motions(body.legs.as_ref().map_or(Foot::Toe, |legs| legs.foot));
+        let mut motions = IndexMap::new();
+        // They serve any rig, so they may name joints that this one lacks.
+        for (name, motion) in built_in.iter().flat_map(|library| &library.motions) {
+            motions.insert(name.clone(), resolved(body, motion).0);
+        }
+        for (name, motion) in &pipeline.motions {
+            let (waves, unknown) = resolved(body, motion);
+            if let Some(joint) = unknown {
+                let paws = LEG_NAMES.map(|leg| format!("{leg}_paw"));
+                let known =
+                    body.skeleton.names().chain(paws.iter().filter(|_| body.legs.is_some()).map(String::as_str));
+                return Err(Error::unknown("joint", joint, known).at_key(format!("motion.{name}.{joint}")));
+            }
+            if let Some((joint, ..)) = waves.0.iter().find(|(.., wave)| {
+                !wave.curve.is_sorted_by(|a, b| a[0] < b[0])
+                    || wave.curve.iter().any(|point| !(0.0..=1.0).contains(&point[0]) || point[1].abs() > 360.0)
+            }) {
+                let remedy = "give [phase, value] points, with phases rising from 0 to 1 and values within 360";
+                return Err(Error::new("this `curve` is out of order or range", remedy)
+                    .at_key(format!("motion.{name}.{}", body.skeleton.joints[*joint].name)));
+            }
+            motions.insert(name.clone(), waves);
+        }
+        Ok(Self { built_in, motions })
+    }
+
+    pub fn standard(&self, name: &str) -> Option<&'static ClipKeys> {
+        self.built_in.iter().rev().flat_map(|library| &library.listed_clips).find(|clip| clip.name == name)
+    }
+
+    /// A later motion replaces an earlier one's wave for a joint and axis. `key` is their clip's.
+    pub fn waves(&self, motions: &[impl AsRef<str>], key: &str) -> Result<Waves> {
+        let mut all = Waves::default();
+        for (i, name) in motions.iter().map(AsRef::as_ref).enumerate() {
+            let unknown = || {
+                Error::unknown("motion", name, self.motions.keys().map(String::as_str))
+                    .at_key(format!("{key}.motions.{i}"))
+            };
+            for (joint, channel, wave) in &self.motions.get(name).ok_or_else(unknown)?.0 {
+                *all.entry(*joint, *channel) = wave.clone();
+            }
+        }
+        Ok(all)
+    }
+}
+
+/// The motion's waves, and the first joint that the body lacks.
+fn resolved<'a>(body: &Body, motion: &'a MotionKeys) -> (Waves, Option<&'a String>) {
+    let (mut waves, mut unknown) = (Waves::default(), None);
+    for (name, keys) in motion {
+        let paw = || {
+            body.legs
+                .iter()
+                .flat_map(|legs| &legs.each)
+                .find(|leg| name.strip_suffix("_paw") == Some(LEG_NAMES[leg.index]))
+        };
+        match body.skeleton.find(name).or_else(|| Some(paw()?.foot)) {
+            Some(joint) => waves.0.extend(
+                keys.waves()
+                    .into_iter()
+                    .enumerate()
+                    .filter_map(|(channel, wave)| Some((joint, channel, wave?.clone()))),
+            ),
+            None => unknown = unknown.or(Some(name)),
+        }
+    }
+    (waves, unknown)
+}

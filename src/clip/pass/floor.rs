@@ -1,0 +1,62 @@
+//! Keeps a frame on the ground. It works on the baked vertices, since only they tell what touches.
+
+use crate::clip::Clip;
+use crate::lists::{quantile, smallest};
+
+/// How far a toe may sink, as a share of the animal's diagonal, and be flattened rather than lift the whole frame.
+const GRAZE: f32 = 0.01;
+/// The share of the vertices that may graze.
+const FEW: f32 = 0.05;
+
+pub struct Floor {
+    /// Vertices of the coat.
+    pub soles: Vec<usize>,
+    pub is_tail: Vec<bool>,
+    /// The animal's diagonal.
+    pub size: f32,
+}
+
+impl Floor {
+    /// How far a frame must rise, given the height of each vertex of its coat. What is then under the ground is flattened.
+    pub fn rise(&self, clip: &Clip, heights: &[f32]) -> f32 {
+        match (&clip.take, clip.lying) {
+            _ if clip.planted => 0.0,
+            (None, true) => -self.lowest(heights).max(0.0),
+            // Waves know nothing of the ground, so the animal is let down until a sole touches.
+            (None, false) => {
+                self.soles.iter().map(|&vertex| heights[vertex]).reduce(f32::min).map_or(0.0, |lowest| -lowest.max(0.0))
+            }
+            (Some(_), true) => {
+                let settled = -self.lowest(heights) - 0.5 * GRAZE * self.size;
+                if settled < 0.0 { settled } else { self.lift(heights) }
+            }
+            (Some(_), false) => self.lift(heights),
+        }
+    }
+
+    fn lowest(&self, heights: &[f32]) -> f32 {
+        smallest(heights.iter().zip(&self.is_tail).filter(|(_, is_tail)| !**is_tail).map(|(&z, _)| z)).min(f32::MAX)
+    }
+
+    /// So that only a grazing toe or tail is left under the ground.
+    fn lift(&self, heights: &[f32]) -> f32 {
+        let (graze, few) = (GRAZE * self.size, FEW * heights.len() as f32);
+        let sunken: Vec<f32> = heights.iter().copied().filter(|&z| z < -0.1 * graze).collect();
+        let bulk = if sunken.len() as f32 > few {
+            -quantile(sunken.iter().copied(), few / sunken.len() as f32) - 0.1 * graze
+        } else {
+            0.0
+        };
+        (-self.lowest(heights) - graze).max(bulk).max(0.0)
+    }
+}
+
+#[test]
+fn a_take_that_sinks_is_lifted_and_one_that_lies_in_the_air_is_let_down() {
+    let floor = Floor { soles: vec![0], is_tail: vec![false, false, true], size: 100.0 };
+    let take = |lying| Clip { take: Some(Default::default()), lying, ..Clip::default() };
+    assert_eq!(floor.rise(&take(false), &[20.0, 30.0, 5.0]), 0.0);
+    assert_eq!(floor.rise(&take(true), &[20.0, 30.0, 5.0]), -20.5);
+    assert!(floor.rise(&take(false), &[-10.0, 30.0, 5.0]) > 9.0);
+    assert_eq!(floor.rise(&Clip::default(), &[4.0, 2.0, 5.0]), -4.0);
+}

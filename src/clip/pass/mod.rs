@@ -1,0 +1,6 @@
+//! What is done to a clip once it has its poses. The passes run in this order: `nose`, `lie` or `plant`, and `floor`.
+
+pub mod floor;
+pub(super) mod lie;
+pub(super) mod nose;
+pub(super) mod plant;

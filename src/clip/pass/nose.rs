@@ -1,0 +1,81 @@
+//! Brings the head to a height.
+
+use crate::body::Body;
+use crate::clip::waves::{PITCH, Waves};
+use crate::math::pitch_of;
+
+/// In degrees below level: a steeper neck would swing the head back into the chest, and a steeper muzzle would tuck
+/// under the neck.
+const STEEPEST_NECK: f32 = 78.0;
+const STEEPEST_MUZZLE: f32 = 74.0;
+/// In degrees: the most that the head tips up against the neck, and that a neck bends.
+const MOST_LIFT: f32 = 62.0;
+const MOST_BEND: f32 = 125.0;
+/// How many times its written holds a built-in motion may take.
+const MOST_STRETCH: f32 = 2.0;
+const SEARCH_STEPS: usize = 7;
+
+/// The amount within `range` at which `height_at`, which falls as the amount grows, comes down to `wanted`.
+fn search(mut range: [f32; 2], wanted: f32, height_at: impl Fn(f32) -> f32) -> f32 {
+    if height_at(range[1]) >= wanted {
+        return range[1];
+    }
+    for _ in 0..SEARCH_STEPS {
+        let middle = (range[0] + range[1]) / 2.0;
+        range[usize::from(height_at(middle) < wanted)] = middle;
+    }
+    range[0]
+}
+
+/// As much of the holds as brings the head down to `wanted`, and no more. `lowest` tells how low some waves bring it.
+pub fn eased(waves: &Waves, wanted: f32, lowest: impl Fn(&Waves) -> f32) -> Waves {
+    waves.scaled(search([0.0, 1.0], wanted, |amount| lowest(&waves.scaled(amount, 1.0))), 1.0)
+}
+
+/// Adds to `waves` as much of the holds of `reaching` as it takes, which may be more than is written, or the reverse.
+/// The neck goes first, as far as its `suppleness` from 0 to 1 allows, and the shoulders come down for the rest.
+pub fn reached(
+    body: &Body,
+    waves: &Waves,
+    reaching: &Waves,
+    suppleness: f32,
+    wanted: f32,
+    lowest: impl Fn(&Waves) -> f32,
+) -> Waves {
+    let with = |amount: f32| {
+        let mut added = reaching.scaled(amount, 0.0);
+        limit_neck(body, &mut added, suppleness);
+        let mut all = waves.clone();
+        added.0.iter().for_each(|(joint, channel, wave)| all.entry(*joint, *channel).hold += wave.hold);
+        all
+    };
+    let range = if lowest(waves) > wanted { [0.0, MOST_STRETCH] } else { [-0.25, 0.0] };
+    with(search(range, wanted, |amount| lowest(&with(amount))))
+}
+
+fn limit_neck(body: &Body, waves: &mut Waves, suppleness: f32) {
+    let (Some(neck), Some(head)) = (body.skeleton.find("neck"), body.skeleton.find("head")) else { return };
+    let hold =
+        |name: &str| body.skeleton.find(name).and_then(|joint| waves.get(joint, PITCH)).map_or(0.0, |wave| wave.hold);
+    let (trunk, steepness) = (hold("body") + hold("spine"), |direction| pitch_of(direction).to_degrees());
+    let room = STEEPEST_NECK - steepness(body.pivots[head] - body.pivots[neck]);
+    let bend = hold("neck").min((room - trunk).max(0.0)).min(suppleness * room.min(MOST_BEND));
+    let muzzle = body.nose.map_or(0.0, |nose| steepness(nose - body.pivots[head]));
+    let nod = hold("head").min(STEEPEST_MUZZLE.max(muzzle) - muzzle - trunk - bend).max(-MOST_LIFT * suppleness);
+    (waves.entry(neck, PITCH).hold, waves.entry(head, PITCH).hold) = (bend, nod);
+}
+
+#[test]
+fn the_nose_reaches_the_ground_with_the_muzzle_still_ahead() {
+    use crate::skeleton::carry;
+    let (_, _, body) = crate::body::specimen::standing();
+    let library = crate::clip::library::Library::new(&body, &Default::default()).unwrap();
+    let head = body.skeleton.find("head").unwrap();
+    let ends = |waves: &Waves| {
+        let model = waves.track(&body, 1, vec![body.base()]).model_pose(&body.skeleton, 0);
+        [body.pivots[head], body.nose.unwrap()].map(|point| carry(&model[head], point))
+    };
+    let reaching = library.waves(&["reaching"], "").unwrap();
+    let [skull, nose] = ends(&reached(&body, &Waves::default(), &reaching, 1.0, 3.0, |waves| ends(waves)[1].z));
+    assert!((3.0..5.0).contains(&nose.z) && nose.x > skull.x && skull.x > 20.0, "{skull:?} {nose:?}");
+}
