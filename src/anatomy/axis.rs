@@ -10,11 +10,14 @@ const OFF_MIDLINE_PENALTY: f32 = 0.8;
 const HEIGHT_PENALTY: f32 = 0.15;
 /// The skull's share of the way from the nose to the base of the neck: on a slender neck, and on one as thick as the
 /// body, where the ears lie far back.
-const SKULL_SHARES: (f32, f32) = (0.46, 0.7);
+const SKULL_SHARES: (f32, f32) = (0.46, 0.6);
 /// The neck's radius in body radii, from slender to thick.
 const NECK_GIRTHS: (f32, f32) = (0.45, 0.8);
 /// In body radii.
 const LONGEST_SKULL: f32 = 2.0;
+const WIDEST_NECK: f32 = 1.25;
+/// A share of the way from the base of the neck to the nose.
+const SHORTEST_NECK: f32 = 0.33;
 /// A head this much wider than the neck behind it marks the throat.
 const HEAD_SWELL: f32 = 1.12;
 /// Near the rump, a ring this many times as wide as the tail so far, or this many body radii, is the body.
@@ -36,15 +39,18 @@ pub fn head(surface: &Surface, is_leg: &[bool], neck: Vec3, torso: &Torso) -> (V
     let to_neck = quantile(collar.map(|point| from_nose[point]), 0.4).max((surface.points[nose] - neck).norm());
     let ring = |share: f32| {
         let length = (share * to_neck).min(LONGEST_SKULL * torso.radius);
-        let points: Vec<Point> =
-            surface.all().filter(|&point| (from_nose[point] - length).abs() < surface.step).collect();
+        // Horns are as far from the nose as the neck is, but they lie off the way to it.
+        let way = unit_or(neck - surface.points[nose], -Vec3::x());
+        let is_on_the_way = |point: Point| (surface.points[point] - neck).cross(&way).norm() < WIDEST_NECK * torso.radius;
+        let points: Vec<Point> = surface.all().filter(|&point| (from_nose[point] - length).abs() < surface.step && is_on_the_way(point)).collect();
         let centre = surface.centre(points.iter().copied()).unwrap_or(neck.lerp(&surface.points[nose], 1.0 - share));
         (centre, quantile(points.iter().map(|&point| (surface.points[point] - centre).norm()), 0.5))
     };
     let thickness = ramp(ring(0.6).1 / torso.radius, NECK_GIRTHS.0, NECK_GIRTHS.1);
     let head = ring(SKULL_SHARES.0 + thickness * (SKULL_SHARES.1 - SKULL_SHARES.0)).0;
     let throat = throat(surface, is_leg, neck, head).filter(|throat| (throat - neck).norm() < (head - neck).norm());
-    (throat.unwrap_or(head), surface.points[nose])
+    let (head, way) = (throat.unwrap_or(head), surface.points[nose] - neck);
+    (head + way * (SHORTEST_NECK - (head - neck).norm() / way.norm()).max(0.0), surface.points[nose])
 }
 
 /// The way that a neck leaves the body.

@@ -24,6 +24,8 @@ const ELBOW_BEHIND: f32 = 0.04;
 const STIFLE_AHEAD: f32 = 0.08;
 /// The elbow's and the stifle's least and greatest height, as shares of the leg's.
 const MIDDLE_HEIGHTS: (f32, f32) = (0.58, 0.74);
+/// The wrist and the hock lie no higher than these shares of the way up to them.
+const KNEE_UNDER_MIDDLE: [f32; 2] = [0.56, 0.66];
 /// How far the top of the shoulder blade lies from the shoulder toward the back.
 const BLADE_RISE: f32 = 0.75;
 /// A paw's length in leg heights, under which it is a hoof and over which it is a flat foot.
@@ -185,7 +187,9 @@ fn leg_joints(surface: &Surface, limb: &Limb, hip: Vec3, torso: &Torso, foot: Fo
     const FREE: f32 = 0.75;
     let paw = limb.along(surface, 0.0);
     let (height, [wrist, hock, ankle]) = (hip.z - paw.z, proportions(foot));
-    let centre = |share: f32| limb.centre_at(surface, paw.z + (share * height).min(FREE * limb.length()));
+    let middle_z = limb.top.clamp(paw.z + MIDDLE_HEIGHTS.0 * height, paw.z + MIDDLE_HEIGHTS.1 * height);
+    let highest = (FREE * limb.length()).min(KNEE_UNDER_MIDDLE[leg / 2] * (middle_z - paw.z));
+    let centre = |share: f32| limb.centre_at(surface, paw.z + (share * height).min(highest));
     // The hock is the point that juts farthest back, and a wrist that is bent juts forward.
     let jut = |knee: &Vec3| (knee.x - paw.lerp(&hip, (knee.z - paw.z) / height).x) * bend_sign(leg);
     let choices = if is_front(leg) {
@@ -194,7 +198,6 @@ fn leg_joints(surface: &Surface, limb: &Limb, hip: Vec3, torso: &Torso, foot: Fo
         [-0.06, 0.0, 0.06].map(|off| hock + off)
     };
     let lower = least(choices.map(centre), |knee| -jut(knee)).unwrap_or(paw);
-    let middle_z = limb.top.clamp(paw.z + MIDDLE_HEIGHTS.0 * height, paw.z + MIDDLE_HEIGHTS.1 * height);
     let (upper_ahead, middle_ahead) = if is_front(leg) { (SHOULDER_AHEAD, -ELBOW_BEHIND) } else { (0.0, STIFLE_AHEAD) };
     let mut joints = LegLandmarks {
         blade: hip + Vec3::z() * (BLADE_RISE * (torso.backs[0] - hip.z)).min(0.35 * height),

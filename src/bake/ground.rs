@@ -5,7 +5,7 @@ use indexmap::IndexMap;
 use super::adapt;
 use super::frames::Baked;
 use crate::anatomy::{LEG_NAMES, bend_sign};
-use crate::body::{Leg, Legs, sole_centre};
+use crate::body::{FAINT_PULL, Leg, Legs, sole_centre};
 use crate::clip::{self, Clip};
 use crate::diagnostics::{Error, Result};
 use crate::figure::skinning::positions_of;
@@ -21,8 +21,7 @@ use crate::units::{Centimetres, round_to};
 
 /// The game's `paw` weight lays a paw flat on the slope, and cancels its roll by as much.
 const ROLLING_PAW: f32 = 0.15;
-/// Each row costs the game time, so a vertex that follows a leg less than this has none. The script's fox lists more.
-const FAINT_PULL: f32 = 0.04;
+/// The script's fox has a row for every vertex that follows a leg at all.
 const FAINT_DECLARED_PULL: f32 = 0.001;
 
 pub fn rig(inputs: &Inputs, legs: &Legs, paw_ramp: [Centimetres; 2], coat: &Mesh, baked: &Baked) -> Result<GroundRig> {
@@ -125,7 +124,10 @@ impl Exporter<'_> {
         let row = |&vertex: &u32| {
             let (source, Sample { position, normal }) = (source(vertex) as usize, section.rest[vertex as usize]);
             let lower = body.skin.share(source, |joint| joint == leg.lower || joint == leg.foot);
-            let upper = short((leg.pull(&body.skin, source) - lower).clamp(0.0, 1.0));
+            let pull = leg.pull(&body.skin, source);
+            // It starts from nothing where the rows do, so that a slope leaves no step in the skin.
+            let eased = if body.is_declared { 1.0 } else { ramp(pull, FAINT_PULL, 1.0) / pull };
+            let (upper, lower) = (short(((pull - lower) * eased).clamp(0.0, 1.0)), lower * eased);
             let paw = match self.is_scripted() {
                 true if leg.sole.binary_search(&(source as u32)).is_ok() => 1.0,
                 true => ramp(animal.positions[source].z, self.paw_ramp[0].0, self.paw_ramp[1].0),

@@ -108,7 +108,7 @@ impl Artist {
             let own = (0..self.bones.len()).filter(|&bone| owners[bone] == Some(leg));
             *joints = snap_leg(joints, own.map(|bone| self.bones[bone].origin).collect(), leg);
         }
-        if let Some(head) = self.head(found, animal) {
+        if let Some(head) = self.head(found, animal, &owners) {
             snapped.neck = self.neck(found, head, &owners);
             snapped.jaw = self.jaw(head, found.nose);
         }
@@ -137,32 +137,33 @@ impl Artist {
         carried.iter().map(|legs| legs.is_power_of_two().then(|| legs.trailing_zeros() as usize)).collect()
     }
 
-    /// Of the bones that carry the nose, the one named as the head, or else the nearest to the back of the skull.
-    fn head(&self, found: &Landmarks, animal: &Animal) -> Option<usize> {
+    fn holds_a_leg(&self, bone: usize, owners: &[Option<usize>]) -> bool {
+        (0..self.bones.len()).any(|other| owners[other].is_some() && self.descends(other, bone))
+    }
+
+    /// Of the bones that carry the nose: the one named as the head, or else the one that ears and jaw branch from, or
+    /// else the nearest to the back of the skull.
+    fn head(&self, found: &Landmarks, animal: &Animal, owners: &[Option<usize>]) -> Option<usize> {
         let nose = least(0..animal.positions.len(), |&vertex| (animal.positions[vertex] - found.nose).norm_squared())?;
         let slack = HEAD_SLACK * (found.nose - found.neck[0]).norm();
         let miss = |&bone: &usize| {
             let Bone { origin, name, .. } = &self.bones[bone];
-            let off = (origin - found.head()).norm() / slack;
-            if says(name, &["jaw", "mouth", "nose", "tongue"]) {
-                2.0
-            } else {
-                off - 0.5 * f32::from(says(name, &["head", "skull"]))
-            }
+            let branches = self.bones.iter().filter(|other| other.parent == Some(bone)).count() > 1;
+            let is_named = says(name, &["head", "skull"]) && !says(name, &["end", "tip", "jaw"]);
+            let is_muzzle = says(name, &["jaw", "mouth", "nose", "snout", "tongue"]);
+            (origin - found.head()).norm() / slack - f32::from(is_named) - 0.6 * f32::from(branches) + f32::from(is_muzzle)
         };
-        least(self.lineage(least(self.weights(animal, nose), |weight| -weight.1)?.0), miss)
-            .filter(|bone| miss(bone) < 1.0)
+        let carriers = self.lineage(least(self.weights(animal, nose), |weight| -weight.1)?.0);
+        least(carriers.take_while(|&bone| !self.holds_a_leg(bone, owners)), miss).filter(|bone| miss(bone) < 1.0)
     }
 
     /// With fewer bones than joints, several joints lie in one place.
     fn neck(&self, found: &Landmarks, head: usize, owners: &[Option<usize>]) -> [Vec3; 4] {
-        let holds_a_leg =
-            |bone: usize| (0..self.bones.len()).any(|other| owners[other].is_some() && self.descends(other, bone));
         let (skull, base) = (self.bones[head].origin, found.neck[0]);
         let mut line: Vec<Vec3> = self
             .lineage(head)
             .skip(1)
-            .take_while(|&bone| !holds_a_leg(bone))
+            .take_while(|&bone| !self.holds_a_leg(bone, owners))
             .map(|bone| self.bones[bone].origin)
             .collect();
         line.reverse();
@@ -194,9 +195,8 @@ impl Artist {
         let (hips, width) = (left.lerp(&right, 0.5), right.y - left.y);
         let is_tail = |&bone: &usize| {
             let Bone { centre, origin, name, .. } = &self.bones[bone];
-            let holds_a_leg = (0..self.bones.len()).any(|other| owners[other].is_some() && self.descends(other, bone));
             let trails = centre.x < hips.x - 0.5 * width && origin.x < hips.x && centre.z > 0.0;
-            !holds_a_leg
+            !self.holds_a_leg(bone, owners)
                 && self.lineage(bone).all(|up| owners[up].is_none())
                 && centre.x < hips.x
                 && (trails || says(name, &["tail"]))

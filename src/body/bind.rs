@@ -5,18 +5,18 @@
 
 use super::artist::Artist;
 use super::found::Layout;
-use crate::anatomy::is_front;
+use crate::anatomy::{is_front, partner};
 use crate::anatomy::landmarks::Landmarks;
 use crate::anatomy::regions::{self, Regions};
 use crate::anatomy::torso::Torso;
 use crate::lists::least;
-use crate::math::{Quat, Vec3, smoothstep, unit_or};
+use crate::math::{Bounds, Quat, Vec3, smoothstep, unit_or};
 use crate::prepare::place::Animal;
 use crate::skeleton::skin::{Blending, Skin};
 use crate::skeleton::{JointId, Pivots};
 use crate::units::Centimetres;
 
-pub const LIMBS: usize = 6;
+const LIMBS: usize = 6;
 const NECK: usize = 4;
 const TAIL: usize = 5;
 const LINKS: usize = 5;
@@ -26,6 +26,12 @@ const TRUNK_BLEND: f32 = 0.24;
 /// more: as many times its radius.
 const LEG_BLENDS: [f32; 3] = [0.16, 0.12, 0.07];
 const BLEND_PER_RADIUS: f32 = 1.3;
+const LONGEST_BLEND: f32 = 0.3;
+/// How much lower a point counts for lying ahead of the ankle, so that the top of a long paw goes with its sole.
+const INSTEP: f32 = 0.7;
+/// The artist's weights may give a joint this many times the share that the shape gives it. Broader ones suit only the
+/// artist's own small steps, and would drag the belly along in ours.
+const MOST_PULL: f32 = 2.5;
 /// A bone lies at a joint within this many leg heights.
 const AT_JOINT: f32 = 0.005;
 /// A bone is in a limb if the shape says so of this much of its skin, or of this much and it hangs from that limb.
@@ -33,6 +39,8 @@ const MOSTLY: f32 = 0.6;
 const PARTLY: f32 = 0.1;
 /// The artist's weights serve a limb if they agree with the shape on this much of its far end.
 const AGREEMENT: f32 = 0.85;
+/// And if this much of what they move is in that limb.
+const CONFINED: [f32; LIMBS] = [0.46, 0.46, 0.46, 0.46, 0.7, 0.0];
 /// A smaller weight is none.
 const FAINT: f32 = 0.002;
 
@@ -66,16 +74,14 @@ impl<'a> Own<'a> {
         let (surface, regions) = (&animal.surface, regions::find(&animal.surface, joints, torso));
         let downs = [0, 1, 2, 3].map(|leg| {
             let (chain, height) = (joints.legs[leg].chain(), joints.legs[leg].height());
-            let at_wrist = surface.all().filter(|&point| {
-                regions.leg[point].is_some_and(|pull| pull.0 == leg && pull.1 > 0.9)
-                    && (surface.points[point].z - chain[3].z).abs() < surface.step
-            });
-            let radius =
-                crate::lists::quantile(at_wrist.map(|point| (surface.points[point] - chain[3]).xy().norm()), 0.5);
+            let is_own = |point: &usize| regions.leg[*point].is_some_and(|pull| pull.0 == leg && pull.1 > 0.5);
+            let own: Vec<Vec3> = surface.all().filter(is_own).map(|point| surface.points[point]).collect();
+            // From front to back, which is the way that it bends.
+            let radius = |joint: Vec3| Bounds::of(own.iter().copied().filter(|point| (point.z - joint.z).abs() < surface.step)).size().x / 2.0;
             [1, 2, 3].map(|link| {
                 let [above, below] = [link, link + 1].map(|end| unit_or(chain[end] - chain[end - 1], -Vec3::z()));
                 unit_or(above + below - Vec3::z(), -Vec3::z())
-                    / (LEG_BLENDS[link - 1] * height).max(BLEND_PER_RADIUS * radius)
+                    / (LEG_BLENDS[link - 1] * height).max((BLEND_PER_RADIUS * radius(chain[link])).min(LONGEST_BLEND * height))
             })
         });
         let [a, b, c, d] = layout.legs.map(|leg| leg.to_vec());
@@ -97,8 +103,10 @@ impl<'a> Own<'a> {
                 let past = |link: usize| {
                     smoothstep((position - joints.chain()[link]).dot(&self.downs[leg][link - 1]), -1.0, 1.0)
                 };
+                let [place, ankle] = [position, joints.foot].map(|point| self.tilts[leg] * (point - joints.paw));
+                let level = place.z - INSTEP * (place.x - ankle.x - 0.4 * ankle.z).clamp(0.0, ankle.z) * smoothstep(place.z, 2.0 * ankle.z, ankle.z);
                 let upper = if is_front(leg) { past(1) } else { 1.0 };
-                [1.0, upper, past(2), past(3), smoothstep((self.tilts[leg] * (position - joints.paw)).z, high.0, low.0)]
+                [1.0, upper, past(2), past(3), smoothstep(level, high.0, low.0)]
             }
         };
         if let (NECK, Some(jaw)) = (limb, self.joints.jaw) {
@@ -175,15 +183,17 @@ impl<'a> Assignment<'a> {
         let mut assignment = Self { artist, places: Vec::new(), jointed: Default::default(), serves: [false; LIMBS] };
         for (bone, means) in artist.bones.iter().zip(&means) {
             let inherited = bone.parent.and_then(|parent| assignment.places[parent]);
+            // The shape often misses a tail, but a spine that starts at its root leads forward.
+            let is_in = |limb: usize| if limb == TAIL { bone.centre.x < own.joints.legs[2].upper.x } else { means[limb][0] > PARTLY };
             let at_joint = |limb: usize| {
                 let links = (0..own.chains[limb].len())
                     .filter(move |&link| (pivots[own.chains[limb][link]] - bone.origin).norm() < near);
-                links.map(move |link| (limb, link)).filter(move |_| limb == TAIL || means[limb][0] > PARTLY)
+                links.map(move |link| (limb, link)).filter(move |_| is_in(limb))
             };
             let joints: Vec<(usize, usize)> = (0..LIMBS).flat_map(at_joint).collect();
             joints.iter().for_each(|&(limb, link)| assignment.jointed[limb][link] = true);
             let likeliest = least(0..LIMBS, |&limb| -means[limb][0]).filter(|&limb| means[limb][0] > MOSTLY);
-            let hangs_from = inherited.map(|place| place.0).filter(|&limb| limb >= NECK || means[limb][0] > PARTLY);
+            let hangs_from = inherited.map(|place| place.0).filter(|&limb| limb == NECK || is_in(limb));
             let by_skin = |limb: usize| {
                 // Only what hangs from the jaw is jaw.
                 let links = if limb == NECK { 4 } else { own.chains[limb].len() };
@@ -204,9 +214,13 @@ impl<'a> Assignment<'a> {
                     all + artist.area_of(vertex),
                 );
             }
-            agreed >= AGREEMENT * all || limb == TAIL && assignment.jointed[TAIL][0]
+            let bones = || (0..means.len()).filter(|&bone| assignment.places[bone].is_some_and(|place| place.0 == limb));
+            let within = bones().map(|bone| artist.bones[bone].area * means[bone][limb][0]).sum::<f32>();
+            agreed >= AGREEMENT * all && within >= CONFINED[limb] * bones().map(|bone| artist.bones[bone].area).sum::<f32>()
         };
-        Self { serves: std::array::from_fn(serves), ..assignment }
+        let serves: [bool; LIMBS] = std::array::from_fn(serves);
+        // A pair of legs bends alike.
+        Self { serves: std::array::from_fn(|limb| serves[limb] && (limb >= NECK || serves[partner(limb)])), ..assignment }
     }
 
     fn shares(&self, own: &Own, vertex: usize, by_shape: &Shares) -> Shares {
@@ -227,23 +241,30 @@ impl<'a> Assignment<'a> {
                     shares[link] = next + (shares[link - 1] - next) * along[link] / along[link - 1].max(1e-6);
                 }
             }
-            if self.serves[limb] { shares.map(|share| share * left) } else { by_shape[limb] }
+            let mut above = left;
+            for (link, share) in shares.iter_mut().enumerate() {
+                // The shape knows little of a jaw or a toe.
+                let most = if link + 1 < LINKS { MOST_PULL * by_shape[limb][link] } else { 1.0 };
+                above = (*share * left).min(most).min(above);
+                *share = above;
+            }
+            if self.serves[limb] { shares } else { by_shape[limb] }
         };
         std::array::from_fn(limb)
     }
 }
 
-/// The skin, and for how many limbs it is the artist's.
-pub fn skin(own: &Own, artist: Option<&Artist>, pivots: &Pivots) -> (Skin, usize) {
+/// The skin, and whether it is the artist's on the neck and every leg.
+pub fn skin(own: &Own, artist: Option<&Artist>, pivots: &Pivots) -> (Skin, bool) {
     let (mut skin, vertices) =
         (Skin { blending: Blending::DualQuaternion, ..Skin::default() }, 0..own.animal.positions.len());
     let Some(artist) = artist else {
         vertices.for_each(|vertex| skin.weights.push(own.weights(vertex, &own.shares(vertex))));
-        return (skin, 0);
+        return (skin, false);
     };
     let by_shape: Vec<Shares> = vertices.clone().map(|vertex| own.shares(vertex)).collect();
     let assignment = Assignment::new(own, &by_shape, artist, pivots);
     vertices
         .for_each(|vertex| skin.weights.push(own.weights(vertex, &assignment.shares(own, vertex, &by_shape[vertex]))));
-    (skin, assignment.serves.iter().filter(|&&serves| serves).count())
+    (skin, !assignment.serves[..TAIL].contains(&false))
 }

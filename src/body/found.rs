@@ -86,7 +86,7 @@ pub fn build(
     if is_boxy {
         skin = boxes::rigid(&skin, &animal, &layout);
     }
-    if artist.is_some() && from_artist < bind::LIMBS {
+    if artist.is_some() && !from_artist {
         log.note(
             "the download's own skeleton does not move every limb well, so generated clips bend some in their own way",
         );

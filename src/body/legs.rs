@@ -13,6 +13,8 @@ use crate::skeleton::skin::Skin;
 use crate::species::Foot;
 use crate::units::{Centimetres, round_to};
 
+/// A vertex that follows a leg less than this is the flank's. The game spends time on each vertex of a leg.
+pub const FAINT_PULL: f32 = 0.2;
 /// In leg heights.
 const SOLE_HEIGHT: f32 = 0.04;
 /// A lower leg's width in leg heights, from a deer's to a hippo's.
@@ -36,6 +38,8 @@ pub struct Legs {
     /// The heights of the back and of the belly, midway between the legs.
     pub back: f32,
     pub belly: f32,
+    /// Of the haunches.
+    pub half_width: f32,
     pub spacing: Option<f32>,
     pub foot: Foot,
     /// From 0 for legs like a deer's to 1 for legs like a hippo's, which are too thick to fold.
@@ -137,7 +141,10 @@ pub fn measure(
     let height = largest(each.iter().map(|leg| body.pivots[leg.upper].z));
     let stoutness = ramp(each.iter().map(|leg| leg.radius).sum::<f32>() / 2.0 / height, GIRTHS.0, GIRTHS.1);
     let (back, belly) = (torso.centre.z + torso.radius, torso.centre.z - torso.radius);
-    Ok(Legs { each, height, back, belly, spacing: keys.paw_spacing, foot, stoutness, are_rigid: false })
+    let hips = body.pivots[each[2].upper].lerp(&body.pivots[each[3].upper], 0.5);
+    let haunches = positions.iter().filter(|position| (*position - hips).xz().norm() < torso.radius);
+    let half_width = largest(haunches.map(|position| (position.y - hips.y).abs())).max(0.3 * torso.radius);
+    Ok(Legs { each, height, back, belly, half_width, spacing: keys.paw_spacing, foot, stoutness, are_rigid: false })
 }
 
 /// The vertices within `height` of the lowest; on a pointed leg, as many more as it takes to have three corners.

@@ -24,7 +24,7 @@ use crate::skeleton::skin::Skin;
 use crate::skeleton::{JointId, ModelPose, Pivots, Skeleton};
 use crate::species::Foot;
 use crate::units::Centimetres;
-pub use legs::{Leg, Legs, sole_centre};
+pub use legs::{FAINT_PULL, Leg, Legs, sole_centre};
 pub use square::NEAREST_MIDDLE;
 
 #[derive(Debug, Default)]

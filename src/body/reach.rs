@@ -4,7 +4,7 @@
 //! like a pantograph, at the stifle and the hock alike.
 
 use super::{Body, Leg, Legs, sole_centre};
-use crate::anatomy::is_front;
+use crate::anatomy::{bend_sign, is_front};
 use crate::lists::largest;
 use crate::math::{Quat, Rigid, Vec3, about, least_turn, mean, pitch, pitch_between};
 use crate::skeleton::ik::{Chain, Hinge};
@@ -13,13 +13,18 @@ use crate::skeleton::{LocalPose, ModelPose, Pivots, carry};
 /// The share of a foreleg's swing that its shoulder blade takes, and the most, in radians.
 const BLADE_SHARE: f32 = 0.65;
 const BLADE_RANGE: f32 = 0.42;
-/// In radians: 10, 2 and 135 degrees.
+/// In radians: 10, 2, 135 and 112 degrees.
 const STRAIGHTEST: f32 = 0.17;
 const STRAIGHTEST_WRIST: f32 = 0.035;
 const TIGHTEST: f32 = 2.35;
+const TIGHTEST_WRIST: f32 = 1.95;
+/// The share of its shortening by which a foreleg's blade rides up.
+const BLADE_RISE: f32 = 0.2;
 /// How much more than the elbow or the stifle the joint under it gives, in the swing.
-const WRIST_GIVE: f32 = 2.0;
+const WRIST_GIVE: f32 = 1.5;
 const HOCK_GIVE: f32 = 1.35;
+/// In radians, for a forefoot and a hind foot.
+const MOST_CURL: [f32; 2] = [1.05, 1.0];
 /// The share of a fold that a hock takes.
 const HOCK_FOLD: f32 = 0.35;
 /// The share of its shortening by which the stoutest leg is drawn up into the body.
@@ -69,7 +74,7 @@ impl Leg {
     /// How far the wrist or the hock is bent its own way, in radians.
     pub fn knee_bend(&self, pivots: &Pivots) -> f32 {
         let (above, knee) = (pivots[self.middle.unwrap_or(self.upper)], pivots[self.lower]);
-        crate::anatomy::bend_sign(self.index) * pitch_between(knee - above, pivots[self.foot] - knee)
+        bend_sign(self.index) * pitch_between(knee - above, pivots[self.foot] - knee)
     }
 
     /// Turns the foot, and puts the centre of its sole in place.
@@ -82,12 +87,14 @@ impl Leg {
         let now = |joint| carry(&model[joint], base.pivots[joint]);
         let foot = self.placed(base, step.turn, step.sole);
         let ankle = carry(&foot, base.pivots[self.foot]);
+        // Where the leg has it. The foot's own motion is part of the step.
+        let unplanted = carry(&model[self.lower], base.pivots[self.foot]);
         let swung = self.blade.map_or(Rigid::identity(), |blade| {
-            let swing = pitch_between(now(self.foot) - now(blade), ankle - now(blade));
+            let swing = pitch_between(unplanted - now(blade), ankle - now(blade));
             about(now(blade), pitch(BLADE_RANGE * libm::tanhf(BLADE_SHARE * swing / BLADE_RANGE)))
         });
         let middle = self.middle.map_or_else(|| now(self.upper).lerp(&now(self.lower), 0.5), now);
-        let points = [now(self.upper), middle, now(self.lower), now(self.foot)].map(|point| carry(&swung, point));
+        let points = [now(self.upper), middle, now(self.lower), unplanted].map(|point| carry(&swung, point));
         let upper = Hinge {
             side: 1.0,
             give: f32::from(self.middle.is_some()),
@@ -98,7 +105,7 @@ impl Leg {
         let hinges = if is_front(self.index) {
             [
                 Hinge { side: -1.0, ..upper },
-                Hinge { give: WRIST_GIVE * step.swing, fold: step.fold, straightest: STRAIGHTEST_WRIST, ..upper },
+                Hinge { give: WRIST_GIVE * step.swing, fold: step.fold, straightest: STRAIGHTEST_WRIST, tightest: TIGHTEST_WRIST, ..upper },
             ]
         } else {
             [
@@ -148,8 +155,19 @@ impl Legs {
                     least_turn(sole_centre(&base.soles[leg.index]) - hip, step.sole - carry(&model[leg.upper], hip));
                 leg.joints().for_each(|joint| model[joint] = leg.placed(base, turn, step.sole));
             } else {
-                let Aim { chain, swung, foot, ankle, .. } = leg.aim(&model, base, step);
-                let [upper, middle, lower] = chain.solve(ankle, STOUT_DRAW * self.stoutness);
+                let draw = (STOUT_DRAW * self.stoutness).max(if leg.blade.is_some() { BLADE_RISE } else { 0.0 });
+                let solve = |step: &Step| {
+                    let Aim { chain, swung, foot, ankle, .. } = leg.aim(&model, base, step);
+                    (chain.solve(ankle, draw), swung, foot)
+                };
+                let (mut moves, mut swung, mut foot) = solve(step);
+                // A foot in the air curls only so far against its leg.
+                let curl = pitch_between((moves[2] * swung * model[leg.lower]).rotation * Vec3::x(), step.turn * Vec3::x());
+                let excess = (curl - MOST_CURL[leg.index / 2]) * step.swing;
+                if excess > 0.0 {
+                    (moves, swung, foot) = solve(&Step { turn: pitch(-excess) * step.turn, ..*step });
+                }
+                let [upper, middle, lower] = moves;
                 // The blade goes along when the socket gives.
                 let socket = carry(&swung, carry(&model[leg.upper], base.pivots[leg.upper]));
                 let blade = Rigid::from(carry(&upper, socket) - socket);

@@ -39,6 +39,8 @@ pub fn measure(paths: &[Vec<Vec3>; 4], travel: f32, leg: f32, roll: Degrees) -> 
     let centres = paths.each_ref().map(|path| mean(path.iter().copied()).xy().push(0.0));
     // A take may float, or sink.
     let ground = Vec3::z() * quantile(paths.iter().flatten().map(|sole| sole.z), 0.15);
+    // The game's paws step side by side.
+    let stagger = largest([0, 2].map(|left| (centres[left].x - centres[left + 1].x).abs())) / 2.0 / leg;
     let with_stance = |stance: f32| {
         let mut gait = Gait { stride: round_to(stride, 1), stance, lift: round_to(lift, 1), offsets: [0.0; 4] };
         let curve: Vec<Vec3> =
@@ -54,11 +56,11 @@ pub fn measure(paths: &[Vec<Vec3>; 4], travel: f32, leg: f32, roll: Degrees) -> 
             (gait.offsets[paw], drifts[paw]) =
                 (round_to(shift as f32 / PHASES as f32, 3), miss(shift) / PHASES as f32 / leg);
         }
-        (Measured { gait, centres, drift: largest(drifts), roll }, drifts.iter().sum::<f32>())
+        (Measured { gait, centres, drift: largest(drifts) + stagger, roll }, drifts.iter().sum::<f32>())
     };
     least((4..=18).map(|twentieths| with_stance(twentieths as f32 / 20.0)), |fit| fit.1)
         .map(|fit| fit.0)
-        .filter(|fit| fit.drift < WILDEST)
+        .filter(|fit| fit.drift - stagger < WILDEST)
 }
 
 /// The stride that one paw's speed on the ground implies, and its lift, if it steps at all.

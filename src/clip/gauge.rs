@@ -4,13 +4,13 @@ use rustc_hash::FxHashMap;
 
 use super::track::Track;
 use super::{Deformer, Posture, Subject};
-use crate::body::Legs;
+use crate::body::{FAINT_PULL, Legs};
 use crate::figure::{compact, pick};
 use crate::lists::{least, quantile};
 use crate::math::{Triangle, Vec3, area_vector, corners, exit_distance, mean, unit_or};
 
 const EDGE_TRIANGLES: usize = 700;
-const LEG_SPOTS: usize = 120;
+const LEG_SPOTS: usize = 200;
 const NECK_SPOTS: usize = 1600;
 /// In heights of the back: the legs below this are measured, where they are this thick at least; so is what lies above
 /// this and ahead of the forelegs, where it is this near to touching.
@@ -75,24 +75,28 @@ fn scatter(triangles: &[Triangle], positions: &[Vec3], chosen: &[usize], count: 
     spots
 }
 
-fn calipers(subject: Subject, legs: &Legs) -> Vec<(Spot, Spot, f32)> {
+/// `some` are a few triangles from all over.
+fn calipers(subject: Subject, legs: &Legs, some: &[usize]) -> Vec<(Spot, Spot, f32)> {
     let (triangles, positions) = (&subject.animal.figure.triangles, &subject.animal.positions);
-    let low: Vec<usize> =
-        (0..triangles.len()).filter(|&t| mean(corners(positions, triangles[t])).z < LEGS_BELOW * legs.back).collect();
+    let middle = |triangle: usize| mean(corners(positions, triangles[triangle]));
+    let owner = |vertex: usize| legs.each.iter().position(|leg| leg.pull(&subject.body.skin, vertex) > FAINT_PULL);
+    let owners: Vec<Option<usize>> = (0..positions.len()).map(owner).collect();
     let mut calipers = Vec::new();
-    for leg in &legs.each {
-        let own: Vec<usize> =
-            low.iter().copied().filter(|&t| leg.pull(&subject.body.skin, triangles[t][0] as usize) > 0.02).collect();
-        for near in scatter(triangles, positions, &own, LEG_SPOTS / 4) {
+    for leg in 0..4 {
+        let own: Vec<usize> = (0..triangles.len()).filter(|&t| corners(&owners, triangles[t]).contains(&Some(leg))).collect();
+        let low: Vec<usize> = own.iter().copied().filter(|&t| middle(t).z < LEGS_BELOW * legs.back).collect();
+        for near in scatter(triangles, positions, &low, LEG_SPOTS / 4) {
             let (from, inward) = (near.at(triangles, positions), near.inward(triangles, positions));
-            let exits = own
-                .iter()
-                .filter_map(|&wall| Some((wall, exit_distance(from, inward, corners(positions, triangles[wall]))?)));
-            if let Some((wall, depth)) = least(exits, |exit| exit.1).filter(|exit| exit.1 > THINNEST * legs.back) {
+            let exits = own.iter().filter_map(|&wall| Some((wall, exit_distance(from, inward, corners(positions, triangles[wall]))?)));
+            let through_leg = least(exits, |exit| exit.1).map(|(wall, depth)| {
                 let [a, b, c] = corners(positions, triangles[wall]).map(|corner| corner - from - inward * depth);
                 let weights = Vec3::new(b.cross(&c).norm(), c.cross(&a).norm(), a.cross(&b).norm());
-                calipers.push((near, Spot(wall, (weights / weights.sum()).into()), depth));
-            }
+                Spot(wall, (weights / weights.sum()).into())
+            });
+            // Where the way leads into the body, a face near enough to it serves.
+            let through_body = || least(some, |&&wall| -unit_or(middle(wall) - from, -inward).dot(&inward)).map(|&wall| Spot(wall, [1.0 / 3.0; 3]));
+            let caliper = through_leg.or_else(through_body).map(|far| (near, far, (far.at(triangles, positions) - from).dot(&inward)));
+            calipers.extend(caliper.filter(|caliper| caliper.2 > THINNEST * legs.back));
         }
     }
     calipers
@@ -120,8 +124,9 @@ fn touching(subject: Subject, legs: &Legs) -> Vec<[Spot; 2]> {
 impl Gauge {
     pub fn new(subject: Subject, legs: &Legs) -> Self {
         let all = &subject.animal.figure.triangles;
-        let (mut calipers, mut touching) = rayon::join(|| calipers(subject, legs), || touching(subject, legs));
-        let mut triangles: Vec<Triangle> = all.iter().copied().step_by(all.len() / EDGE_TRIANGLES + 1).collect();
+        let some: Vec<usize> = (0..all.len()).step_by(all.len() / EDGE_TRIANGLES + 1).collect();
+        let (mut calipers, mut touching) = rayon::join(|| calipers(subject, legs, &some), || touching(subject, legs));
+        let mut triangles: Vec<Triangle> = some.iter().map(|&triangle| all[triangle]).collect();
         let edged = triangles.len();
         for spot in calipers.iter_mut().flat_map(|(near, far, _)| [near, far]).chain(touching.as_flattened_mut()) {
             triangles.push(all[std::mem::replace(&mut spot.0, triangles.len())]);

@@ -14,23 +14,24 @@ use crate::lists::{least, smallest};
 use crate::math::{Vec3, pitch_of, ramp, spread_out};
 use crate::payload::rigs::Gait;
 use crate::pipeline::{ClipKeys, GaitKeys};
-use crate::species::Foot;
 use crate::units::{Centimetres, Degrees, round_to};
 
 /// Spans between the keys of a clip, of a trial of one, and of a trial of a pose that is held.
 const SPANS: usize = 96;
-const TRIAL_SPANS: usize = 11;
+const TRIAL_SPANS: usize = 13;
 const HELD_SPANS: usize = 2;
 /// A clip that harms the skin is tried at each of these strengths.
 const EFFORTS: [f32; 6] = [1.0, 0.86, 0.72, 0.58, 0.44, 0.3];
 /// What a clip is eased to stay within, and what it is warned of past. Running and lying may thin the legs more.
-const BEARABLE: Harm = Harm { strain: 1.0, thinning: 0.42, tear: 0.032 };
+const BEARABLE: Harm = Harm { strain: 0.95, thinning: 0.38, tear: 0.032 };
 const UGLY: Harm = Harm { strain: 1.4, thinning: 0.55, tear: 0.05 };
 const FOLDED_THINNING: f32 = 0.18;
 /// In leg heights and degrees. Any less looks like shuffling.
 const LEAST_STRIDE: f32 = 0.84;
 const LEAST_LIFT: f32 = 0.065;
 const LEAST_ROLL: f32 = 58.0;
+/// A paw sweeps over this many times the gap between the pairs at most, or the hind legs would pass through the front ones.
+const OVERTRACK: f32 = 1.35;
 /// How far the back may sink for the legs to reach, in its own heights, by the share of the cycle that a paw is down.
 const CROUCHES: [[f32; 2]; 3] = [[0.28, 0.1], [0.4, 0.046], [0.6, 0.036]];
 /// The library's durations are those of a fox with a back this high, and change by no more than these factors.
@@ -128,9 +129,7 @@ impl Animator<'_> {
                 keys.gait = Some(settled);
             }
             Some(legs) if lying => {
-                let usual = if legs.foot == Foot::Hoof { &[Fold::Kneeling, Fold::Sphinx][..] } else { &[Fold::Sphinx] };
-                let can_fold = !legs.are_rigid && !body.is_declared;
-                let folds = usual.iter().filter(|_| can_fold).chain(&[Fold::DrawnUp]).map(|&fold| Some(fold));
+                let folds = lie::folds(body, legs).map(Some);
                 recipe.fold =
                     first_bearable(folds, |&fold| self.fault(&Recipe { fold, ..recipe.clone() }, HELD_SPANS)).flatten();
             }
@@ -221,6 +220,7 @@ impl Animator<'_> {
     fn harm(&self, recipe: &Recipe, spans: usize, limits: Harm) -> (Harm, f32) {
         let (track, crouch) = self.track(recipe, spans);
         let harm = self.probes.gauge.as_ref().map(|gauge| gauge.harm(self.subject, &track)).unwrap_or_default();
+        if std::env::var("DBG").is_ok() { eprintln!("{:?} {:?} {harm:?} {crouch}", recipe.gait.map(|g| (g.stride, g.stance)), recipe.fold); } // TUNE
         let is_folded = recipe.fold.is_some() || recipe.gait.is_some_and(|gait| gait.stance <= CROUCHES[0][0]);
         let thinning = harm.thinning / (limits.thinning + if is_folded { FOLDED_THINNING } else { 0.0 });
         (Harm { strain: harm.strain / limits.strain, thinning, tear: harm.tear / limits.tear }, crouch)
@@ -267,8 +267,7 @@ impl Animator<'_> {
         let defaults = usual.map(|usual| gait::of_keys(usual, None, legs.height, key)).transpose()?;
         let full = gait::of_keys(&given, defaults, legs.height, key)?;
         let full_roll = usual.and_then(|usual| usual.roll).unwrap_or_default().0;
-        // A longer stride would bring the hind paws past the front ones.
-        let room = (self.stands[0].x - self.stands[2].x) / full.stance;
+        let room = OVERTRACK * (self.stands[0].x - self.stands[2].x) / full.stance;
         let choice = |effort: f32| {
             let eased = |full: f32, least: f32| (full * effort).max(full.min(least));
             let stride = eased(full.stride.min(room.max(LEAST_STRIDE * legs.height)), LEAST_STRIDE * legs.height);
@@ -327,15 +326,14 @@ impl Animator<'_> {
         {
             return Ok(with(nose::eased(&recipe.waves, height, lowest)));
         }
-        // A paw that is set ahead would leave the gait's curve.
-        let reaching = self.library.waves(
-            &["reaching", "bracing"]
-                [..if recipe.gait.is_none() && height < LOWERS_HEAD * body.leg_height() { 2 } else { 1 }],
-            key,
-        )?;
+        let (reaching, mut braced) = (self.library.waves(&["reaching"], key)?, recipe.waves.clone());
+        // A paw that is set ahead would leave a gait's curve.
+        if is_standard && recipe.gait.is_none() && height < LOWERS_HEAD * body.leg_height() {
+            braced.0.extend(self.library.waves(&["bracing"], key)?.0);
+        }
         let choices = EFFORTS
             .into_iter()
-            .map(|suppleness| with(nose::reached(body, &recipe.waves, &reaching, suppleness, height, lowest)));
+            .map(|suppleness| with(nose::reached(body, &braced, &reaching, suppleness, height, lowest)));
         let short = |choice: &Recipe| (lowest(&choice.waves) - height) / (0.5 * LOWERS_HEAD * body.leg_height());
         Ok(first_bearable(choices, |choice| self.fault(choice, HELD_SPANS).max(short(choice))).unwrap_or_default())
     }
@@ -346,7 +344,7 @@ impl Animator<'_> {
         let Some(joint) = self.subject.body.skeleton.find(joint) else { return };
         let floor = smallest(part.positions(&Posture::default()).iter().map(|point| point.z)).min(0.0);
         let spans = if recipe.fold.is_some() { HELD_SPANS } else { 7 };
-        for _ in 0..if recipe.fold.is_some() { 12 } else { 5 } {
+        for _ in 0..if recipe.fold.is_some() && sign > 0.0 { 12 } else { 5 } {
             if self.lowest(part, recipe, spans) >= floor {
                 break;
             }

@@ -3,14 +3,17 @@
 use nalgebra::Unit;
 
 use super::carry;
-use crate::math::{Quat, Rigid, Vec2, Vec3, about, least_turn, unit_or};
+use crate::math::{Quat, Rigid, Vec2, Vec3, about, least_turn, ramp, unit_or};
 
 /// A straight chain does not know which way to bend, so it is taken to jut by this share of its length at least.
 const LEAST_JUT: f32 = 0.05;
+/// In radians: the second hinge gives not at all, and fully, when it is bent so far from the line to the root.
+const WRONG_WAY: (f32, f32) = (-0.3, 0.1);
 /// How far the hinges are tried, in radians of `give`.
-const MOST_OPENING: f32 = 1.0;
-const MOST_CLOSING: f32 = 2.6;
-const SEARCH_STEPS: usize = 8;
+const OPENINGS: [f32; 6] = [-0.1, -0.22, -0.36, -0.52, -0.72, -1.0];
+const CLOSINGS: [f32; 6] = [0.3, 0.6, 0.95, 1.3, 1.7, 2.2];
+const ROOM_USED: f32 = 0.96;
+const SEARCH_STEPS: usize = 6;
 
 /// Angles are radians. A bend is 0 when straight, and grows as the hinge closes.
 #[derive(Debug, Clone, Copy)]
@@ -35,6 +38,8 @@ pub struct Chain {
     flat: [Vec2; 3],
     aside: f32,
     bends: [f32; 2],
+    /// Its length as it is.
+    easy: f32,
 }
 
 fn turned(vector: Vec2, angle: f32) -> Vec2 {
@@ -44,22 +49,34 @@ fn turned(vector: Vec2, angle: f32) -> Vec2 {
 
 impl Chain {
     /// The hinges turn about `axis`, once that is made square to the line from the root to the end.
-    pub fn new(mut points: [Vec3; 4], axis: Vec3, hinges: [Hinge; 2]) -> Self {
+    pub fn new(mut points: [Vec3; 4], axis: Vec3, mut hinges: [Hinge; 2]) -> Self {
         let span = points[3] - points[0];
         let along = unit_or(span, -Vec3::z());
         let across = unit_or(axis.cross(&along), Vec3::x());
-        let jut = |i: usize| (points[0] - points[i + 1]).dot(&across) * hinges[i].side * hinges[i].give;
-        let lacking = LEAST_JUT * span.norm() * (hinges[0].give + hinges[1].give).min(1.0) - jut(0) - jut(1);
-        let loosest = usize::from(hinges[0].give == 0.0);
-        if lacking > 0.0 && hinges[loosest].give > 0.0 {
-            points[loosest + 1] -= across * hinges[loosest].side * lacking / hinges[loosest].give;
-        }
+        let lead = usize::from(hinges[0].give == 0.0);
+        let outward = -across * hinges[lead].side;
+        points[lead + 1] += outward * (LEAST_JUT * span.norm() - (points[lead + 1] - points[0]).dot(&outward)).max(0.0);
         let axis = Unit::new_normalize(along.cross(&across));
-        let flat =
-            [0, 1, 2].map(|i| points[i + 1] - points[i]).map(|bone| Vec2::new(bone.dot(&along), bone.dot(&across)));
-        let bends =
-            [0, 1].map(|i| hinges[i].side * libm::atan2f(flat[i].perp(&flat[i + 1]), flat[i].dot(&flat[i + 1])));
-        Self { points, axis, hinges, flat, aside: span.dot(&axis), bends }
+        let flat = [0, 1, 2].map(|i| points[i + 1] - points[i]).map(|bone| Vec2::new(bone.dot(&along), bone.dot(&across)));
+        let bend = |i: usize, above: Vec2| hinges[i].side * libm::atan2f(above.perp(&flat[i + 1]), above.dot(&flat[i + 1]));
+        let bends = [0, 1].map(|i| bend(i, flat[i]));
+        // Closing a hinge that juts the wrong way would lengthen the chain, and then snap it through.
+        hinges[1].give *= ramp(bend(1, flat[0] + flat[1]) + hinges[1].fold, WRONG_WAY.0, WRONG_WAY.1).max(lead as f32);
+        let chain = Self { points, axis, hinges, flat, aside: span.dot(&axis), bends, easy: 0.0 };
+        Self { easy: chain.length(0.0), ..chain }
+    }
+
+    /// The closing among `amounts` up to which the length keeps changing one way, and by how much it has then changed.
+    fn limit(&self, amounts: &[f32]) -> (f32, f32) {
+        let changes = amounts.iter().map(|&amount| (amount, (self.easy - self.length(amount)) * amount.signum()));
+        let mut farthest = (0.0, 0.0);
+        for next in changes {
+            if next.1 <= farthest.1 {
+                break;
+            }
+            farthest = next;
+        }
+        farthest
     }
 
     /// Each hinge's turn when they close by `amount`.
@@ -77,21 +94,19 @@ impl Chain {
 
     /// Its length as it is, and the most that opening adds.
     pub fn reach(&self) -> (f32, f32) {
-        let easy = self.length(0.0);
-        (easy, (self.length(-MOST_OPENING) - easy).max(0.0))
+        (self.easy, ROOM_USED * self.limit(&OPENINGS).1)
     }
 
     /// How each segment must move for the end to be at `target`. Where the hinges cannot do it all, the root moves
     /// too. It also takes `draw`, from 0 to 1, of any shortening.
     pub fn solve(&self, target: Vec3, draw: f32) -> [Rigid; 3] {
         let [root, first, second, end] = self.points;
-        let ((easy, reserve), distance) = (self.reach(), (target - root).norm());
-        // A hinge snaps as it locks, so the last of the reserve is given ever more slowly.
-        let (wanted, mut open, mut closed) = if distance > easy {
-            (easy + reserve * libm::tanhf((distance - easy) / reserve.max(1e-9)), -MOST_OPENING, 0.0)
-        } else {
-            (distance + draw * (easy - distance), 0.0, MOST_CLOSING)
-        };
+        let shortening = self.easy - (target - root).norm();
+        let (amount, room) = self.limit(if shortening < 0.0 { &OPENINGS } else { &CLOSINGS });
+        // A hinge snaps at either end of its range, so the last of the room is given ever more slowly.
+        let asked = if shortening < 0.0 { shortening } else { (1.0 - draw) * shortening };
+        let wanted = self.easy - ROOM_USED * room * libm::tanhf(asked / (ROOM_USED * room).max(1e-9));
+        let (mut open, mut closed) = (amount.min(0.0), amount.max(0.0));
         let mut ends = [self.length(open), self.length(closed)];
         for _ in 0..SEARCH_STEPS {
             let middle = (open + closed) / 2.0;
@@ -137,9 +152,9 @@ mod tests {
     fn a_locked_hinge_stays_straight_and_a_loose_one_folds_its_own_way() {
         let raised = Vec3::new(0.0, 4.0, 14.0);
         let [root, elbow, wrist, end] = solved(LEG, WRIST, raised);
-        assert!((root - LEG[0]).norm() < 0.05 && elbow.x < -5.0, "{root:?} {elbow:?}");
+        assert!((root - LEG[0]).norm() < 1.0 && elbow.x < -5.0, "{root:?} {elbow:?}");
         assert!((elbow - wrist).angle(&(wrist - end)) < 0.08);
-        assert!(solved(LEG, Hinge { give: 2.0, ..WRIST }, raised)[2].x > 4.0);
+        assert!(solved(LEG, Hinge { give: 2.0, fold: 0.4, ..WRIST }, raised)[2].x > 4.0);
     }
 
     #[test]

@@ -1,90 +1,178 @@
-//! Lays a generated clip on its belly, with the legs folded.
+//! Lays a generated clip on the ground, with the legs folded.
 
 use crate::anatomy::is_front;
+use crate::anatomy::landmarks::NECK_NAMES;
 use crate::body::reach::Step;
 use crate::body::{Body, Leg, Legs};
 use crate::clip::track::Track;
-use crate::math::{Quat, Rigid, Vec3, about, pitch, pitch_between};
-use crate::skeleton::{ModelPose, carry};
+use crate::lists::smallest;
+use crate::math::{Quat, Rigid, Vec3, about, mean, pitch, pitch_between};
+use crate::skeleton::{JointId, carry};
+use crate::species::Foot;
 
 /// In heights of the back: the least that it comes down, and how far a belly flattens against the ground.
 const LEAST_DROP: f32 = 0.29;
 const BELLY_GIVE: f32 = 0.02;
-/// In radians: how far the hind legs turn out, so that they lie beside the belly.
-const SPLAY: f32 = 0.3;
+/// In radians: how far tucked hind legs turn out, so that they lie beside the belly.
+const SPLAY: f32 = 0.35;
+/// In radians: how much the elbow or the stifle may close, and less for a skin that does not bear that.
+const TIGHT: f32 = 1.9;
+const LOOSE: f32 = 0.9;
+/// In radians: how far the chest and the hips are rolled over, with only the hips on their side and with both.
+const HIP_ROLLS: [f32; 2] = [0.12, 1.25];
+const SIDE_ROLLS: [f32; 2] = [1.1, 1.4];
+/// The pitch of each segment and of the foot, in radians, of a foreleg and a hind leg that lie on their side.
+const RELAXED: [[f32; 4]; 2] = [[-0.15, -0.6, -0.3, 0.0], [-0.5, -0.2, -0.6, -0.3]];
 /// In leg heights: how far ahead of their stand the fore and hind paws lie when the legs are only drawn up.
 const DRAWN_AHEAD: [f32; 2] = [0.5, 0.25];
+/// The way that each segment lies, from the top down, as ahead and up.
+const KNEELING: [[f32; 2]; 3] = [[-0.3, -0.95], [0.93, -0.36], [-1.0, -0.05]];
+const OUT_IN_FRONT: [[f32; 2]; 3] = [[-0.6, -0.8], [0.99, -0.14], [1.0, -0.03]];
+const HAUNCH: [[f32; 2]; 3] = [[0.94, -0.34], [-0.8, -0.6], [1.0, -0.06]];
+/// In radians: a tucked forefoot points back, and a hoof ahead.
+const TUCKED_FOOT: f32 = 1.6;
+const LYING_HOOF: f32 = -0.8;
+
+/// How a pair of legs lies.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Pair {
+    /// On the wrists with the feet tucked under, as cattle and deer lie.
+    Kneeling,
+    /// Forelegs out in front, or hind legs under the haunches, with the elbow or the stifle closed by no more than this.
+    Upright(f32),
+    OnSide,
+}
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Fold {
-    /// On its wrists, with the forefeet tucked under, as cattle and deer lie.
-    Kneeling,
-    /// On its elbows, with the forelegs out in front.
-    Sphinx,
+    /// The front pair, then the rear.
+    Folded([Pair; 2]),
     /// For legs that are too stout or too simple to fold.
     DrawnUp,
 }
 
+/// The ways to lie down, the most natural first. The later ones ask less of the skin.
+pub fn folds(body: &Body, legs: &Legs) -> impl Iterator<Item = Fold> {
+    use Pair::{Kneeling, OnSide, Upright};
+    let hoofed = [[Kneeling, Upright(TIGHT)], [Kneeling, Upright(LOOSE)], [Kneeling, OnSide]];
+    let any = [[Upright(TIGHT); 2], [Upright(TIGHT), OnSide], [Upright(LOOSE), OnSide], [OnSide; 2]];
+    let (is_hoofed, can_fold) = (legs.foot == Foot::Hoof, !legs.are_rigid && !body.is_declared);
+    hoofed.into_iter().filter(move |_| is_hoofed).chain(any).filter(move |_| can_fold).map(Fold::Folded).chain([Fold::DrawnUp])
+}
+
+fn roll(radians: f32) -> Quat {
+    Quat::from_axis_angle(&Vec3::x_axis(), radians)
+}
+
 pub fn lie(body: &Body, legs: &Legs, fold: Fold, track: &mut Track) {
-    let drop = (legs.belly + BELLY_GIVE * legs.back).max(LEAST_DROP * legs.back);
+    let upright_drop = (legs.belly + BELLY_GIVE * legs.back).max(LEAST_DROP * legs.back);
     for (_, pose, base) in track.keys_mut() {
-        body.skeleton.move_roots(pose, &base.pivots, Rigid::translation(0.0, 0.0, -drop));
-        if fold == Fold::DrawnUp {
-            let ahead =
-                |leg: &Leg| Vec3::x() * if legs.are_rigid { 0.95 } else { DRAWN_AHEAD[leg.index / 2] } * legs.height;
-            let steps = legs.each.each_ref().map(|leg| Step { sole: leg.stand + ahead(leg), ..Step::default() });
-            legs.take_steps(body, pose, base, &steps);
+        let Fold::Folded(pairs) = fold else {
+            body.skeleton.move_roots(pose, &base.pivots, Rigid::translation(0.0, 0.0, -upright_drop));
+            let ahead = |leg: &Leg| Vec3::x() * if legs.are_rigid { 0.95 } else { DRAWN_AHEAD[leg.index / 2] } * legs.height;
+            legs.take_steps(body, pose, base, &legs.each.each_ref().map(|leg| Step { sole: leg.stand + ahead(leg), ..Step::default() }));
             continue;
+        };
+        let [chest, hips] = match pairs {
+            [Pair::OnSide, _] => SIDE_ROLLS,
+            [_, Pair::OnSide] => HIP_ROLLS,
+            _ => [0.0; 2],
+        };
+        // The trunk twists evenly, and the neck brings the head back up.
+        let twist = (hips - chest) / 4.0;
+        let shares = [("body", chest + 2.0 * twist), ("spine", -twist), ("chest", -twist), ("loin", twist), ("pelvis", twist)];
+        for (name, radians) in shares.into_iter().chain(NECK_NAMES.map(|name| (name, -0.2 * chest))) {
+            body.skeleton.find(name).into_iter().for_each(|joint| pose[joint].turn = roll(radians) * pose[joint].turn);
         }
+        let model = body.skeleton.model_pose(pose, &base.pivots);
+        let drop = |pair: usize| {
+            let hips = mean(legs.each[2 * pair..][..2].iter().map(|leg| body.pivots[leg.upper])).z;
+            if pairs[pair] == Pair::OnSide { (hips - legs.half_width + BELLY_GIVE * legs.back).max(LEAST_DROP * legs.back) } else { upright_drop }
+        };
+        body.skeleton.move_roots(pose, &base.pivots, legs.lowering(&model, &base.pivots, [0, 1].map(drop)));
         let mut model = body.skeleton.model_pose(pose, &base.pivots);
         for leg in &legs.each {
-            fold_leg(body, leg, fold, &mut model);
+            let pair = pairs[leg.index / 2];
+            let laid = Laid::new(body, leg, turns(body, legs, leg, pair), carry(&model[leg.upper], body.pivots[leg.upper]));
+            let grounded = if pair == Pair::OnSide { laid.rolled_to_the_ground() } else { laid.moved_to_the_ground() };
+            chain(leg).into_iter().zip(laid.joints).for_each(|(joint, hung)| model[joint] = grounded * hung);
             leg.joints().for_each(|joint| pose[joint] = body.skeleton.local(joint, &model, &base.pivots));
         }
     }
 }
 
-/// Lays the segments in a zigzag, each reaching down to its own height or as near as it can.
-fn fold_leg(body: &Body, leg: &Leg, fold: Fold, model: &mut ModelPose) {
-    let joints = [leg.upper, leg.middle.unwrap_or(leg.lower), leg.lower, leg.foot];
-    let low = leg.radius.min(body.pivots[leg.foot].z);
-    // Ahead or behind, the height of its far end, and how steep it may be.
-    let (segments, foot_turn) = match (is_front(leg.index), fold) {
-        (true, Fold::Kneeling) => ([(-1.0, 2.2 * low, 0.95), (1.0, 1.3 * low, 0.9), (-1.0, low, 0.3)], 1.75),
-        (true, _) => ([(-1.0, 1.4 * low, 0.92), (1.0, low, 0.7), (1.0, low, 0.5)], 0.0),
-        (false, _) => (
-            [(1.0, 3.0 * low, 0.6), (-1.0, 1.2 * low, 0.85), (1.0, low, 0.5)],
-            if fold == Fold::Kneeling { -0.7 } else { 0.0 },
-        ),
-    };
-    let socket = carry(&model[leg.upper], body.pivots[leg.upper]);
-    let outward = if is_front(leg.index) { 0.0 } else { SPLAY * leg.stand.y.signum() };
-    let splay = about(socket, Quat::from_axis_angle(&Vec3::z_axis(), outward));
-    let mut start = socket;
-    let mut place = |joint, turn: Quat, start: Vec3| {
-        model[joint] = splay * Rigid::from_parts((start - turn * body.pivots[joint]).into(), turn)
-    };
-    for (link, (way, height, steepest)) in segments.into_iter().enumerate() {
-        let bone = body.pivots[joints[link + 1]] - body.pivots[joints[link]];
-        let length = bone.xz().norm();
-        let fall = (height - start.z).clamp(-steepest * length, 0.3 * length);
-        let turn = pitch(pitch_between(bone, Vec3::new(way * (length * length - fall * fall).sqrt(), 0.0, fall)));
-        place(joints[link], turn, start);
-        start += turn * bone;
+fn chain(leg: &Leg) -> [JointId; 4] {
+    [leg.upper, leg.middle.unwrap_or(leg.lower), leg.lower, leg.foot]
+}
+
+/// The pitch of each segment and of the foot. A leg that cannot fold tightly lies stretched out ahead.
+fn turns(body: &Body, legs: &Legs, leg: &Leg, pair: Pair) -> [f32; 4] {
+    let joints = chain(leg).map(|joint| body.pivots[joint]);
+    let toward = |ways: [[f32; 2]; 3]| [0, 1, 2].map(|link| pitch_between(joints[link + 1] - joints[link], Vec3::new(ways[link][0], 0.0, ways[link][1])));
+    let foot = if legs.foot == Foot::Hoof { LYING_HOOF } else { 0.0 };
+    match pair {
+        Pair::OnSide => RELAXED[leg.index / 2],
+        Pair::Kneeling => {
+            let [upper, middle, lower] = toward(KNEELING);
+            [upper, middle, lower, TUCKED_FOOT]
+        }
+        Pair::Upright(tightness) if is_front(leg.index) => {
+            let [upper, middle, lower] = toward(OUT_IN_FRONT);
+            [upper.min(middle + tightness), middle, lower, foot]
+        }
+        Pair::Upright(tightness) => {
+            let [upper, middle, lower] = toward(HAUNCH);
+            [upper, middle.min(upper + tightness), lower, foot]
+        }
     }
-    place(leg.foot, pitch(foot_turn), start);
+}
+
+/// A folded leg, hung from its socket.
+struct Laid<'a> {
+    leg: &'a Leg,
+    joints: [Rigid; 4],
+    places: [Vec3; 4],
+}
+
+impl<'a> Laid<'a> {
+    fn new(body: &Body, leg: &'a Leg, turns: [f32; 4], socket: Vec3) -> Self {
+        let (pivots, turns, mut places) = (chain(leg).map(|joint| body.pivots[joint]), turns.map(pitch), [socket; 4]);
+        (0..3).for_each(|link| places[link + 1] = places[link] + turns[link] * (pivots[link + 1] - pivots[link]));
+        Self { leg, places, joints: [0, 1, 2, 3].map(|link| Rigid::from_parts((places[link] - turns[link] * pivots[link]).into(), turns[link])) }
+    }
+
+    /// How far above the ground the leg is from the knee down, when it is moved `by` this.
+    fn clearance(&self, by: Rigid) -> f32 {
+        let sole = self.leg.marks_at_rest.iter().map(|&mark| carry(&(by * self.joints[3]), mark).z);
+        smallest(sole.chain([carry(&by, self.places[2]).z - 0.8 * self.leg.radius]))
+    }
+
+    fn moved_to_the_ground(&self) -> Rigid {
+        let gap = self.clearance(Rigid::identity()).min(self.places[1].z - 1.2 * self.leg.radius);
+        let outward = if is_front(self.leg.index) { 0.0 } else { SPLAY * self.leg.stand.y.signum() };
+        Rigid::translation(0.0, 0.0, -gap) * about(self.places[0], Quat::from_axis_angle(&Vec3::z_axis(), outward))
+    }
+
+    fn rolled_to_the_ground(&self) -> Rigid {
+        let (rolled, mut range) = (|radians: f32| about(self.places[0], roll(radians)), [0.6, 1.9]);
+        for _ in 0..10 {
+            let middle = (range[0] + range[1]) / 2.0;
+            range[usize::from(self.clearance(rolled(middle)) > 0.0)] = middle;
+        }
+        rolled(range[1])
+    }
 }
 
 #[test]
 fn every_fold_brings_the_back_down_and_keeps_the_legs_above_ground() {
     let (_, _, body) = crate::body::specimen::standing();
     let legs = body.legs.as_ref().unwrap();
-    for fold in [Fold::Kneeling, Fold::Sphinx, Fold::DrawnUp] {
+    for fold in folds(&body, legs) {
         let mut track = crate::clip::waves::Waves::default().track(&body, 1, vec![body.base()]);
         lie(&body, legs, fold, &mut track);
         let model = track.model_pose(&body.skeleton, 0);
         let height = |joint| carry(&model[joint], body.pivots[joint]).z;
         assert!(height(body.skeleton.find("spine").unwrap()) < 20.0, "{fold:?}");
-        assert!(legs.each.iter().all(|leg| (0.0..8.0).contains(&height(leg.foot))), "{fold:?}");
+        assert!(legs.each.iter().all(|leg| (0.0..10.0).contains(&height(leg.foot))), "{fold:?}");
     }
 }

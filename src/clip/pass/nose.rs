@@ -1,13 +1,20 @@
 //! Brings the head to a height.
 
+use crate::anatomy::landmarks::NECK_NAMES;
 use crate::body::Body;
 use crate::clip::waves::{PITCH, Waves};
-use crate::math::pitch_of;
+use crate::math::{Vec3, pitch_of, ramp, unit_or};
+use crate::species::Foot;
 
 /// In degrees below level: a steeper neck would swing the head back into the chest, and a steeper muzzle would tuck
 /// under the neck.
-const STEEPEST_NECK: f32 = 78.0;
-const STEEPEST_MUZZLE: f32 = 74.0;
+const STEEPEST_NECK: f32 = 68.0;
+const STEEPEST_MUZZLE: f32 = 66.0;
+const STEEPEST_SNOUT: f32 = 54.0;
+/// A neck is curved inside, so it grows as it reaches: by this share of its length and this many leg heights.
+const UNCURLING: (f32, f32) = (0.12, 0.09);
+/// In degrees: the bend by which it has grown fully.
+const UNCURLED_AT: f32 = 45.0;
 /// In degrees: the most that the head tips up against the neck, and that a neck bends.
 const MOST_LIFT: f32 = 62.0;
 const MOST_BEND: f32 = 125.0;
@@ -61,8 +68,15 @@ fn limit_neck(body: &Body, waves: &mut Waves, suppleness: f32) {
     let room = STEEPEST_NECK - steepness(body.pivots[head] - body.pivots[neck]);
     let bend = hold("neck").min((room - trunk).max(0.0)).min(suppleness * room.min(MOST_BEND));
     let muzzle = body.nose.map_or(0.0, |nose| steepness(nose - body.pivots[head]));
-    let nod = hold("head").min(STEEPEST_MUZZLE.max(muzzle) - muzzle - trunk - bend).max(-MOST_LIFT * suppleness);
+    let steepest = if body.legs.as_ref().is_some_and(|legs| legs.foot == Foot::Hoof) { STEEPEST_MUZZLE } else { STEEPEST_SNOUT };
+    let nod = hold("head").min(steepest.max(muzzle) - muzzle - trunk - bend).max(-MOST_LIFT * suppleness);
     (waves.entry(neck, PITCH).hold, waves.entry(head, PITCH).hold) = (bend, nod);
+    let line = body.pivots[head] - body.pivots[neck];
+    let growth = (line * UNCURLING.0 / body.leg_height() + unit_or(line, Vec3::x()) * UNCURLING.1) * ramp(bend, 0.0, UNCURLED_AT) * suppleness;
+    let links: Vec<_> = NECK_NAMES.iter().filter_map(|name| body.skeleton.find(name)).collect();
+    for (&joint, axis) in links.iter().flat_map(|joint| [(joint, 0), (joint, 2)]) {
+        waves.entry(joint, 3 + axis).hold += growth[axis] / links.len() as f32;
+    }
 }
 
 #[test]

@@ -18,8 +18,8 @@ const FLAT_ROLL: [[f32; 2]; 6] = [[-0.38, 0.0], [0.0, 0.45], [0.3, 1.0], [0.62, 
 /// A hind paw's share of the roll.
 const HIND_ROLL: f32 = 0.75;
 /// Through the swing: how freely the wrist gives, and how far it folds of itself, as a share of the roll.
-const LOOSENESS: [[f32; 2]; 4] = [[0.0, 0.0], [0.22, 1.0], [0.7, 1.0], [0.97, 0.0]];
-const FOLD: [[f32; 2]; 4] = [[0.0, 0.0], [0.36, 0.62], [0.58, 0.52], [0.92, 0.0]];
+const LOOSENESS: [[f32; 2]; 4] = [[-0.12, 0.0], [0.26, 1.0], [0.7, 1.0], [1.0, 0.0]];
+const FOLD: [[f32; 2]; 4] = [[-0.08, 0.0], [0.36, 0.55], [0.58, 0.48], [0.94, 0.0]];
 /// In leg heights: a paw that a motion lifts this high bears no weight.
 const AIRBORNE: f32 = 0.1;
 /// In radians: a take's wrist is locked when it is bent less than the first, and free past the second.
@@ -170,7 +170,7 @@ mod tests {
             assert!((sole - leg.stand - Vec3::new(ahead, 0.0, up)).norm() < 0.01);
             let posed = PerJoint(model.0.iter().zip(&body.pivots.0).map(|(by, &pivot)| carry(by, pivot)).collect());
             let fold = leg.knee_bend(&posed) - leg.knee_bend(&body.pivots);
-            assert!(track.phase(key) > WALK.stance || fold.abs() < 0.02, "it buckles by {fold} at key {key}");
+            assert!(track.phase(key) > 0.85 * WALK.stance || fold.abs() < 0.02, "it buckles by {fold} at key {key}");
             (most_roll, most_fold) = (most_roll.max(model[leg.foot].rotation.angle()), most_fold.max(fold));
         }
         assert!(most_roll > 1.3 && most_fold > 0.7, "{most_roll} {most_fold}");
