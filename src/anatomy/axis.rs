@@ -41,8 +41,12 @@ pub fn head(surface: &Surface, is_leg: &[bool], neck: Vec3, torso: &Torso) -> (V
         let length = (share * to_neck).min(LONGEST_SKULL * torso.radius);
         // Horns are as far from the nose as the neck is, but they lie off the way to it.
         let way = unit_or(neck - surface.points[nose], -Vec3::x());
-        let is_on_the_way = |point: Point| (surface.points[point] - neck).cross(&way).norm() < WIDEST_NECK * torso.radius;
-        let points: Vec<Point> = surface.all().filter(|&point| (from_nose[point] - length).abs() < surface.step && is_on_the_way(point)).collect();
+        let is_on_the_way =
+            |point: Point| (surface.points[point] - neck).cross(&way).norm() < WIDEST_NECK * torso.radius;
+        let points: Vec<Point> = surface
+            .all()
+            .filter(|&point| (from_nose[point] - length).abs() < surface.step && is_on_the_way(point))
+            .collect();
         let centre = surface.centre(points.iter().copied()).unwrap_or(neck.lerp(&surface.points[nose], 1.0 - share));
         (centre, quantile(points.iter().map(|&point| (surface.points[point] - centre).norm()), 0.5))
     };

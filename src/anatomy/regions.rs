@@ -5,7 +5,7 @@ use rayon::prelude::*;
 
 use super::axis::outward;
 use super::landmarks::Landmarks;
-use super::limbs::{self, Limb};
+use super::limbs::Limb;
 use super::surface::{Point, Surface};
 use super::torso::Torso;
 use super::{is_front, partner};
@@ -37,11 +37,10 @@ pub struct Regions {
     pub tail: Vec<[f32; 3]>,
 }
 
-pub fn find(surface: &Surface, joints: &Landmarks, torso: &Torso) -> Regions {
+pub fn find(surface: &Surface, joints: &Landmarks, torso: &Torso, limbs: &[Limb]) -> Regions {
     let legs = || {
-        let limbs = limbs::grow(surface, &joints.legs.map(|leg| surface.nearest(leg.paw)));
         let pulls: Vec<Vec<f32>> =
-            (0..4).into_par_iter().map(|leg| leg_pull(surface, joints, torso, &limbs, leg)).collect();
+            (0..4).into_par_iter().map(|leg| leg_pull(surface, joints, torso, limbs, leg)).collect();
         let strongest = |point: Point| {
             least((0..4).map(|leg| (leg, pulls[leg][point])), |pull| -pull.1).filter(|pull| pull.1 > FAINT)
         };

@@ -151,7 +151,8 @@ impl Artist {
             let branches = self.bones.iter().filter(|other| other.parent == Some(bone)).count() > 1;
             let is_named = says(name, &["head", "skull"]) && !says(name, &["end", "tip", "jaw"]);
             let is_muzzle = says(name, &["jaw", "mouth", "nose", "snout", "tongue"]);
-            (origin - found.head()).norm() / slack - f32::from(is_named) - 0.6 * f32::from(branches) + f32::from(is_muzzle)
+            (origin - found.head()).norm() / slack - f32::from(is_named) - 0.6 * f32::from(branches)
+                + f32::from(is_muzzle)
         };
         let carriers = self.lineage(least(self.weights(animal, nose), |weight| -weight.1)?.0);
         least(carriers.take_while(|&bone| !self.holds_a_leg(bone, owners)), miss).filter(|bone| miss(bone) < 1.0)

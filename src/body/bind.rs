@@ -5,15 +5,16 @@
 
 use super::artist::Artist;
 use super::found::Layout;
-use crate::anatomy::{is_front, partner};
 use crate::anatomy::landmarks::Landmarks;
+use crate::anatomy::limbs::Limb;
 use crate::anatomy::regions::{self, Regions};
 use crate::anatomy::torso::Torso;
+use crate::anatomy::{is_front, partner};
 use crate::lists::least;
-use crate::math::{Bounds, Quat, Vec3, smoothstep, unit_or};
+use crate::math::{Bounds, Rigid, Vec3, smoothstep, unit_or};
 use crate::prepare::place::Animal;
 use crate::skeleton::skin::{Blending, Skin};
-use crate::skeleton::{JointId, Pivots};
+use crate::skeleton::{JointId, Pivots, carry};
 use crate::units::Centimetres;
 
 const LIMBS: usize = 6;
@@ -57,36 +58,40 @@ pub struct Own<'a> {
     chains: [Vec<JointId>; LIMBS],
     /// For each leg's three hinges: the way down, divided by half the length of the bend.
     downs: [[Vec3; 3]; 4],
-    tilts: [Quat; 4],
+    flattenings: [Rigid; 4],
     paw_ramp: [Centimetres; 2],
 }
 
 impl<'a> Own<'a> {
-    /// `tilts` lay each paw flat.
+    /// `limbs` lie on the animal's surface.
     pub fn new(
         animal: &'a Animal,
         joints: &'a Landmarks,
         layout: &'a Layout,
         torso: &Torso,
-        tilts: [Quat; 4],
+        limbs: &[Limb],
+        flattenings: [Rigid; 4],
         paw_ramp: [Centimetres; 2],
     ) -> Self {
-        let (surface, regions) = (&animal.surface, regions::find(&animal.surface, joints, torso));
+        let (surface, regions) = (&animal.surface, regions::find(&animal.surface, joints, torso, limbs));
         let downs = [0, 1, 2, 3].map(|leg| {
             let (chain, height) = (joints.legs[leg].chain(), joints.legs[leg].height());
             let is_own = |point: &usize| regions.leg[*point].is_some_and(|pull| pull.0 == leg && pull.1 > 0.5);
             let own: Vec<Vec3> = surface.all().filter(is_own).map(|point| surface.points[point]).collect();
             // From front to back, which is the way that it bends.
-            let radius = |joint: Vec3| Bounds::of(own.iter().copied().filter(|point| (point.z - joint.z).abs() < surface.step)).size().x / 2.0;
+            let radius = |joint: Vec3| {
+                Bounds::of(own.iter().copied().filter(|point| (point.z - joint.z).abs() < surface.step)).size().x / 2.0
+            };
             [1, 2, 3].map(|link| {
                 let [above, below] = [link, link + 1].map(|end| unit_or(chain[end] - chain[end - 1], -Vec3::z()));
                 unit_or(above + below - Vec3::z(), -Vec3::z())
-                    / (LEG_BLENDS[link - 1] * height).max((BLEND_PER_RADIUS * radius(chain[link])).min(LONGEST_BLEND * height))
+                    / (LEG_BLENDS[link - 1] * height)
+                        .max((BLEND_PER_RADIUS * radius(chain[link])).min(LONGEST_BLEND * height))
             })
         });
         let [a, b, c, d] = layout.legs.map(|leg| leg.to_vec());
         let chains = [a, b, c, d, layout.neck.iter().copied().chain(layout.jaw).collect(), layout.tail.to_vec()];
-        Self { animal, joints, layout, regions, chains, downs, tilts, paw_ramp }
+        Self { animal, joints, layout, regions, chains, downs, flattenings, paw_ramp }
     }
 
     /// How much a point that is wholly in `limb` follows each link or those beyond.
@@ -103,8 +108,11 @@ impl<'a> Own<'a> {
                 let past = |link: usize| {
                     smoothstep((position - joints.chain()[link]).dot(&self.downs[leg][link - 1]), -1.0, 1.0)
                 };
-                let [place, ankle] = [position, joints.foot].map(|point| self.tilts[leg] * (point - joints.paw));
-                let level = place.z - INSTEP * (place.x - ankle.x - 0.4 * ankle.z).clamp(0.0, ankle.z) * smoothstep(place.z, 2.0 * ankle.z, ankle.z);
+                let [place, ankle] = [position, joints.foot].map(|point| carry(&self.flattenings[leg], point));
+                let level = place.z
+                    - INSTEP
+                        * (place.x - ankle.x - 0.4 * ankle.z).clamp(0.0, ankle.z)
+                        * smoothstep(place.z, 2.0 * ankle.z, ankle.z);
                 let upper = if is_front(leg) { past(1) } else { 1.0 };
                 [1.0, upper, past(2), past(3), smoothstep(level, high.0, low.0)]
             }
@@ -184,7 +192,9 @@ impl<'a> Assignment<'a> {
         for (bone, means) in artist.bones.iter().zip(&means) {
             let inherited = bone.parent.and_then(|parent| assignment.places[parent]);
             // The shape often misses a tail, but a spine that starts at its root leads forward.
-            let is_in = |limb: usize| if limb == TAIL { bone.centre.x < own.joints.legs[2].upper.x } else { means[limb][0] > PARTLY };
+            let is_in = |limb: usize| {
+                if limb == TAIL { bone.centre.x < own.joints.legs[2].upper.x } else { means[limb][0] > PARTLY }
+            };
             let at_joint = |limb: usize| {
                 let links = (0..own.chains[limb].len())
                     .filter(move |&link| (pivots[own.chains[limb][link]] - bone.origin).norm() < near);
@@ -214,13 +224,18 @@ impl<'a> Assignment<'a> {
                     all + artist.area_of(vertex),
                 );
             }
-            let bones = || (0..means.len()).filter(|&bone| assignment.places[bone].is_some_and(|place| place.0 == limb));
+            let bones =
+                || (0..means.len()).filter(|&bone| assignment.places[bone].is_some_and(|place| place.0 == limb));
             let within = bones().map(|bone| artist.bones[bone].area * means[bone][limb][0]).sum::<f32>();
-            agreed >= AGREEMENT * all && within >= CONFINED[limb] * bones().map(|bone| artist.bones[bone].area).sum::<f32>()
+            agreed >= AGREEMENT * all
+                && within >= CONFINED[limb] * bones().map(|bone| artist.bones[bone].area).sum::<f32>()
         };
         let serves: [bool; LIMBS] = std::array::from_fn(serves);
         // A pair of legs bends alike.
-        Self { serves: std::array::from_fn(|limb| serves[limb] && (limb >= NECK || serves[partner(limb)])), ..assignment }
+        Self {
+            serves: std::array::from_fn(|limb| serves[limb] && (limb >= NECK || serves[partner(limb)])),
+            ..assignment
+        }
     }
 
     fn shares(&self, own: &Own, vertex: usize, by_shape: &Shares) -> Shares {

@@ -23,7 +23,7 @@ struct Disc {
 }
 
 /// `limbs` lie on the animal's surface.
-pub fn add(mut animal: Animal, joints: &Landmarks, limbs: &[Limb]) -> Animal {
+pub fn add(limbs: &[Limb], mut animal: Animal, joints: &Landmarks) -> Animal {
     let (surface, height) = (&animal.surface, joints.legs[0].height());
     let mut discs = Vec::new();
     for (leg, limb) in joints.legs.iter().zip(limbs) {

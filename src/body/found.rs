@@ -73,15 +73,21 @@ pub fn build(
     let is_boxy = artist.is_none() && boxes::is_boxy(&animal);
     // A take moves the vertices that the artist made, and no others.
     let may_cut = !is_boxy && artist.is_none() && model.takes.is_empty() && pipeline.sections.is_empty();
-    let animal = if may_cut { edge_loops::add(animal, &joints, &limbs) } else { animal };
+    // From here on only the joints count, so that pinning them changes nothing.
+    let regrown =
+        |animal: &Animal| limbs::grow(&animal.surface, &joints.legs.map(|leg| animal.surface.nearest(leg.paw)));
+    let animal = if may_cut { edge_loops::add(&regrown(&animal), animal, &joints) } else { animal };
+    let limbs = regrown(&animal);
 
     let (skeleton, pivots, layout) = skeleton(&joints);
     let paws = joints.legs.map(|leg| leg.paw);
     legs::check_placement(joints.hips(), Some(smallest(paws.map(|paw| paw.z))))?;
     let ankle = joints.legs.iter().map(|leg| (leg.foot - leg.paw).norm()).sum::<f32>() / 4.0;
     let ground = legs::settle(&pipeline.ground, joints.hips(), [2.0 * ankle, 0.4 * ankle])?;
-    let tilts = [0, 1, 2, 3].map(|leg| square::tilt(&joints, leg));
-    let own = bind::Own::new(&animal, &joints, &layout, &torso, tilts, ground.paw_ramp.unwrap_or_default());
+    let flattenings = [0, 1, 2, 3].map(|leg| square::flattening(&animal.surface, &limbs, &joints, leg));
+    let tilts = flattenings.map(|flattening| flattening.rotation);
+    let own =
+        bind::Own::new(&animal, &joints, &layout, &torso, &limbs, flattenings, ground.paw_ramp.unwrap_or_default());
     let (mut skin, from_artist) = bind::skin(&own, artist.as_ref(), &pivots);
     if is_boxy {
         skin = boxes::rigid(&skin, &animal, &layout);

@@ -11,8 +11,8 @@ use crate::skeleton::ik::{Chain, Hinge};
 use crate::skeleton::{LocalPose, ModelPose, Pivots, carry};
 
 /// The share of a foreleg's swing that its shoulder blade takes, and the most, in radians.
-const BLADE_SHARE: f32 = 0.65;
-const BLADE_RANGE: f32 = 0.42;
+const BLADE_SHARE: f32 = 0.8;
+const BLADE_RANGE: f32 = 0.5;
 /// In radians: 10, 2, 135 and 112 degrees.
 const STRAIGHTEST: f32 = 0.17;
 const STRAIGHTEST_WRIST: f32 = 0.035;
@@ -20,6 +20,8 @@ const TIGHTEST: f32 = 2.35;
 const TIGHTEST_WRIST: f32 = 1.95;
 /// The share of its shortening by which a foreleg's blade rides up.
 const BLADE_RISE: f32 = 0.2;
+/// In radians: an elbow or a stifle that opened farther would put a kink in a leg that was modelled straight.
+const MOST_OPENING: [f32; 2] = [0.26, 0.5];
 /// How much more than the elbow or the stifle the joint under it gives, in the swing.
 const WRIST_GIVE: f32 = 1.5;
 const HOCK_GIVE: f32 = 1.35;
@@ -95,22 +97,31 @@ impl Leg {
         });
         let middle = self.middle.map_or_else(|| now(self.upper).lerp(&now(self.lower), 0.5), now);
         let points = [now(self.upper), middle, now(self.lower), unplanted].map(|point| carry(&swung, point));
-        let upper = Hinge {
+        let joint = Hinge {
             side: 1.0,
             give: f32::from(self.middle.is_some()),
             fold: 0.0,
             straightest: STRAIGHTEST,
             tightest: TIGHTEST,
         };
+        let side = -bend_sign(self.index);
+        let bend = side * pitch_between(points[1] - points[0], points[2] - points[1]);
+        let upper = Hinge { side, straightest: STRAIGHTEST.max(bend - MOST_OPENING[self.index / 2]), ..joint };
         let hinges = if is_front(self.index) {
             [
-                Hinge { side: -1.0, ..upper },
-                Hinge { give: WRIST_GIVE * step.swing, fold: step.fold, straightest: STRAIGHTEST_WRIST, tightest: TIGHTEST_WRIST, ..upper },
+                upper,
+                Hinge {
+                    give: WRIST_GIVE * step.swing,
+                    fold: step.fold,
+                    straightest: STRAIGHTEST_WRIST,
+                    tightest: TIGHTEST_WRIST,
+                    ..joint
+                },
             ]
         } else {
             [
                 upper,
-                Hinge { side: -1.0, give: 1.0 + (HOCK_GIVE - 1.0) * step.swing, fold: HOCK_FOLD * step.fold, ..upper },
+                Hinge { side: -1.0, give: 1.0 + (HOCK_GIVE - 1.0) * step.swing, fold: HOCK_FOLD * step.fold, ..joint },
             ]
         };
         Aim { chain: Chain::new(points, Vec3::y(), hinges), swung, foot, hip: points[0], ankle }
@@ -162,7 +173,8 @@ impl Legs {
                 };
                 let (mut moves, mut swung, mut foot) = solve(step);
                 // A foot in the air curls only so far against its leg.
-                let curl = pitch_between((moves[2] * swung * model[leg.lower]).rotation * Vec3::x(), step.turn * Vec3::x());
+                let curl =
+                    pitch_between((moves[2] * swung * model[leg.lower]).rotation * Vec3::x(), step.turn * Vec3::x());
                 let excess = (curl - MOST_CURL[leg.index / 2]) * step.swing;
                 if excess > 0.0 {
                     (moves, swung, foot) = solve(&Step { turn: pitch(-excess) * step.turn, ..*step });

@@ -2,10 +2,13 @@
 
 use super::reach::{Base, Step};
 use super::{Body, Legs, Squaring};
-use crate::anatomy::landmarks::Landmarks;
+use crate::anatomy::landmarks::{Landmarks, LegLandmarks};
+use crate::anatomy::limbs::Limb;
+use crate::anatomy::surface::Surface;
 use crate::anatomy::{bend_sign, is_front, partner};
 use crate::figure::pick;
-use crate::math::{Quat, Vec3, pitch, pitch_between};
+use crate::lists::least;
+use crate::math::{Quat, Rigid, Vec3, pitch, pitch_between};
 use crate::skeleton::{PerJoint, carry};
 
 /// In leg heights: a paw this far off the ground, or this far from beside its partner, is in mid-stride.
@@ -16,14 +19,32 @@ const STAGGERED: f32 = 0.08;
 const FARTHEST_OUT: f32 = 0.25;
 const NEAREST_MIDLINE: f32 = 0.02;
 pub const NEAREST_MIDDLE: f32 = 0.05;
+/// In radians: a trailing paw that tips this much has left the ground but for its toe.
+const PEELED: f32 = 0.45;
 /// In radians: a standing wrist is bent no more.
 const STANDING_WRIST: f32 = 0.15;
 
-/// A lifted paw hangs at an angle. This turns it until its lower leg slopes as its partner's does.
-pub fn tilt(joints: &Landmarks, leg: usize) -> Quat {
+/// What lays a paw flat on Z = 0. A lifted one hangs at an angle, and is turned until its toe points as its partner's does.
+pub fn flattening(surface: &Surface, limbs: &[Limb], joints: &Landmarks, leg: usize) -> Rigid {
+    let toe = |leg: usize| {
+        let LegLandmarks { lower, foot, paw, .. } = joints.legs[leg];
+        let beyond = limbs[leg]
+            .members
+            .iter()
+            .map(|&point| surface.points[point])
+            .filter(|point| (point - foot).dot(&(foot - lower)) > 0.0);
+        least(beyond, |point| -(point - lower).xz().norm()).unwrap_or(paw)
+    };
     let [own, other] = [leg, partner(leg)].map(|leg| joints.legs[leg]);
-    let is_lifted = own.paw.z - other.paw.z > LIFTED * other.height();
-    if is_lifted { pitch(pitch_between(own.lower - own.paw, other.lower - other.paw)) } else { Quat::identity() }
+    let turn = pitch_between(toe(leg) - own.foot, toe(partner(leg)) - other.foot);
+    let is_peeling = other.paw.x - own.paw.x > 2.0 * STAGGERED * other.height() && turn < -PEELED;
+    if own.paw.z - other.paw.z < LIFTED * other.height() && !is_peeling {
+        return Rigid::translation(0.0, 0.0, -own.paw.z);
+    }
+    Rigid::from_parts(
+        (Vec3::z() * (toe(partner(leg)).z - other.paw.z - (pitch(turn) * toe(leg)).z)).into(),
+        pitch(turn),
+    )
 }
 
 /// Gives the body its legs, with each pair of paws side by side on the ground under its hips.

@@ -11,7 +11,7 @@ use crate::math::{Triangle, Vec3, area_vector, corners, exit_distance, mean, uni
 
 const EDGE_TRIANGLES: usize = 700;
 const LEG_SPOTS: usize = 200;
-const NECK_SPOTS: usize = 1600;
+const NECK_SPOTS: usize = 2400;
 /// In heights of the back: the legs below this are measured, where they are this thick at least; so is what lies above
 /// this and ahead of the forelegs, where it is this near to touching.
 const LEGS_BELOW: f32 = 0.6;
@@ -83,19 +83,27 @@ fn calipers(subject: Subject, legs: &Legs, some: &[usize]) -> Vec<(Spot, Spot, f
     let owners: Vec<Option<usize>> = (0..positions.len()).map(owner).collect();
     let mut calipers = Vec::new();
     for leg in 0..4 {
-        let own: Vec<usize> = (0..triangles.len()).filter(|&t| corners(&owners, triangles[t]).contains(&Some(leg))).collect();
+        let own: Vec<usize> =
+            (0..triangles.len()).filter(|&t| corners(&owners, triangles[t]).contains(&Some(leg))).collect();
         let low: Vec<usize> = own.iter().copied().filter(|&t| middle(t).z < LEGS_BELOW * legs.back).collect();
         for near in scatter(triangles, positions, &low, LEG_SPOTS / 4) {
             let (from, inward) = (near.at(triangles, positions), near.inward(triangles, positions));
-            let exits = own.iter().filter_map(|&wall| Some((wall, exit_distance(from, inward, corners(positions, triangles[wall]))?)));
+            let exits = own
+                .iter()
+                .filter_map(|&wall| Some((wall, exit_distance(from, inward, corners(positions, triangles[wall]))?)));
             let through_leg = least(exits, |exit| exit.1).map(|(wall, depth)| {
                 let [a, b, c] = corners(positions, triangles[wall]).map(|corner| corner - from - inward * depth);
                 let weights = Vec3::new(b.cross(&c).norm(), c.cross(&a).norm(), a.cross(&b).norm());
                 Spot(wall, (weights / weights.sum()).into())
             });
             // Where the way leads into the body, a face near enough to it serves.
-            let through_body = || least(some, |&&wall| -unit_or(middle(wall) - from, -inward).dot(&inward)).map(|&wall| Spot(wall, [1.0 / 3.0; 3]));
-            let caliper = through_leg.or_else(through_body).map(|far| (near, far, (far.at(triangles, positions) - from).dot(&inward)));
+            let through_body = || {
+                least(some, |&&wall| -unit_or(middle(wall) - from, -inward).dot(&inward))
+                    .map(|&wall| Spot(wall, [1.0 / 3.0; 3]))
+            };
+            let caliper = through_leg
+                .or_else(through_body)
+                .map(|far| (near, far, (far.at(triangles, positions) - from).dot(&inward)));
             calipers.extend(caliper.filter(|caliper| caliper.2 > THINNEST * legs.back));
         }
     }

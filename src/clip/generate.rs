@@ -23,7 +23,7 @@ const HELD_SPANS: usize = 2;
 /// A clip that harms the skin is tried at each of these strengths.
 const EFFORTS: [f32; 6] = [1.0, 0.86, 0.72, 0.58, 0.44, 0.3];
 /// What a clip is eased to stay within, and what it is warned of past. Running and lying may thin the legs more.
-const BEARABLE: Harm = Harm { strain: 0.95, thinning: 0.38, tear: 0.032 };
+const BEARABLE: Harm = Harm { strain: 0.95, thinning: 0.38, tear: 0.029 };
 const UGLY: Harm = Harm { strain: 1.4, thinning: 0.55, tear: 0.05 };
 const FOLDED_THINNING: f32 = 0.18;
 /// In leg heights and degrees. Any less looks like shuffling.
@@ -220,7 +220,6 @@ impl Animator<'_> {
     fn harm(&self, recipe: &Recipe, spans: usize, limits: Harm) -> (Harm, f32) {
         let (track, crouch) = self.track(recipe, spans);
         let harm = self.probes.gauge.as_ref().map(|gauge| gauge.harm(self.subject, &track)).unwrap_or_default();
-        if std::env::var("DBG").is_ok() { eprintln!("{:?} {:?} {harm:?} {crouch}", recipe.gait.map(|g| (g.stride, g.stance)), recipe.fold); } // TUNE
         let is_folded = recipe.fold.is_some() || recipe.gait.is_some_and(|gait| gait.stance <= CROUCHES[0][0]);
         let thinning = harm.thinning / (limits.thinning + if is_folded { FOLDED_THINNING } else { 0.0 });
         (Harm { strain: harm.strain / limits.strain, thinning, tear: harm.tear / limits.tear }, crouch)

@@ -9,8 +9,6 @@ use crate::species::Foot;
 const BUILT_IN: [(&str, &str); 1] = [("fox-anatomy", include_str!("../../pipelines/fox-anatomy.toml"))];
 
 fn library(text: &str) -> Pipeline {
-    let tuned = std::env::var("TUNE").ok().map(|d| std::fs::read_to_string(format!("{d}/{}.toml", if text.starts_with("# The") { "motion-library" } else if text.starts_with("# What a h") { "motions-hoofed" } else { "motions-flat-footed" })).unwrap()); // TUNE
-    let text = tuned.as_deref().unwrap_or(text); // TUNE
     toml::from_str(text).expect("a test parses it")
 }
 

@@ -57,8 +57,10 @@ impl Chain {
         let outward = -across * hinges[lead].side;
         points[lead + 1] += outward * (LEAST_JUT * span.norm() - (points[lead + 1] - points[0]).dot(&outward)).max(0.0);
         let axis = Unit::new_normalize(along.cross(&across));
-        let flat = [0, 1, 2].map(|i| points[i + 1] - points[i]).map(|bone| Vec2::new(bone.dot(&along), bone.dot(&across)));
-        let bend = |i: usize, above: Vec2| hinges[i].side * libm::atan2f(above.perp(&flat[i + 1]), above.dot(&flat[i + 1]));
+        let flat =
+            [0, 1, 2].map(|i| points[i + 1] - points[i]).map(|bone| Vec2::new(bone.dot(&along), bone.dot(&across)));
+        let bend =
+            |i: usize, above: Vec2| hinges[i].side * libm::atan2f(above.perp(&flat[i + 1]), above.dot(&flat[i + 1]));
         let bends = [0, 1].map(|i| bend(i, flat[i]));
         // Closing a hinge that juts the wrong way would lengthen the chain, and then snap it through.
         hinges[1].give *= ramp(bend(1, flat[0] + flat[1]) + hinges[1].fold, WRONG_WAY.0, WRONG_WAY.1).max(lead as f32);

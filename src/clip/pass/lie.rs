@@ -57,7 +57,13 @@ pub fn folds(body: &Body, legs: &Legs) -> impl Iterator<Item = Fold> {
     let hoofed = [[Kneeling, Upright(TIGHT)], [Kneeling, Upright(LOOSE)], [Kneeling, OnSide]];
     let any = [[Upright(TIGHT); 2], [Upright(TIGHT), OnSide], [Upright(LOOSE), OnSide], [OnSide; 2]];
     let (is_hoofed, can_fold) = (legs.foot == Foot::Hoof, !legs.are_rigid && !body.is_declared);
-    hoofed.into_iter().filter(move |_| is_hoofed).chain(any).filter(move |_| can_fold).map(Fold::Folded).chain([Fold::DrawnUp])
+    hoofed
+        .into_iter()
+        .filter(move |_| is_hoofed)
+        .chain(any)
+        .filter(move |_| can_fold)
+        .map(Fold::Folded)
+        .chain([Fold::DrawnUp])
 }
 
 fn roll(radians: f32) -> Quat {
@@ -69,8 +75,14 @@ pub fn lie(body: &Body, legs: &Legs, fold: Fold, track: &mut Track) {
     for (_, pose, base) in track.keys_mut() {
         let Fold::Folded(pairs) = fold else {
             body.skeleton.move_roots(pose, &base.pivots, Rigid::translation(0.0, 0.0, -upright_drop));
-            let ahead = |leg: &Leg| Vec3::x() * if legs.are_rigid { 0.95 } else { DRAWN_AHEAD[leg.index / 2] } * legs.height;
-            legs.take_steps(body, pose, base, &legs.each.each_ref().map(|leg| Step { sole: leg.stand + ahead(leg), ..Step::default() }));
+            let ahead =
+                |leg: &Leg| Vec3::x() * if legs.are_rigid { 0.95 } else { DRAWN_AHEAD[leg.index / 2] } * legs.height;
+            legs.take_steps(
+                body,
+                pose,
+                base,
+                &legs.each.each_ref().map(|leg| Step { sole: leg.stand + ahead(leg), ..Step::default() }),
+            );
             continue;
         };
         let [chest, hips] = match pairs {
@@ -80,20 +92,26 @@ pub fn lie(body: &Body, legs: &Legs, fold: Fold, track: &mut Track) {
         };
         // The trunk twists evenly, and the neck brings the head back up.
         let twist = (hips - chest) / 4.0;
-        let shares = [("body", chest + 2.0 * twist), ("spine", -twist), ("chest", -twist), ("loin", twist), ("pelvis", twist)];
+        let shares =
+            [("body", chest + 2.0 * twist), ("spine", -twist), ("chest", -twist), ("loin", twist), ("pelvis", twist)];
         for (name, radians) in shares.into_iter().chain(NECK_NAMES.map(|name| (name, -0.2 * chest))) {
             body.skeleton.find(name).into_iter().for_each(|joint| pose[joint].turn = roll(radians) * pose[joint].turn);
         }
         let model = body.skeleton.model_pose(pose, &base.pivots);
         let drop = |pair: usize| {
             let hips = mean(legs.each[2 * pair..][..2].iter().map(|leg| body.pivots[leg.upper])).z;
-            if pairs[pair] == Pair::OnSide { (hips - legs.half_width + BELLY_GIVE * legs.back).max(LEAST_DROP * legs.back) } else { upright_drop }
+            if pairs[pair] == Pair::OnSide {
+                (hips - legs.half_width + BELLY_GIVE * legs.back).max(LEAST_DROP * legs.back)
+            } else {
+                upright_drop
+            }
         };
         body.skeleton.move_roots(pose, &base.pivots, legs.lowering(&model, &base.pivots, [0, 1].map(drop)));
         let mut model = body.skeleton.model_pose(pose, &base.pivots);
         for leg in &legs.each {
             let pair = pairs[leg.index / 2];
-            let laid = Laid::new(body, leg, turns(body, legs, leg, pair), carry(&model[leg.upper], body.pivots[leg.upper]));
+            let laid =
+                Laid::new(body, leg, turns(body, legs, leg, pair), carry(&model[leg.upper], body.pivots[leg.upper]));
             let grounded = if pair == Pair::OnSide { laid.rolled_to_the_ground() } else { laid.moved_to_the_ground() };
             chain(leg).into_iter().zip(laid.joints).for_each(|(joint, hung)| model[joint] = grounded * hung);
             leg.joints().for_each(|joint| pose[joint] = body.skeleton.local(joint, &model, &base.pivots));
@@ -108,7 +126,10 @@ fn chain(leg: &Leg) -> [JointId; 4] {
 /// The pitch of each segment and of the foot. A leg that cannot fold tightly lies stretched out ahead.
 fn turns(body: &Body, legs: &Legs, leg: &Leg, pair: Pair) -> [f32; 4] {
     let joints = chain(leg).map(|joint| body.pivots[joint]);
-    let toward = |ways: [[f32; 2]; 3]| [0, 1, 2].map(|link| pitch_between(joints[link + 1] - joints[link], Vec3::new(ways[link][0], 0.0, ways[link][1])));
+    let toward = |ways: [[f32; 2]; 3]| {
+        [0, 1, 2]
+            .map(|link| pitch_between(joints[link + 1] - joints[link], Vec3::new(ways[link][0], 0.0, ways[link][1])))
+    };
     let foot = if legs.foot == Foot::Hoof { LYING_HOOF } else { 0.0 };
     match pair {
         Pair::OnSide => RELAXED[leg.index / 2],
@@ -138,7 +159,12 @@ impl<'a> Laid<'a> {
     fn new(body: &Body, leg: &'a Leg, turns: [f32; 4], socket: Vec3) -> Self {
         let (pivots, turns, mut places) = (chain(leg).map(|joint| body.pivots[joint]), turns.map(pitch), [socket; 4]);
         (0..3).for_each(|link| places[link + 1] = places[link] + turns[link] * (pivots[link + 1] - pivots[link]));
-        Self { leg, places, joints: [0, 1, 2, 3].map(|link| Rigid::from_parts((places[link] - turns[link] * pivots[link]).into(), turns[link])) }
+        Self {
+            leg,
+            places,
+            joints: [0, 1, 2, 3]
+                .map(|link| Rigid::from_parts((places[link] - turns[link] * pivots[link]).into(), turns[link])),
+        }
     }
 
     /// How far above the ground the leg is from the knee down, when it is moved `by` this.

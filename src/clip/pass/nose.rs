@@ -68,11 +68,14 @@ fn limit_neck(body: &Body, waves: &mut Waves, suppleness: f32) {
     let room = STEEPEST_NECK - steepness(body.pivots[head] - body.pivots[neck]);
     let bend = hold("neck").min((room - trunk).max(0.0)).min(suppleness * room.min(MOST_BEND));
     let muzzle = body.nose.map_or(0.0, |nose| steepness(nose - body.pivots[head]));
-    let steepest = if body.legs.as_ref().is_some_and(|legs| legs.foot == Foot::Hoof) { STEEPEST_MUZZLE } else { STEEPEST_SNOUT };
+    let steepest =
+        if body.legs.as_ref().is_some_and(|legs| legs.foot == Foot::Hoof) { STEEPEST_MUZZLE } else { STEEPEST_SNOUT };
     let nod = hold("head").min(steepest.max(muzzle) - muzzle - trunk - bend).max(-MOST_LIFT * suppleness);
     (waves.entry(neck, PITCH).hold, waves.entry(head, PITCH).hold) = (bend, nod);
     let line = body.pivots[head] - body.pivots[neck];
-    let growth = (line * UNCURLING.0 / body.leg_height() + unit_or(line, Vec3::x()) * UNCURLING.1) * ramp(bend, 0.0, UNCURLED_AT) * suppleness;
+    let growth = (line * UNCURLING.0 / body.leg_height() + unit_or(line, Vec3::x()) * UNCURLING.1)
+        * ramp(bend, 0.0, UNCURLED_AT)
+        * suppleness;
     let links: Vec<_> = NECK_NAMES.iter().filter_map(|name| body.skeleton.find(name)).collect();
     for (&joint, axis) in links.iter().flat_map(|joint| [(joint, 0), (joint, 2)]) {
         waves.entry(joint, 3 + axis).hold += growth[axis] / links.len() as f32;
