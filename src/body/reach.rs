@@ -11,8 +11,8 @@ use crate::skeleton::ik::{Chain, Hinge};
 use crate::skeleton::{LocalPose, ModelPose, Pivots, carry};
 
 /// The share of a foreleg's swing that its shoulder blade takes, and the most, in radians.
-const BLADE_SHARE: f32 = 0.8;
-const BLADE_RANGE: f32 = 0.5;
+const BLADE_SHARE: f32 = 0.45;
+const BLADE_RANGE: f32 = 0.3;
 /// In radians: 10, 2, 135 and 112 degrees.
 const STRAIGHTEST: f32 = 0.17;
 const STRAIGHTEST_WRIST: f32 = 0.035;
@@ -21,7 +21,7 @@ const TIGHTEST_WRIST: f32 = 1.95;
 /// The share of its shortening by which a foreleg's blade rides up.
 const BLADE_RISE: f32 = 0.2;
 /// In radians: an elbow or a stifle that opened farther would put a kink in a leg that was modelled straight.
-const MOST_OPENING: [f32; 2] = [0.26, 0.5];
+const MOST_OPENING: [f32; 2] = [0.14, 0.5];
 /// How much more than the elbow or the stifle the joint under it gives, in the swing.
 const WRIST_GIVE: f32 = 1.5;
 const HOCK_GIVE: f32 = 1.35;
@@ -33,7 +33,7 @@ const HOCK_FOLD: f32 = 0.35;
 const STOUT_DRAW: f32 = 0.7;
 /// Before the body must come down, a leg uses this share of its reserve, and its socket gives this many leg heights.
 const RESERVE_USED: f32 = 0.9;
-const SOCKET_GIVE: f32 = 0.025;
+const SOCKET_GIVE: f32 = 0.042;
 
 /// What is wanted of one leg at one moment.
 #[derive(Debug, Clone, Copy, Default)]

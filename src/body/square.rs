@@ -19,7 +19,7 @@ const STAGGERED: f32 = 0.08;
 const FARTHEST_OUT: f32 = 0.25;
 const NEAREST_MIDLINE: f32 = 0.02;
 pub const NEAREST_MIDDLE: f32 = 0.05;
-/// In radians: a trailing paw that tips this much has left the ground but for its toe.
+/// In radians: a paw that tips this much more than its partner has left the ground but for its toe.
 const PEELED: f32 = 0.45;
 /// In radians: a standing wrist is bent no more.
 const STANDING_WRIST: f32 = 0.15;
@@ -37,7 +37,7 @@ pub fn flattening(surface: &Surface, limbs: &[Limb], joints: &Landmarks, leg: us
     };
     let [own, other] = [leg, partner(leg)].map(|leg| joints.legs[leg]);
     let turn = pitch_between(toe(leg) - own.foot, toe(partner(leg)) - other.foot);
-    let is_peeling = other.paw.x - own.paw.x > 2.0 * STAGGERED * other.height() && turn < -PEELED;
+    let is_peeling = turn < -PEELED;
     if own.paw.z - other.paw.z < LIFTED * other.height() && !is_peeling {
         return Rigid::translation(0.0, 0.0, -own.paw.z);
     }
@@ -62,7 +62,9 @@ pub fn stand(mut body: Body, mut legs: Legs, tilts: [Quat; 4], positions: &[Vec3
             side * (side * own.y).max(NEAREST_MIDLINE * height),
             0.0,
         );
-        is_striding |= own.z > LIFTED * height || (leg.stand.x - own.x).abs() > STAGGERED * height;
+        is_striding |= tilts[leg.index] != Quat::identity()
+            || own.z > LIFTED * height
+            || (leg.stand.x - own.x).abs() > STAGGERED * height;
     }
     if is_striding {
         let base =

@@ -113,7 +113,7 @@ fn calipers(subject: Subject, legs: &Legs, some: &[usize]) -> Vec<(Spot, Spot, f
 fn touching(subject: Subject, legs: &Legs) -> Vec<[Spot; 2]> {
     let (triangles, positions, reach) =
         (&subject.animal.figure.triangles, &subject.animal.positions, TOUCHING * legs.back);
-    let is_ahead = |middle: Vec3| middle.x > legs.each[0].stand.x && middle.z > NECK_ABOVE * legs.back;
+    let is_ahead = |middle: Vec3| middle.x > legs.each[0].stand.x - 4.0 * reach && middle.z > NECK_ABOVE * legs.back;
     let ahead: Vec<usize> =
         (0..triangles.len()).filter(|&t| is_ahead(mean(corners(positions, triangles[t])))).collect();
     let (mut cells, mut pairs) = (FxHashMap::<[i32; 3], Vec<(Spot, Vec3)>>::default(), Vec::new());

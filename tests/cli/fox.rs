@@ -106,7 +106,7 @@ fn the_textures_of_stripped_meshes_are_never_decoded() {
 
 #[test]
 fn without_its_pipeline_it_has_eyes_and_no_anatomy() {
-    assert_eq!(GUESSED.clip_names(), STANDARD_CLIPS);
+    assert_eq!(GUESSED.clip_names()[..9], STANDARD_CLIPS);
     assert_eq!(GUESSED.json("-eyes.json")["groups"].as_array().map(Vec::len), Some(2));
     assert!(GUESSED.warnings("parts.keep").contains("never seen from outside"));
     // Some bones poke through the skin, and they go with the rest.

@@ -11,6 +11,7 @@ mod incremental;
 mod init;
 mod inspect;
 mod modding;
+mod motions;
 mod pack;
 mod pipelines;
 mod properties;

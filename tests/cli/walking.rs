@@ -3,10 +3,10 @@
 use serde_json::{Value, json};
 
 use crate::fox::{GUESSED, PLANTED};
-use crate::support::animals::{BACK, DOG, HIPS, NOSE, SLUG, STANDARD_CLIPS, dog, dog_distance, skinned_dog};
+use crate::support::animals::{BACK, DOG, HIPS, NOSE, SLUG, STANDARD_CLIPS, all_clips, dog, dog_distance, skinned_dog};
 use crate::support::{Desk, Gltf, Mesh, Payload, Vec3, assert_near, turn, vec3};
 
-fn number(value: &Value) -> f32 {
+pub fn number(value: &Value) -> f32 {
     value.as_f64().unwrap() as f32
 }
 
@@ -15,7 +15,7 @@ fn point(value: &Value) -> Vec3 {
 }
 
 /// Mean X and Y, and lowest Z.
-fn sole_centre(paw: &Value, pose: &[Vec3]) -> Vec3 {
+pub fn sole_centre(paw: &Value, pose: &[Vec3]) -> Vec3 {
     let sole: Vec<Vec3> = paw["sole"].as_array().unwrap().iter().map(|i| pose[number(i) as usize - 1]).collect();
     (sole.iter().sum::<Vec3>() / sole.len() as f32).xy().push(sole.iter().map(|p| p.z).fold(f32::MAX, f32::min))
 }
@@ -32,7 +32,7 @@ fn target(gait: &Value, q: f32) -> Vec3 {
 }
 
 /// The worst paw's slide over the ground in strides, and its mean distance from the game's target in leg heights.
-fn slide_and_drift(payload: &Payload, clip: &str) -> (f32, f32) {
+pub fn slide_and_drift(payload: &Payload, clip: &str) -> (f32, f32) {
     let ground = payload.json("-ground.json");
     let (gait, mut slide, mut drift) = (&ground["clips"][clip], 0.0_f32, 0.0_f32);
     let poses: Vec<_> = (0..64).map(|step| payload.clip(clip).at(step as f32 / 64.0)).collect();
@@ -54,8 +54,8 @@ fn slide_and_drift(payload: &Payload, clip: &str) -> (f32, f32) {
 
 #[track_caller]
 fn assert_planted(payload: &Payload, case: &str) {
-    assert_eq!(payload.clip_names(), STANDARD_CLIPS, "{case}");
-    for gait in ["walk", "trot", "bound"] {
+    assert_eq!(payload.clip_names()[..9], STANDARD_CLIPS, "{case}");
+    for gait in ["walk", "trot", "bound"].into_iter().filter(|gait| payload.record["clips"][gait]["adapt"] == 1) {
         let (slide, drift) = slide_and_drift(payload, gait);
         assert!(slide <= 0.03 && drift <= 0.04, "{case}: {gait} slides {slide} and drifts {drift}");
     }
@@ -71,13 +71,15 @@ fn assert_planted(payload: &Payload, case: &str) {
 fn a_statue_gets_the_nine_clips_with_its_paws_planted() {
     let dog = Desk::with("dog.glb", dog().glb()).payload(&["dog.glb"]);
     assert_planted(&dog, "dog");
+    assert_eq!(dog.clip_names(), all_clips());
+    assert!(["idle", "walk", "trot", "bound"].iter().all(|clip| dog.record["clips"][clip]["adapt"] == 1));
     // It keeps its size, and is not mirrored: glTF's +X is the animal's left.
     assert_near(dog.placed(NOSE), vec3(54.0, 0.0, 56.0), 4.0);
     for (paw, [x, _, z]) in dog.json("-ground.json")["paws"].as_array().unwrap().iter().zip(HIPS) {
         assert_near(point(&paw["rest"]), dog.placed([x, 0.0, z + 0.015]), 2.0);
     }
     let nose = dog.vertex_at(NOSE);
-    assert!(dog.clip("feed").frames.iter().all(|frame| frame[nose].z < 28.0), "the nose stays high");
+    assert!(dog.clip("feed").frames.iter().all(|frame| frame[nose].z < 10.0), "the nose stays high");
     let looping = Vec::from_iter(dog.clips.iter().filter(|clip| !clip.looping).map(|clip| &clip.name));
     assert_eq!(looping, ["pounce", "shake"]);
 }
@@ -109,13 +111,13 @@ fn a_rigged_animal_keeps_its_takes_and_gains_the_rest() {
     // The walk has no name, so only its motion tells what it is.
     gltf.idle("Idle").walk("Take 001");
     let dog = Desk::with("dog.glb", gltf.glb()).following("dog.glb", "snow.coats = 0");
-    assert_eq!(dog.clip_names(), STANDARD_CLIPS);
+    assert_eq!(dog.clip_names(), all_clips());
     let takes = ["idle", "walk", "trot"].map(|clip| dog.record["clips"][clip]["takes"].clone());
     assert_eq!(takes, [json!([0]), json!([1]), Value::Null]);
     // A paw sweeps 2 * 38 * sin(18 degrees) cm in 65% of the cycle.
     let stride = number(&dog.json("-ground.json")["clips"]["walk"]["stride"]);
     assert!((stride - 36.0).abs() < 4.0, "{stride}");
-    assert!(slide_and_drift(&dog, "walk").1 < 0.1, "{:?}", slide_and_drift(&dog, "walk"));
+    assert!(slide_and_drift(&dog, "walk").1 < 0.02, "{:?}", slide_and_drift(&dog, "walk"));
 }
 
 #[test]
@@ -137,7 +139,20 @@ fn height_is_one_uniform_scale_to_the_back_at_the_shoulders() {
     assert!((back - 90.0).abs() < 4.0, "{back}");
     assert_near(large.bounds().1, small.bounds().1 * 3.0, 0.01);
     assert_planted(&large, "90 cm");
-    desk.run(&["dog.toml", "--height", "400"]).failed(1, &["the legs would be", "choose a height from"]);
+}
+
+#[test]
+fn any_size_walks_with_its_true_stride_and_a_period_to_match() {
+    let desk = Desk::with("dog.glb", dog().glb());
+    desk.write("dog.toml", "source.file = 'dog.glb'\nsnow.coats = 0");
+    let [mouse, dog, giant] = ["5", "50", "200"].map(|height| desk.payload(&["dog.toml", "--height", height]));
+    let walk = |payload: &Payload, key: &str| number(&payload.record["clips"]["walk"][key]);
+    assert_eq!([&mouse, &dog, &giant].map(|payload| walk(payload, "adapt")), [0.0, 1.0, 0.0]);
+    assert!((walk(&giant, "stride") / walk(&dog, "stride") - 4.0).abs() < 0.01 && walk(&mouse, "stride") < 10.0);
+    assert!([&mouse, &giant].iter().all(|payload| walk(payload, "slide") < 0.02));
+    assert!((giant.clip("walk").seconds / dog.clip("walk").seconds - 2.0).abs() < 0.01);
+    let ground = giant.json("-ground.json");
+    assert_eq!((number(&ground["clips"]["walk"]["stride"]), number(&ground["leg_height_cm"])), (150.0, 99.0));
 }
 
 #[test]

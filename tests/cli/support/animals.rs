@@ -12,6 +12,11 @@ pub const SLUG: &str = "v 3 0.5 0\nv -3 0.5 0\nv 0 1 0\nv 0 0 0\nv 0 0.5 0.6\nv 
 
 pub const STANDARD_CLIPS: [&str; 9] = ["idle", "walk", "trot", "sniff", "pounce", "feed", "bound", "play_bow", "shake"];
 
+/// The standard clips, and the two that an animal gains unless its pipeline lists all of those.
+pub fn all_clips() -> Vec<&'static str> {
+    STANDARD_CLIPS.into_iter().chain(["gallop", "rest"]).collect()
+}
+
 /// Front left, front right, rear left, rear right.
 pub const HIPS: [[f32; 3]; 4] = [[0.075, 0.38, 0.2], [-0.075, 0.38, 0.2], [0.075, 0.38, -0.2], [-0.075, 0.38, -0.2]];
 pub const NOSE: Vec3 = vec3(0.0, 0.56, 0.54);
