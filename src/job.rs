@@ -1,16 +1,18 @@
 //! One animal's input, pipeline and name, settled before any work.
 
+mod name;
+
 use std::path::{Path, PathBuf};
 
 use crate::api::Options;
 use crate::diagnostics::{Error, Log, Result};
+use crate::output::Inputs;
+use crate::payload::digest;
 use crate::payload::record::Record;
-use crate::payload::{digest, names};
-use crate::pipeline::{Document, Pipeline, VERSION, builtin, is_legal_word};
+use crate::pipeline::{Document, Pipeline, VERSION, builtin};
 use crate::source::Source;
+use crate::source::name::{Kind, folded, kind, stem};
 use crate::units::Centimetres;
-
-const LONGEST_NAME: usize = 48;
 
 pub struct Job {
     pub name: String,
@@ -22,6 +24,9 @@ pub struct Job {
     /// With the options folded in.
     pub pipeline: Pipeline,
     document: Document,
+    document_path: Option<PathBuf>,
+    /// Whether nobody chose the name.
+    is_named_after_input: bool,
 }
 
 impl Job {
@@ -58,7 +63,9 @@ impl Job {
                 }
             }
         }
-        let name = legal_name(options.name.clone().or(pipeline.name.take()).unwrap_or_else(|| stem(input)).as_str());
+        let chosen_name = options.name.clone().or(pipeline.name.take());
+        let is_named_after_input = chosen_name.is_none();
+        let name = name::legal(&chosen_name.unwrap_or_else(|| name::stem(input)));
         if let Some(height) = options.height_cm {
             if !(1.0..=10_000.0).contains(&height) {
                 return Err(Error::new(format!("the height is {height}"), "give 1 to 10000 centimetres")
@@ -70,7 +77,28 @@ impl Job {
         (pipeline.version, pipeline.name) = (Some(VERSION), Some(name.clone()));
         // Where things lie on this machine must not reach the output.
         (pipeline.source.file, pipeline.source.root) = (None, None);
-        Ok(Self { name, source, source_path, root, pipeline, document })
+        let document_path = path.map(Path::to_owned);
+        Ok(Self { name, source, source_path, root, pipeline, document, document_path, is_named_after_input })
+    }
+
+    /// The files that have been read so far.
+    pub fn inputs(&self) -> Inputs {
+        let mut inputs = Inputs::default();
+        inputs.add(self.source.paths().into_iter().chain(self.document_path.clone()));
+        inputs
+    }
+
+    /// The download that `record` was made from, if it is another one whose name only happens to give the same word.
+    pub fn namesake_in<'a>(&self, record: &'a Record) -> Option<&'a str> {
+        let own = folded(&name::stem(&self.source_path));
+        let downloads = || record.inputs.iter().filter(|(file, _)| matches!(kind(file), Kind::Model(_) | Kind::Zip));
+        let is_namesake = |(file, digest): &(&String, &String)| {
+            name::legal(stem(file)) == self.name && self.source.sha256().is_ok_and(|own| own != **digest)
+        };
+        let is_doubtful = self.is_named_after_input
+            && self.source_path.is_file()
+            && downloads().all(|(file, _)| folded(stem(file)) != own);
+        downloads().filter(|_| is_doubtful).find(is_namesake).map(|(file, _)| file.as_str())
     }
 
     /// Points an error at its pipeline line, or else at the download.
@@ -113,46 +141,4 @@ fn read_document(path: &Path) -> Result<Document> {
         return Err(Error::new("it is not UTF-8 text", "save it with the encoding UTF-8").in_file(path.display()));
     }
     Ok(Document { file: path.display().to_string(), text: text.into_owned() })
-}
-
-/// The input's stem, or its folder's where the stem says nothing.
-fn stem(input: &Path) -> String {
-    let path = std::path::absolute(input).unwrap_or_else(|_| input.to_owned());
-    let path = if path.file_name().is_none() { path.canonicalize().unwrap_or(path) } else { path };
-    let stems = path.ancestors().filter_map(|path| if path.is_dir() { path.file_name() } else { path.file_stem() });
-    let telling = |stem: &String| !["scene", "model", "source"].contains(&stem.to_lowercase().as_str());
-    stems.map(|stem| stem.to_string_lossy().into_owned()).find(telling).unwrap_or_default()
-}
-
-/// A lower-case word that is safe in a path and in a script, on every system.
-fn legal_name(wanted: &str) -> String {
-    use unicode_normalization::UnicodeNormalization;
-    // Decomposed, so that "räv" keeps its letters.
-    let plain: String = wanted.nfkd().filter(|&c| !unicode_normalization::char::is_combining_mark(c)).collect();
-    let words: Vec<&str> = plain.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
-    let name: String = words.join("_").to_ascii_lowercase().chars().take(LONGEST_NAME).collect();
-    match name.as_str() {
-        "" => "animal".into(),
-        _ if is_legal_word(&name) && names::is_plain(&name) => name,
-        _ => format!("animal_{name}"),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::legal_name;
-
-    #[test]
-    fn any_name_becomes_a_safe_word() {
-        for (wanted, expected) in [
-            ("Grey Wolf (1)", "grey_wolf_1"),
-            ("räv", "rav"),
-            ("../x", "x"),
-            ("CON", "animal_con"),
-            ("3d cat", "animal_3d_cat"),
-            ("狐", "animal"),
-        ] {
-            assert_eq!(legal_name(wanted), expected);
-        }
-    }
 }

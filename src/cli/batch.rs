@@ -9,12 +9,11 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
 use rayon::prelude::*;
 
-use super::build::{Outcome, PREVIEW_FOLDER, build, progress_bar};
+use super::build::{Outcome, build, progress_bar};
 use super::options::{Handling, Recipe, thread_pool};
-use super::{report, say};
+use super::{previews, report, say, tell_set_aside};
 use crate::diagnostics::{Error, Result, printable};
 use crate::job::Job;
-use crate::{output, preview};
 
 /// Convert many animals, each into a folder of its own
 #[derive(clap::Args)]
@@ -38,13 +37,13 @@ pub fn run(args: Args) -> Result<ExitCode> {
         pool.install(|| inputs.par_iter().map(|input| Some(Job::open(input, &options).ok()?.name)).collect());
     refuse_namesakes(&inputs, &names)?;
 
-    let (bars, previews) = (MultiProgress::new(), args.output.join(PREVIEW_FOLDER));
+    let bars = MultiProgress::new();
     let style = ProgressStyle::with_template("{pos} of {len} animals").expect("the template is valid");
     let overall = bars.add(ProgressBar::new(inputs.len() as u64).with_style(style));
     let build_one = |input: &Path| match Job::open(input, &options) {
         Ok(job) => {
             let bar = bars.add(progress_bar(&job.name));
-            let outcome = build(input, &job, &args.output.join(&job.name), &previews, &args.handling, &bar);
+            let outcome = build(input, &job, &args.output.join(&job.name), &args.output, &args.handling, &bar);
             bars.remove(&bar);
             outcome
         }
@@ -70,6 +69,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
 
     let outcomes: Vec<Outcome> = outcomes.into_iter().filter_map(OnceLock::into_inner).collect();
     for outcome in &outcomes {
+        tell_set_aside(&outcome.set_aside);
         report::remarks(outcome, &outcome.place.as_ref().map(|(name, _)| format!("{name}: ")).unwrap_or_default());
     }
     if args.handling.json {
@@ -80,8 +80,9 @@ pub fn run(args: Args) -> Result<ExitCode> {
     if args.handling.preview {
         let shown: Vec<&str> =
             outcomes.iter().filter(|o| o.error.is_none()).filter_map(|o| Some(o.place.as_ref()?.0.as_str())).collect();
-        let index = previews.join(if shown.contains(&"index") { "_index.html" } else { "index.html" });
-        output::write_file(&index, preview::index(&shown).as_bytes())?;
+        let mut set_aside = Vec::new();
+        let index = previews::write_index(&args.output, &shown, &mut set_aside)?;
+        tell_set_aside(&set_aside);
         if !args.handling.json {
             say(format_args!("preview: {}", printable(&index.display().to_string())));
         }

@@ -6,15 +6,13 @@ use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
 use super::options::Handling;
+use super::previews;
 use crate::convert::{STAGES, convert};
 use crate::diagnostics::{Error, Result, printable};
 use crate::job::Job;
+use crate::output::{self, SetAside};
+use crate::payload::Payload;
 use crate::payload::record::Record;
-use crate::payload::{Payload, names};
-use crate::{output, preview};
-
-/// No animal's name starts like this, and no mod lists it.
-pub const PREVIEW_FOLDER: &str = "_preview";
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -33,6 +31,7 @@ pub struct Outcome {
     pub record: Option<Record>,
     pub error: Option<Error>,
     pub differences: Vec<String>,
+    pub set_aside: Vec<SetAside>,
 }
 
 impl Outcome {
@@ -44,6 +43,7 @@ impl Outcome {
             record: None,
             error: Some(error),
             differences: Vec::new(),
+            set_aside: Vec::new(),
         }
     }
 }
@@ -54,11 +54,12 @@ pub fn progress_bar(name: &str) -> ProgressBar {
     ProgressBar::new(STAGES.len() as u64 + 1).with_style(style).with_prefix(printable(name))
 }
 
+/// `preview_home` is the folder that gets `_preview`.
 pub fn build(
     input: &Path,
     job: &Job,
     folder: &Path,
-    previews: &Path,
+    preview_home: &Path,
     handling: &Handling,
     bar: &ProgressBar,
 ) -> Outcome {
@@ -70,8 +71,9 @@ pub fn build(
         record: None,
         error: None,
         differences: Vec::new(),
+        set_aside: Vec::new(),
     };
-    match attempt(job, folder, previews, handling, bar, &mut outcome) {
+    match attempt(job, folder, preview_home, handling, bar, &mut outcome) {
         Ok(status) => outcome.status = status,
         Err(error) => outcome.error = Some(error),
     }
@@ -82,7 +84,7 @@ pub fn build(
 fn attempt(
     job: &Job,
     folder: &Path,
-    previews: &Path,
+    preview_home: &Path,
     handling: &Handling,
     bar: &ProgressBar,
     outcome: &mut Outcome,
@@ -103,12 +105,13 @@ fn attempt(
         output::refuse_foreign(folder, &job.name)?;
     }
     if !handling.verify && !handling.force {
+        refuse_namesake(job, folder)?;
         outcome.record = output::intact_record(folder, &job.name).filter(|record| job.made(record));
     }
     if outcome.record.is_some() {
         deny_warnings(&outcome.record)?;
         if handling.preview {
-            write_previews(&Payload::read(folder)?, previews)?;
+            previews::draw(&Payload::read(folder)?)?.write(preview_home, &job.name, &mut outcome.set_aside)?;
         }
         return Ok(Status::Unchanged);
     }
@@ -116,13 +119,20 @@ fn attempt(
     outcome.record = payload.record.clone();
     deny_warnings(&outcome.record)?;
     progress("writing");
-    if handling.preview {
-        write_previews(&payload, previews)?;
-    }
+    let drawn = handling.preview.then(|| previews::draw(&payload)).transpose()?;
     let files = payload.into_files();
     outcome.record = files.last().and_then(|file| serde_json::from_slice(&file.bytes).ok());
     if !handling.verify {
-        return output::write(folder, &job.name, &files).map(|()| Status::Converted);
+        job.inputs().protect_from_payload(folder, &job.name, &files)?;
+        let earlier = output::record_in(folder, &job.name);
+        output::replace(folder, &job.name, &files, &mut outcome.set_aside)?;
+        if earlier != outcome.record {
+            previews::remove(folder, &job.name, &mut outcome.set_aside)?;
+        }
+        if let Some(drawn) = drawn {
+            drawn.write(preview_home, &job.name, &mut outcome.set_aside)?;
+        }
+        return Ok(Status::Converted);
     }
     outcome.differences = output::differences(folder, &files);
     if outcome.differences.is_empty() {
@@ -132,8 +142,10 @@ fn attempt(
     Err(error.in_file(folder.display()).with_details(outcome.differences.clone()))
 }
 
-fn write_previews(payload: &Payload, folder: &Path) -> Result<()> {
-    let (sheet, page) = rayon::join(|| preview::sheet(payload), || preview::page(payload));
-    output::write_file(&folder.join(names::of(&payload.name, ".png")), &sheet?)?;
-    output::write_file(&folder.join(names::of(&payload.name, ".html")), page?.as_bytes())
+fn refuse_namesake(job: &Job, folder: &Path) -> Result<()> {
+    let record = output::record_in(folder, &job.name).unwrap_or_default();
+    let Some(other) = job.namesake_in(&record) else { return Ok(()) };
+    let cause = format!("it holds the payload of {other}, whose name also becomes `{}`", job.name);
+    let remedy = "rename this download or give it a `--name`, or add `--force` to replace that payload";
+    Err(Error::new(cause, remedy).in_file(folder.display()))
 }

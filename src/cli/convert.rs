@@ -5,11 +5,12 @@ use std::process::ExitCode;
 
 use clap::CommandFactory;
 
-use super::build::{Outcome, PREVIEW_FOLDER, build, progress_bar};
+use super::build::{Outcome, build, progress_bar};
 use super::options::{Handling, Recipe};
-use super::{Cli, complain, report, say};
+use super::{Cli, complain, report, say, tell_set_aside};
 use crate::diagnostics::{Error, Result, printable};
 use crate::job::Job;
+use crate::payload::names;
 
 /// Convert one animal (the default command)
 #[derive(clap::Args)]
@@ -41,10 +42,11 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let outcome = args.recipe.threads()?.install(|| match Job::open(&input, &args.recipe.options(args.name)) {
         Ok(job) => {
             let folder = args.output.unwrap_or_else(|| Path::new("out").join(&job.name));
-            build(&input, &job, &folder, &folder.join(PREVIEW_FOLDER), &args.handling, &progress_bar(&job.name))
+            build(&input, &job, &folder, &folder, &args.handling, &progress_bar(&job.name))
         }
         Err(error) => Outcome::failed(&input, error),
     });
+    tell_set_aside(&outcome.set_aside);
     report::remarks(&outcome, "");
     let outcomes = [outcome];
     if args.handling.json {
@@ -54,7 +56,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         if let (Some((name, folder)), None, true) = (&outcomes[0].place, &outcomes[0].error, args.handling.preview) {
             say(format_args!(
                 "preview: {}.html",
-                printable(&folder.join(PREVIEW_FOLDER).join(name).display().to_string())
+                printable(&folder.join(names::PREVIEWS).join(name).display().to_string())
             ));
         }
     }

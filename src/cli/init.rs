@@ -4,7 +4,8 @@ use std::path::{Component, Path, PathBuf};
 use std::process::ExitCode;
 
 use super::options::Recipe;
-use super::{complain, say};
+use super::terminal::safe_toml;
+use super::{complain, say, tell_set_aside};
 use crate::convert::settle;
 use crate::diagnostics::{Error, Result, printable};
 use crate::job::Job;
@@ -22,7 +23,7 @@ pub struct Args {
     /// The payload's name [default: the input's]
     #[arg(long)]
     name: Option<String>,
-    /// Replace FILE if it exists
+    /// Replace FILE if it exists, moving it into _replaced
     #[arg(long)]
     force: bool,
     #[command(flatten)]
@@ -30,20 +31,26 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
+    let job = Job::open(&args.input, &args.recipe.options(args.name))?;
+    let protect_inputs =
+        || args.output.iter().try_for_each(|path| job.inputs().protect(path, "give `--output` another name"));
+    protect_inputs()?;
     if let Some(path) = args.output.as_ref().filter(|path| path.exists() && !args.force) {
         return Err(Error::new("it exists, and may hold your edits", "choose another name, or add `--force`")
             .in_file(path.display()));
     }
-    let job = Job::open(&args.input, &args.recipe.options(args.name))?;
     let (mut settled, warnings) = args.recipe.threads()?.install(|| settle(&job))?;
+    // By now the textures and side files are known too.
+    protect_inputs()?;
     let folder = args.output.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
     settled.source.file = Some(relative(&job.source_path, folder));
     settled.source.root = job.root.as_ref().map(|root| relative(root, folder));
     warnings.iter().for_each(|warning| complain(format_args!("warning: {warning}")));
-    let text = render(&job.pipeline, &settled);
+    let text = safe_toml(&render(&job.pipeline, &settled));
     match &args.output {
         Some(path) => {
-            output::write_file(path, text.as_bytes())?;
+            let (folder, file) = output::folder_and_file(path);
+            tell_set_aside(&output::replace_file(folder, file, text.as_bytes(), |_| false)?);
             say(format_args!("wrote {}", printable(&path.display().to_string())));
         }
         None => say(text.trim_end()),

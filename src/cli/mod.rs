@@ -10,11 +10,17 @@ mod inspect;
 mod options;
 mod pack;
 mod preview;
+mod previews;
 mod report;
+mod terminal;
 
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::diagnostics::Result;
+use crate::output::SetAside;
+use terminal::{complain, say};
 
 #[derive(Parser)]
 #[command(
@@ -48,8 +54,29 @@ enum Command {
 }
 
 pub fn run() -> ExitCode {
-    let cli = Cli::parse();
-    let outcome = match cli.command.unwrap_or(Command::Convert(cli.convert)) {
+    let outcome = Cli::try_parse().map_or_else(|answer| Ok(usage(&answer)), dispatch);
+    outcome.and_then(|code| terminal::finish().map(|()| code)).unwrap_or_else(|error| {
+        complain(format_args!("error: {error}"));
+        ExitCode::FAILURE
+    })
+}
+
+/// Prints the help, the version, or what is wrong with the arguments.
+fn usage(answer: &clap::Error) -> ExitCode {
+    let written = answer.print();
+    if answer.use_stderr() {
+        return ExitCode::from(2);
+    }
+    terminal::record(written);
+    ExitCode::SUCCESS
+}
+
+fn tell_set_aside<'a>(files: impl IntoIterator<Item = &'a SetAside>) {
+    files.into_iter().for_each(|file| complain(format_args!("note: {file}")));
+}
+
+fn dispatch(cli: Cli) -> Result<ExitCode> {
+    match cli.command.unwrap_or(Command::Convert(cli.convert)) {
         Command::Convert(args) => convert::run(args),
         Command::Batch(args) => batch::run(args),
         Command::Init(args) => init::run(args),
@@ -64,21 +91,5 @@ pub fn run() -> ExitCode {
         Command::Preview(args) => preview::run(args),
         Command::Pack(args) => pack::run(args),
         Command::Habitats(args) => habitats::run(args),
-    };
-    outcome.unwrap_or_else(|error| {
-        complain(format_args!("error: {error}"));
-        ExitCode::FAILURE
-    })
-}
-
-/// Prints a result. Unlike `println!`, it does not panic when the reader has gone (`foxconv ... | head`).
-fn say(line: impl std::fmt::Display) {
-    use std::io::Write;
-    let _ = writeln!(std::io::stdout(), "{line}");
-}
-
-/// Prints an error, a warning or a note.
-fn complain(line: impl std::fmt::Display) {
-    use std::io::Write;
-    let _ = writeln!(std::io::stderr(), "{line}");
+    }
 }

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use serde_json::json;
 
-use super::{complain, say};
+use super::{complain, say, tell_set_aside};
 use crate::diagnostics::{Error, Result, printable};
 use crate::mapmod::{self, Request};
 
@@ -54,13 +54,17 @@ pub fn run(args: Args) -> Result<ExitCode> {
         ("version", json!(args.mod_version.map(|version| version.to_string()))),
         ("authors", json!(Some(args.author).filter(|authors| !authors.is_empty()))),
     ];
-    let report = mapmod::pack(&Request {
+    let request = Request {
         folder: &args.output,
         payloads: &args.payloads,
         id: args.id.as_deref(),
         metadata: metadata.into_iter().filter(|(_, value)| !value.is_null()).collect(),
         download_url: args.download_url.as_deref(),
-    })?;
+    };
+    let mut set_aside = Vec::new();
+    let report = mapmod::pack(&request, &mut set_aside);
+    tell_set_aside(&set_aside);
+    let report = report?;
     report.warnings.iter().for_each(|warning| complain(format_args!("warning: {}", printable(warning))));
     let wrote = [
         format!("wrote {} ({:.1} MB)", report.package.display(), report.package_bytes as f64 / 1e6),

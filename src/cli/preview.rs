@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use super::{complain, say};
+use super::{complain, say, tell_set_aside};
 use crate::diagnostics::{Error, Result, printable};
 use crate::output;
 use crate::payload::{Payload, check};
@@ -54,7 +54,9 @@ pub fn run(args: Args) -> Result<ExitCode> {
                 Error::new("it is one of the payload's textures", "choose another name").in_file(path.display())
             );
         }
-        output::write_file(path, &bytes.map_err(|error| error.in_file(args.payload.display()))?)?;
+        let bytes = bytes.map_err(|error| error.in_file(args.payload.display()))?;
+        let (folder, file) = output::folder_and_file(path);
+        tell_set_aside(&output::write_preview(folder, file, &bytes)?);
         say(format_args!("wrote {}", printable(&path.display().to_string())));
     }
     check::blemishes(&payload).iter().for_each(|blemish| complain(format_args!("warning: {blemish}")));

@@ -2,11 +2,13 @@
 
 mod credits;
 mod json;
+mod ledger;
 mod manifest;
 mod map;
 mod package;
 mod project;
 mod roster;
+mod save;
 #[cfg(test)]
 mod tests;
 

@@ -8,13 +8,16 @@ use serde_json::{Value, json};
 
 use super::credits::{self, Credits};
 use super::json::{self, pretty};
+use super::ledger::Ledger;
 use super::roster::{self, Animal, Roster};
+use super::save::save;
 use super::{Contents, MOST_ANIMALS, manifest, package};
 use crate::diagnostics::{Error, Result};
-use crate::output::write_file;
-use crate::payload::check;
+use crate::output::{Inputs, SetAside};
 use crate::payload::stored::{Stored, file_names, read_if_present};
+use crate::payload::{CONVERT_AGAIN, check, names};
 
+const BIN: &str = "bin";
 const STARTER_SCRIPT: &str = include_str!("main.lua");
 /// Snow in shadow. The game shapes a print from the paw's sole and takes only a colour from the texture.
 const PAWPRINT_COLOUR: [u8; 3] = [168, 182, 204];
@@ -43,26 +46,29 @@ pub fn is_project(folder: &Path) -> bool {
     folder.join(manifest::FILE).exists()
 }
 
-pub fn pack(request: &Request) -> Result<Report> {
+/// Files that were in the way are added to `moved`.
+pub fn pack(request: &Request, moved: &mut Vec<SetAside>) -> Result<Report> {
     let mut project = Project::open(request)?;
     project.update_animals(request.payloads)?;
     project.update_scripts()?;
     project.update_lists();
     let contents = project.checked_contents()?;
     let package = package::zip(&contents).map_err(|error| error.in_file(request.folder.display()))?;
-    project.save()?;
 
-    let release = manifest::release(&project.manifest).join("-");
-    let in_bin = |suffix: &str| request.folder.join("bin").join(release.clone() + suffix);
+    let Project { folder, manifest, mut fresh, stale, inputs, ledger, report, .. } = project;
+    let release = manifest::release(&manifest).join("-");
+    let [package_file, entry_file] = [".skieomod", ".catalogue.json"].map(|suffix| release.clone() + suffix);
     let report = Report {
-        package: in_bin(".skieomod"),
+        package: folder.join(BIN).join(&package_file),
         package_bytes: package.len(),
-        catalogue_entry: in_bin(".catalogue.json"),
-        ..project.report
+        catalogue_entry: folder.join(BIN).join(&entry_file),
+        ..report
     };
-    write_file(&report.package, &package)?;
-    let entry = package::catalogue_entry(&project.manifest, &contents, &package, request.download_url);
-    write_file(&report.catalogue_entry, pretty(&entry).as_bytes())?;
+    let entry = package::catalogue_entry(&manifest, &contents, &package, request.download_url);
+    fresh.insert(manifest::FILE.into(), pretty(&manifest).into_bytes());
+    fresh.insert(format!("{BIN}/{entry_file}"), pretty(&entry).into_bytes());
+    fresh.insert(format!("{BIN}/{package_file}"), package);
+    save(folder, &fresh, &stale, &inputs, ledger, moved)?;
     Ok(report)
 }
 
@@ -76,6 +82,8 @@ struct Project<'a> {
     assets: BTreeSet<String>,
     /// Files of an earlier `pack` that no animal needs now.
     stale: BTreeSet<String>,
+    inputs: Inputs,
+    ledger: Ledger,
     report: Report,
 }
 
@@ -97,8 +105,8 @@ impl<'a> Project<'a> {
         if let Some(metadata) = manifest.get_mut("metadata").and_then(Value::as_object_mut) {
             metadata.extend(request.metadata.iter().map(|(key, value)| (key.to_string(), value.clone())));
         }
-        let (fresh, assets, stale, report) = Default::default();
-        Ok(Self { folder, manifest, fresh, assets, stale, report })
+        let (fresh, assets, stale, inputs, report) = Default::default();
+        Ok(Self { folder, manifest, fresh, assets, stale, inputs, ledger: Ledger::read(folder), report })
     }
 
     fn has(&self, path: &str) -> bool {
@@ -124,7 +132,11 @@ impl<'a> Project<'a> {
         for (animal, text) in given {
             let verb = if earlier.iter().any(|old| old.name == animal.name) { "updated" } else { "added" };
             self.report.changes.push(format!("{verb} {}", animal.name));
-            credits.set(&animal.name, text.as_deref());
+            let last = self.ledger.credits.get(&animal.name).map(String::as_str);
+            if credits.set(&animal.name, text.as_deref(), last) {
+                self.report.changes.push(format!("kept what you wrote of {} in {}", animal.name, credits::FILE));
+            }
+            self.ledger.credits.extend(text.map(|text| (animal.name.clone(), text)));
             animals.push(animal);
         }
         for old in earlier {
@@ -137,6 +149,7 @@ impl<'a> Project<'a> {
             } else {
                 self.report.changes.push(format!("removed {}, whose folder is gone", old.name));
                 credits.remove(&old.name);
+                self.ledger.credits.remove(&old.name);
             }
         }
         self.enrol(Roster::new(animals), &credits)
@@ -145,6 +158,12 @@ impl<'a> Project<'a> {
     /// The animal and its credits. Its files are copied as they are.
     fn take_payload(&mut self, path: &Path) -> Result<(Animal, Option<String>)> {
         let mut stored = Stored::read(path)?;
+        let home = if path.is_dir() { path } else { path.parent().unwrap_or(path) };
+        let mixed = stored.mixed_files(home);
+        if !mixed.is_empty() {
+            return Err(Error::new("the payload is mixed from two runs", CONVERT_AGAIN).with_details(mixed));
+        }
+        self.inputs.add(stored.files.keys().map(|file| home.join(file)));
         let payload = stored.decode()?;
         let animal = Animal::of(&payload);
         if let Some(fault) = animal.files().into_iter().find_map(|file| Some((file, manifest::path_fault(file)?))) {
@@ -185,6 +204,9 @@ impl<'a> Project<'a> {
                 let warning =
                     format!("`{}` has no credits; write them in {} before you share it", animal.name, credits::FILE);
                 self.report.warnings.push(warning);
+            } else if let Some(unknown) = credits.unknown(&animal.name) {
+                let advice = format!("complete the credits in {} before you share it", credits::FILE);
+                self.report.warnings.push(format!("the {unknown} of `{}` is unknown; {advice}", animal.name));
             }
         }
         self.stale.retain(|path| !self.assets.contains(path));
@@ -221,7 +243,7 @@ impl<'a> Project<'a> {
             for name in names {
                 let path = format!("{folder}/{name}");
                 let Ok(found) = fs::symlink_metadata(self.folder.join(&path)) else { continue };
-                if found.is_dir() && is_word(&name) {
+                if found.is_dir() && is_word(&name) && name != names::REPLACED {
                     folders.push(path);
                 } else if found.is_file() && name.strip_suffix(".lua").is_some_and(is_word) && path != entry {
                     self.assets.insert(path);
@@ -262,6 +284,10 @@ impl<'a> Project<'a> {
         let mut unpacked = contents.values().map(|bytes| bytes.len() as u64).sum::<u64>();
         for file in manifest::strings(&self.manifest["files"]).filter(|file| !self.fresh.contains_key(*file)) {
             let path = self.folder.join(file);
+            if file.split('/').any(|step| step.eq_ignore_ascii_case(names::REPLACED)) {
+                let cause = format!("{} lists it, but nothing in {} is packed", manifest::FILE, names::REPLACED);
+                return Err(Error::new(cause, "move it elsewhere, or take it off the lists").in_file(path.display()));
+            }
             let Some(found) = fs::metadata(&path).ok().filter(fs::Metadata::is_file) else {
                 let remedy = match self.assets.contains(file) {
                     true => "give that animal's payload again, or delete its whole folder to remove it",
@@ -279,20 +305,5 @@ impl<'a> Project<'a> {
         }
         refuse(self.folder, package::asset_faults(&self.manifest, &contents))?;
         Ok(contents)
-    }
-
-    /// The roster goes last: until then the old one still names the stale files, so a rerun finishes the job.
-    fn save(&self) -> Result<()> {
-        for (file, bytes) in self.fresh.iter().filter(|(file, _)| *file != roster::FILE) {
-            write_file(&self.folder.join(file), bytes)?;
-        }
-        write_file(&self.folder.join(manifest::FILE), pretty(&self.manifest).as_bytes())?;
-        // On Windows, a stale name may be a fresh file's in another case.
-        let is_replaced = |file: &&String| self.fresh.keys().any(|fresh| fresh.eq_ignore_ascii_case(file));
-        for file in self.stale.iter().filter(|file| self.has(file) && !is_replaced(file)) {
-            let path = self.folder.join(file);
-            fs::remove_file(&path).map_err(|error| Error::io(&path, "remove it", &error))?;
-        }
-        write_file(&self.folder.join(roster::FILE), &self.fresh[roster::FILE])
     }
 }

@@ -15,7 +15,7 @@ fn packed() -> (Vec<u8>, Contents) {
     crate::output::write(&payloads[0], "fox", &specimen::payload().into_files()).unwrap();
     let request =
         Request { folder: &project, payloads: &payloads, id: Some("a.b"), metadata: vec![], download_url: None };
-    let package = std::fs::read(pack(&request).unwrap().package).unwrap();
+    let package = std::fs::read(pack(&request, &mut Vec::new()).unwrap().package).unwrap();
     let manifest = json::read(&project.join(manifest::FILE)).unwrap();
     let paths = manifest::strings(&manifest["files"]).chain([manifest::FILE]);
     (package, paths.map(|path| (path.into(), std::fs::read(project.join(path)).unwrap())).collect())

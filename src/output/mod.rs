@@ -1,10 +1,15 @@
 //! Puts a payload's files in a folder, safely.
 
+mod inputs;
 mod lock;
+mod previews;
+mod replaced;
+mod seal;
 mod staging;
 #[cfg(test)]
 mod tests;
 
+use std::collections::BTreeSet;
 use std::io::Write;
 use std::path::Path;
 use std::time::Duration;
@@ -16,11 +21,19 @@ use crate::diagnostics::{Error, Result};
 use crate::payload::record::Record;
 use crate::payload::stored::{digest_if_present, file_names, read_if_present};
 use crate::payload::{File, names};
+pub use inputs::Inputs;
 use lock::FolderLock;
+pub use previews::{remove_preview, write_preview};
+pub use replaced::{SetAside, set_aside};
 use staging::Staging;
 
-/// `files` is `Payload::into_files`: the record comes last.
+/// `replace`, for a caller with nobody to tell.
 pub fn write(folder: &Path, name: &str, files: &[File]) -> Result<()> {
+    replace(folder, name, files, &mut Vec::new())
+}
+
+/// `files` is `Payload::into_files`: the record comes last. What was in the way is added to `moved`.
+pub fn replace(folder: &Path, name: &str, files: &[File], moved: &mut Vec<SetAside>) -> Result<()> {
     if let Some(file) = files.iter().find(|file| !names::is_plain(&file.name)) {
         return Err(Error::new(format!("`{}` is not a legal file name", file.name), "choose another name"));
     }
@@ -28,9 +41,9 @@ pub fn write(folder: &Path, name: &str, files: &[File]) -> Result<()> {
     fs::create_dir_all(folder).map_err(|error| Error::io(folder, "create it", &error))?;
     let _lock = FolderLock::acquire(folder).map_err(|error| Error::io(folder, "write in it", &error))?;
     let staging = Staging::of(folder);
-    staging.recover()?;
+    staging.recover(moved)?;
     refuse_foreign(folder, name)?;
-    let outcome = staging.fill(files).and_then(|()| staging.commit(name));
+    let outcome = staging.fill(files).and_then(|()| staging.commit(name, moved));
     // The payload is settled either way, and the next run clears whatever this one cannot.
     let _ = staging.clear();
     outcome
@@ -68,7 +81,9 @@ pub fn intact_record(folder: &Path, name: &str) -> Option<Record> {
         return None;
     }
     let record = record_in(folder, name).filter(|record| record.files.contains_key(&names::of(name, names::MODEL)))?;
-    record.files.par_iter().all(|(file, digest)| is_as_recorded(&folder.join(file), digest)).then_some(record)
+    let is_whole = || record.files.par_iter().all(|(file, digest)| is_as_recorded(&folder.join(file), digest));
+    let is_stray = |rig: &String| !record.files.contains_key(rig) && folder.join(rig).exists();
+    (!names::RIGS.map(|suffix| names::of(name, suffix)).iter().any(is_stray) && is_whole()).then_some(record)
 }
 
 /// A line for each file that `write` would change: one that differs, is missing or is stale. It writes nothing.
@@ -80,13 +95,34 @@ pub fn differences(folder: &Path, files: &[File]) -> Vec<String> {
         Err(_) => Some(format!("{} cannot be read", file.name)),
     };
     let mut lines: Vec<String> = files.par_iter().filter_map(difference).collect();
-    let previous = files.last().and_then(|record| record_in(folder, record.name.strip_suffix(names::RECORD)?));
-    for name in previous.unwrap_or_default().files.into_keys() {
+    let animal = files.last().and_then(|record| record.name.strip_suffix(names::RECORD)).unwrap_or_default();
+    let previous = record_in(folder, animal).unwrap_or_default().files.into_keys();
+    for name in BTreeSet::from_iter(previous.chain(names::RIGS.map(|suffix| names::of(animal, suffix)))) {
         if files.iter().all(|file| file.name != name) && folder.join(&name).exists() {
             lines.push(format!("{name} is stale"));
         }
     }
     lines
+}
+
+/// Writes `file` within `folder`. Another file there is set aside first, unless `is_ours` knows its bytes.
+pub fn replace_file(
+    folder: &Path,
+    file: &Path,
+    bytes: &[u8],
+    is_ours: impl FnOnce(&[u8]) -> bool,
+) -> Result<Option<SetAside>> {
+    let path = folder.join(file);
+    let is_in_the_way = fs::symlink_metadata(&path).is_ok_and(|found| !found.is_dir())
+        && !(path.is_file() && fs::read(&path).is_ok_and(|old| old == bytes || is_ours(&old)));
+    let moved = is_in_the_way.then(|| set_aside(folder, file)).transpose()?;
+    write_file(&path, bytes).inspect_err(|_| drop(moved.as_ref().map(SetAside::undo)))?;
+    Ok(moved)
+}
+
+/// A path as its folder and its name.
+pub fn folder_and_file(path: &Path) -> (&Path, &Path) {
+    (path.parent().unwrap_or(Path::new("")), path.file_name().map_or(path, Path::new))
 }
 
 /// Writes one file, and its folder if need be. The file appears whole or not at all.
@@ -107,7 +143,7 @@ pub fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {
 }
 
 /// A record that is missing, damaged or not ours vouches for no file.
-fn record_in(folder: &Path, name: &str) -> Option<Record> {
+pub fn record_in(folder: &Path, name: &str) -> Option<Record> {
     Record::from_json(&read_if_present(&folder.join(names::of(name, names::RECORD))).ok()??).ok()
 }
 

@@ -8,9 +8,10 @@ use std::{fs, io};
 
 use rayon::prelude::*;
 
-use super::{is_as_recorded, patiently, record_in};
+use super::{SetAside, is_as_recorded, patiently, record_in, set_aside};
 use crate::diagnostics::{Error, Result};
-use crate::payload::stored::file_names;
+use crate::payload::record::Record;
+use crate::payload::stored::{digest_if_present, file_names};
 use crate::payload::{File, names};
 
 /// Use it only while holding the folder's lock.
@@ -25,10 +26,10 @@ impl<'a> Staging<'a> {
     }
 
     /// Finishes a run that was killed while moving its files, so that the folder's record lists all that is ours.
-    pub fn recover(&self) -> Result<()> {
+    pub fn recover(&self, moved: &mut Vec<SetAside>) -> Result<()> {
         for file in file_names(&self.path).unwrap_or_default() {
             if let Some(name) = file.strip_suffix(names::RECORD) {
-                self.commit(name)?;
+                self.commit(name, moved)?;
             }
         }
         self.clear().map_err(|error| Error::io(&self.path, "remove it", &error))
@@ -56,24 +57,46 @@ impl<'a> Staging<'a> {
     }
 
     /// Moves the staged payload into place. On failure, it puts back what was there.
-    pub fn commit(&self, name: &str) -> Result<()> {
-        let mut touched = Vec::new();
-        self.move_in(name, &mut touched).inspect_err(|_| {
-            for (file, existed) in touched.iter().rev() {
-                let target = self.folder.join(file);
-                let _ = if *existed { rename(&self.backup(file), &target) } else { fs::remove_file(target) };
-            }
-        })
-    }
-
-    /// Adds each file that it changes to `touched`, with whether there was one before.
-    fn move_in(&self, name: &str, touched: &mut Vec<(String, bool)>) -> Result<()> {
+    pub fn commit(&self, name: &str, moved: &mut Vec<SetAside>) -> Result<()> {
         let Some(staged) = record_in(&self.path, name) else {
             let cause = "the build record that was just written cannot be read back";
             return Err(Error::new(cause, "delete this folder and run again").in_file(self.path.display()));
         };
+        let (previous, mut touched, moved_before) = (record_in(self.folder, name), Vec::new(), moved.len());
+        let outcome = self
+            .in_the_way(name, &staged, previous.as_ref())
+            .iter()
+            .try_for_each(|file| set_aside(self.folder, file.as_ref()).map(|file| moved.push(file)))
+            .and_then(|()| self.move_in(name, staged, previous.unwrap_or_default(), &mut touched));
+        outcome.inspect_err(|_| {
+            for (file, existed) in touched.iter().rev() {
+                let target = self.folder.join(file);
+                let _ = if *existed { rename(&self.backup(file), &target) } else { fs::remove_file(target) };
+            }
+            moved.drain(moved_before..).for_each(|file| drop(file.undo()));
+        })
+    }
+
+    /// The folder's files that the staged payload cannot live beside, and that no run of foxconv would bring back.
+    fn in_the_way(&self, name: &str, staged: &Record, previous: Option<&Record>) -> Vec<String> {
+        let rigs = names::RIGS.map(|suffix| names::of(name, suffix));
+        let mut files: Vec<String> = rigs.into_iter().filter(|rig| !staged.files.contains_key(rig)).collect();
+        files.extend(staged.files.keys().cloned().chain(previous.is_none().then(|| names::of(name, names::RECORD))));
+        let is_foreign = |file: &String| {
+            let path = self.folder.join(file);
+            let is_known = |found: String| {
+                previous.into_iter().chain([staged]).any(|record| record.files.get(file) == Some(&found))
+            };
+            fs::symlink_metadata(&path).is_ok_and(|found| !found.is_dir())
+                && !digest_if_present(&path).ok().flatten().is_some_and(is_known)
+        };
+        files.into_par_iter().with_max_len(1).filter(is_foreign).collect()
+    }
+
+    /// Adds each file that it changes to `touched`, with whether there was one before.
+    fn move_in(&self, name: &str, staged: Record, previous: Record, touched: &mut Vec<(String, bool)>) -> Result<()> {
         // Stale files go first: where case is ignored, the old `Skin.png` is the new `skin.png`.
-        for (file, digest) in record_in(self.folder, name).unwrap_or_default().files {
+        for (file, digest) in previous.files {
             let target = self.folder.join(&file);
             if !staged.files.contains_key(&file) && is_as_recorded(&target, &digest) {
                 rename(&target, &self.backup(&file)).map_err(|error| Error::io(&target, "remove it", &error))?;

@@ -7,11 +7,18 @@ pub const AUTHORING: &str = "-rig.json";
 pub const CREDITS: &str = "-credits.txt";
 pub const RECORD: &str = "-build.json";
 
+/// These fit only the model that they were made with.
+pub const RIGS: [&str; 2] = [GROUND_RIG, AIM_RIG];
+
 /// The textures of a payload without a build record, as `prepare_fox.py` names them.
 pub const SCRIPT_TEXTURES: [&str; 3] = ["skin.png", "eyeballs.png", "snow.png"];
 
 /// The hidden folder in which a conversion writes its files before it moves them into place.
 pub const STAGING: &str = ".foxconv-staging";
+
+/// Folders within an output folder. No animal's name starts like these, and no mod lists them.
+pub const PREVIEWS: &str = "_preview";
+pub const REPLACED: &str = "_replaced";
 
 /// The file of animal `name` that has one of the suffixes above.
 pub fn of(name: &str, suffix: &str) -> String {

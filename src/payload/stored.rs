@@ -6,7 +6,7 @@ use std::{fs, io};
 
 use super::record::Record;
 use super::skan::Skan;
-use super::{CONVERT_AGAIN, File, Payload, file_digest, json, limits, names};
+use super::{CONVERT_AGAIN, File, Payload, digest, file_digest, json, limits, names};
 use crate::diagnostics::{Error, Result, listed};
 
 /// Far enough over the game's largest limit that `check` can still say by how much a file is too big.
@@ -71,6 +71,23 @@ impl Stored {
 
     pub fn skan(&self) -> Result<Skan> {
         self.part(names::MODEL, Skan::from_bytes)?.ok_or_else(|| missing(&names::of(&self.name, names::MODEL)))
+    }
+
+    /// A line for each sign that the files in `folder` are not of one run. A picture may be repainted, so it is none.
+    pub fn mixed_files(&self, folder: &Path) -> Vec<String> {
+        let Ok(Some(record)) = self.record() else { return Vec::new() };
+        let sign = |suffix: &str| {
+            let file = names::of(&self.name, suffix);
+            match (self.files.get(&file), record.files.get(&file)) {
+                (Some(bytes), Some(recorded)) if digest(bytes) == *recorded => None,
+                (Some(_), Some(_)) => Some(format!("{file}: it differs from the build record")),
+                (Some(_), None) => Some(format!("{file}: the build record does not list it")),
+                (None, recorded) => recorded.map(|_| format!("{file}: the file is missing")),
+            }
+        };
+        let is_interrupted = folder.join(names::STAGING).join(names::of(&self.name, names::RECORD)).exists();
+        let interrupted = is_interrupted.then(|| "a conversion was interrupted here".to_owned());
+        [names::MODEL].into_iter().chain(names::RIGS).filter_map(sign).chain(interrupted).collect()
     }
 
     /// Whether this is a model with nothing to say what its textures are.

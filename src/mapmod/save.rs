@@ -1,0 +1,55 @@
+//! Writes a project's files without losing any of the modder's.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::Path;
+
+use super::ledger::Ledger;
+use super::{Contents, credits, manifest, roster};
+use crate::diagnostics::{Error, Result};
+use crate::output::{Inputs, SetAside, replace_file, set_aside, write_file};
+
+/// Writes `fresh` and removes `stale`. It adds to `moved` as it goes, so that a failure can still tell of those.
+pub fn save(
+    folder: &Path,
+    fresh: &Contents,
+    stale: &BTreeSet<String>,
+    inputs: &Inputs,
+    mut ledger: Ledger,
+    moved: &mut Vec<SetAside>,
+) -> Result<()> {
+    // On Windows, a stale name may be a fresh file's in another case.
+    let is_replaced = |file: &&String| fresh.keys().any(|fresh| fresh.eq_ignore_ascii_case(file));
+    let stale: Vec<&String> = stale.iter().filter(|file| folder.join(file).is_file() && !is_replaced(file)).collect();
+    let changes = |(file, bytes): &(&String, &Vec<u8>)| fs::read(folder.join(file)).ok().as_ref() != Some(bytes);
+    let changed: Vec<(&String, &Vec<u8>)> = fresh.iter().filter(changes).collect();
+    for file in changed.iter().map(|(file, _)| file).chain(&stale) {
+        inputs.protect(&folder.join(file), "keep the payloads outside the project's `Assets` folder")?;
+    }
+    // The roster goes last: until then the old one still names the stale files, so a rerun finishes the job.
+    let (last, first): (Vec<_>, Vec<_>) = changed.into_iter().partition(|(file, _)| *file == roster::FILE);
+    let write = |(file, bytes): (&String, &Vec<u8>)| {
+        // These two already hold what the modder wrote in them.
+        if [manifest::FILE, credits::FILE].contains(&file.as_str()) {
+            return write_file(&folder.join(file), bytes).map(|()| None);
+        }
+        replace_file(folder, file.as_ref(), bytes, |old| ledger.vouches_for(file, old))
+    };
+    for file in first {
+        moved.extend(write(file)?);
+    }
+    for &file in &stale {
+        let path = folder.join(file);
+        if fs::read(&path).is_ok_and(|old| ledger.vouches_for(file, &old)) {
+            fs::remove_file(&path).map_err(|error| Error::io(&path, "remove it", &error))?;
+        } else {
+            moved.push(set_aside(folder, file.as_ref())?);
+        }
+    }
+    for file in last {
+        moved.extend(write(file)?);
+    }
+    stale.iter().for_each(|file| ledger.forget(file));
+    fresh.iter().for_each(|(file, bytes)| ledger.enter(file, bytes));
+    ledger.save(folder)
+}
