@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use sha2::{Digest, Sha256};
 
 use super::name::{self, Kind};
-use super::{Shape, Source, disk, locked};
+use super::{Shape, Source, locked};
 use crate::diagnostics::{Error, Result};
 use crate::payload::{digest, file_digest, hex};
 
-/// Stands for the digest of a file that a loose model named and that was not there.
+/// Stands for the digest of a file that the model named and that was not there.
 const MISSING: &str = "missing";
 
 impl Source {
@@ -20,14 +20,14 @@ impl Source {
         }
         let mut hasher = Sha256::new();
         // A pipeline kept in the folder must be able to pin the folder, so it does not count.
-        for name in self.members.keys().filter(|name| can_matter(name) && self.on_disk(name).is_some()) {
+        for name in self.members.keys().filter(|name| is_pinned(name) && self.on_disk(name).is_some()) {
             hasher.update(format!("{}  {name}\n", self.digest(name)?));
         }
         Ok(hex(&hasher.finalize()))
     }
 
     /// Name and SHA-256 of each file on disk that has been read so far, sorted by name.
-    /// A file that a loose model looked for in vain has the word `missing` for a digest.
+    /// A file that the model looked for in vain has the word `missing` for a digest.
     pub fn digests(&self) -> Result<Vec<(String, String)>> {
         let consulted = locked(&self.consulted).clone();
         let digest = |name: &str, found| if found { self.digest(name) } else { Ok(MISSING.into()) };
@@ -52,7 +52,7 @@ impl Source {
         };
         covers_input
             && recorded.iter().all(|(name, digest)| match digest.as_str() {
-                MISSING => name::normalised(name).is_some_and(|name| disk::probe(&self.root, &name).is_none()),
+                MISSING => self.still_lacks(name),
                 _ => self.digest(name).is_ok_and(|now| now == *digest),
             })
     }
@@ -74,6 +74,11 @@ impl Source {
         }
         Ok(hashes[name].clone())
     }
+}
+
+/// Pipelines pin a folder's digest, so the kinds of file that it covers cannot grow with those that foxconv reads.
+fn is_pinned(name: &str) -> bool {
+    can_matter(name) && !["jfif", "dds", "tif", "tiff"].contains(&name::extension(name).as_str())
 }
 
 fn can_matter(name: &str) -> bool {

@@ -3,6 +3,9 @@
 use super::name::{self, Kind};
 use super::{Shape, Source, disk, locked};
 
+/// Starts the name of a file that was looked for in every folder.
+const ANYWHERE: &str = "**/";
+
 impl Source {
     /// The exact name of the member that a pipeline or a model means by `name`.
     /// Letter case, the kind of slash and folders around the download make no difference.
@@ -27,14 +30,31 @@ impl Source {
         let in_place =
             paths.iter().filter_map(|path| name::normalised(path.trim_start_matches('/'))).find_map(|path| {
                 let found = self.at(&path).or_else(|| self.at(&other_jpeg_spelling(&path)?));
-                if matches!(self.shape, Shape::Loose(_))
-                    && found.as_deref().map(name::folded) != Some(name::folded(&path))
-                {
+                let is_watched = matches!(self.shape, Shape::Loose(_)) || self.escapes_offer(&path);
+                if is_watched && found.as_deref().map(name::folded) != Some(name::folded(&path)) {
                     locked(&self.consulted).entry(path).or_insert(false);
                 }
                 found
             });
-        in_place.or_else(|| self.nearest(from, self.ending_with(file)))
+        let found = in_place.or_else(|| self.nearest(from, self.ending_with(file)));
+        if found.is_none() && self.escapes_offer(file) {
+            locked(&self.consulted).insert(format!("{ANYWHERE}{file}"), false);
+        }
+        found
+    }
+
+    /// Whether a file of this name could appear in the input without changing `offer`.
+    fn escapes_offer(&self, file: &str) -> bool {
+        matches!(self.shape, Shape::Folder) && name::kind(file) == Kind::Other
+    }
+
+    /// Whether a file that was looked for in vain is still not there.
+    pub(super) fn still_lacks(&self, wanted: &str) -> bool {
+        match wanted.strip_prefix(ANYWHERE) {
+            Some(file) => self.ending_with(file).next().is_none(),
+            None if matches!(self.shape, Shape::Folder) => self.at(wanted).is_none(),
+            None => name::normalised(wanted).is_some_and(|name| disk::probe(&self.reach, &name).is_none()),
+        }
     }
 
     /// Of `candidates`, the first of those that share the most folders with the member `from`.
@@ -49,12 +69,12 @@ impl Source {
         }
         if matches!(self.shape, Shape::Loose(_)) {
             // Another download that lies beside a loose file is no part of it.
-            let is_download = matches!(name::kind(path), Kind::Zip | Kind::Model(_));
-            let is_own = |file: &disk::DiskFile| !is_download || self.members.contains_key(&file.name);
-            return disk::probe(&self.root, path).filter(is_own).map(|file| file.name);
+            let is_own = |file: &disk::DiskFile| !disk::is_download(path) || self.members.contains_key(&file.name);
+            return disk::probe(&self.reach, path).filter(is_own).map(|file| file.name);
         }
         let folded = name::folded(path);
-        self.members.iter().find(|(_, member)| member.folded == folded).map(|(name, _)| name.clone())
+        let edited = || self.edited.iter().map(|file| &file.name).find(|name| name::folded(name) == folded);
+        self.members.iter().find(|(_, member)| member.folded == folded).map(|(name, _)| name).or_else(edited).cloned()
     }
 
     /// Members whose last steps are `path`, shallowest first.

@@ -21,7 +21,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use crate::diagnostics::{Error, Result};
 use archive::Archive;
-use disk::DiskFile;
+use disk::{DiskFile, Reach};
 use limits::{FILES, Meter, NESTED_ZIP_BYTES, PATH_BYTES, ZIP_NESTING};
 use name::Kind;
 
@@ -29,11 +29,12 @@ use name::Kind;
 pub struct Source {
     /// The input as the user wrote it, for messages.
     given: PathBuf,
-    /// The canonical folder that no reference may leave.
-    root: PathBuf,
+    reach: Reach,
     shape: Shape,
     members: BTreeMap<String, Member>,
-    /// Zips inside the input that could not be opened. That matters only if the model was in one.
+    /// Files that were part of a payload here, but have changed. They count only where something names them.
+    edited: Vec<DiskFile>,
+    /// Zips and links inside the input that could not be opened. That matters only if the model was in one.
     unopened: Vec<Error>,
     /// The files on disk that the result depends on, and whether each was there.
     consulted: Mutex<BTreeMap<String, bool>>,
@@ -69,7 +70,8 @@ impl Source {
         let real = canonical(path)?;
         let mut source = Self {
             given: path.to_owned(),
-            root: real.clone(),
+            reach: Reach { root: real.clone(), store: None },
+            edited: Vec::new(),
             shape: Shape::Folder,
             members: BTreeMap::new(),
             unopened: Vec::new(),
@@ -84,7 +86,13 @@ impl Source {
 
     fn add_folder(&mut self) -> Result<()> {
         let nested_bytes = Meter::new(NESTED_ZIP_BYTES);
-        for file in disk::walk(&self.root, "", &self.root)? {
+        let listing = disk::walk(&self.reach, "", &self.reach.root)?;
+        self.edited = listing.edited;
+        for link in listing.escaping {
+            let error = Error::new("it is a link that leads out of the folder", "give the link itself as the input");
+            self.unopened.push(error.in_file(self.describe(&link)));
+        }
+        for file in listing.files {
             if name::kind(&file.name) == Kind::Zip {
                 let (archive, prefix) = (Archive::Disk(file.path.clone().into()), format!("{}/", file.name));
                 if let Err(error) = self.add_zip(&archive, &prefix, &file.name.as_str().into(), 1, &nested_bytes) {
@@ -105,14 +113,16 @@ impl Source {
         }
         let mut magic = Vec::new();
         std::fs::File::open(&path).and_then(|file| file.take(4).read_to_end(&mut magic)).map_err(failed)?;
-        let is_zip = match name::kind(&path.to_string_lossy()) {
+        let (place, store) = disk::place_of(&self.given, &path).map_err(failed)?;
+        let is_zip = match name::kind(&place.to_string_lossy()) {
             Kind::ForeignModel => false,
             Kind::Zip => !magic.starts_with(b"Rar!") && !magic.starts_with(b"7z"),
             _ => magic == b"PK\x03\x04",
         };
-        self.root = root.filter(|_| !is_zip).unwrap_or_else(|| path.parent().unwrap_or(&path).to_owned());
+        let root = root.filter(|_| !is_zip).unwrap_or_else(|| place.parent().unwrap_or(&place).to_owned());
+        self.reach = Reach { root, store };
         let within =
-            path.strip_prefix(&self.root).ok().filter(|rest| !rest.as_os_str().is_empty()).ok_or_else(|| {
+            place.strip_prefix(&self.reach.root).ok().filter(|rest| !rest.as_os_str().is_empty()).ok_or_else(|| {
                 Error::new("it is not inside `source.root`", "name a folder that holds the model").at_key("source.root")
             })?;
         let steps: Vec<_> = within.iter().map(|step| step.to_string_lossy()).collect();
@@ -123,7 +133,7 @@ impl Source {
             let archive = Archive::Disk(file.path.into());
             return self.add_zip(&archive, "", &file.name.into(), 1, &Meter::new(NESTED_ZIP_BYTES));
         }
-        for member in disk::companions(&self.root, &file).into_iter().chain([file.clone()]) {
+        for member in disk::companions(&self.reach, &file).into_iter().chain([file.clone()]) {
             self.add(member.name, member.size, Place::Disk(member.path));
         }
         self.shape = Shape::Loose(file);
@@ -181,6 +191,11 @@ impl Source {
         bytes.map_err(|error| error.in_file(self.describe(member)))
     }
 
+    /// Where the files that have been read so far lie.
+    pub fn paths(&self) -> Vec<PathBuf> {
+        locked(&self.consulted).iter().filter(|(_, found)| **found).filter_map(|(name, _)| self.on_disk(name)).collect()
+    }
+
     /// A member's unpacked size in bytes, without reading it.
     pub fn size(&self, member: &str) -> u64 {
         let on_disk = || Some(self.on_disk(member)?.metadata().ok()?.len());
@@ -195,7 +210,7 @@ impl Source {
     /// Whether this is a loose file from a download's `source` folder, whose `textures` lie out of its reach.
     pub fn is_cut_off_from_textures(&self) -> bool {
         let is_source = |folder: &&Path| folder.file_name().is_some_and(|name| name.eq_ignore_ascii_case("source"));
-        let source = self.root.ancestors().take(3).find(is_source);
+        let source = self.reach.root.ancestors().take(3).find(is_source);
         self.loose_file().is_some() && source.is_some_and(|folder| folder.with_file_name("textures").is_dir())
     }
 
@@ -219,7 +234,8 @@ impl Source {
         match (&self.shape, self.members.get(name).map(|member| &member.place)) {
             (Shape::Zip(file), _) => (file.name == name).then(|| file.path.clone()),
             (_, Some(Place::Disk(path))) => Some(path.clone()),
-            (Shape::Loose(_), None) => disk::probe(&self.root, &name::normalised(name)?).map(|file| file.path),
+            (Shape::Loose(_), None) => disk::probe(&self.reach, &name::normalised(name)?).map(|file| file.path),
+            (_, None) => self.edited.iter().find(|file| file.name == name).map(|file| file.path.clone()),
             _ => None,
         }
     }

@@ -36,7 +36,7 @@ pub fn kind(name: &str) -> Kind {
         | "usdc" | "usdz" | "abc" | "skp" | "lwo" | "3mf" | "x3d" | "uasset" | "unitypackage" => Kind::ForeignModel,
         "zip" | "zae" => Kind::Zip,
         "rar" | "7z" | "tar" | "gz" | "tgz" | "xz" | "bz2" => Kind::ForeignArchive,
-        "png" | "jpg" | "jpeg" | "webp" | "tga" | "bmp" | "ktx2" => Kind::Image,
+        "png" | "jpg" | "jpeg" | "jfif" | "webp" | "tga" | "bmp" | "ktx2" | "dds" | "tif" | "tiff" => Kind::Image,
         "bin" | "mtl" => Kind::SideFile,
         "txt" | "md" | "" => Kind::Text,
         _ => Kind::Other,
