@@ -4,6 +4,8 @@ use crate::diagnostics::{Log, printable};
 use crate::model::Credits;
 use crate::pipeline::{CreditKeys, words};
 
+pub const CHANGES_LABEL: &str = "Changes, made with foxconv: ";
+
 /// The pipeline's credits, filled in from the download's `own`. With `another_source`, the pipeline's credits are those of some other file.
 pub fn settle(given: &CreditKeys, own: &Credits, another_source: bool, log: &mut Log) -> CreditKeys {
     let mut keys = given.clone();
@@ -16,28 +18,79 @@ pub fn settle(given: &CreditKeys, own: &Credits, another_source: bool, log: &mut
         (&mut keys.url, &own.url),
         (&mut keys.licence, &own.licence),
     ] {
-        *key = key.take().filter(|given| !given.trim().is_empty()).or(own.clone());
+        *key = key.take().into_iter().chain(own.clone()).find(|value| !says_nothing(value));
     }
-    match &keys.licence {
-        None => {
-            log.warn("credits.licence", "the licence is unknown: make sure that you may change and share this model")
+    let Some(licence) = &keys.licence else {
+        log.warn("credits.licence", "the licence is unknown: make sure that you may change and share this model");
+        return keys;
+    };
+    let is_given = given.licence == keys.licence;
+    for term in TERMS.iter().filter(|term| term.is_in(licence)) {
+        let message = format!("the licence ({licence}) {}", term.meaning);
+        // Naming the licence accepts a condition, but repeating the download's own words lifts no ban.
+        if !is_given || term.bans_sharing && keys.licence == own.licence {
+            log.warn("credits.licence", message);
+        } else {
+            log.note(message);
         }
-        Some(licence) if keys.licence == own.licence && forbids_derivatives(licence) => {
-            log.warn(
-                "credits.licence",
-                format!("the licence ({licence}) does not let you share a changed model: ask its author first"),
-            );
-        }
-        Some(_) => {}
     }
     keys
 }
 
-fn forbids_derivatives(licence: &str) -> bool {
-    let words = words(licence);
-    let joined = words.concat();
-    words.iter().any(|word| word == "nd")
-        || ["noderiv", "sketchfabstandard", "editorial", "allrightsreserved"].iter().any(|mark| joined.contains(mark))
+fn says_nothing(value: &str) -> bool {
+    ["", "?", "unknown", "n/a", "none", "todo"].contains(&value.trim().to_lowercase().as_str())
+}
+
+/// A term of a licence that matters to someone who shares a mod.
+struct Term {
+    /// Runs of whole words, written without spaces, by which a licence's name shows it.
+    marks: &'static [&'static str],
+    bans_sharing: bool,
+    meaning: &'static str,
+}
+
+/// From the Creative Commons 4.0 legal code, sections 2(a)(1) and 3(b), and Sketchfab's account of its store licences.
+const TERMS: [Term; 6] = [
+    Term {
+        marks: &["nd", "noderivs", "noderivatives", "noderivative"],
+        bans_sharing: true,
+        meaning: "does not let you share a changed model: ask its author first",
+    },
+    Term {
+        marks: &["allrightsreserved"],
+        bans_sharing: true,
+        meaning: "does not let you change or share the model: ask its author first",
+    },
+    Term {
+        marks: &["editorial"],
+        bans_sharing: true,
+        meaning: "is only for news, comment and matters of public interest: ask its author before you share a mod",
+    },
+    Term {
+        marks: &["sketchfabstandard", "freestandard"],
+        bans_sharing: false,
+        meaning: "allows changes, but not letting others get the model as a file of its own, which a mod may do: \
+                  ask its author before you share one",
+    },
+    Term {
+        marks: &["nc", "noncommercial"],
+        bans_sharing: false,
+        meaning: "is for non-commercial use only: do not sell the mod, or share it mainly to earn money",
+    },
+    Term {
+        marks: &["sa", "sharealike"],
+        bans_sharing: false,
+        meaning: "lets you share the converted animal only under the same licence",
+    },
+];
+
+impl Term {
+    fn is_in(&self, licence: &str) -> bool {
+        const LONGEST_MARK_WORDS: usize = 3;
+        let words = words(licence);
+        let mut runs = (1..=LONGEST_MARK_WORDS).flat_map(|length| words.windows(length));
+        runs.any(|run| self.marks.contains(&run.concat().as_str()))
+    }
 }
 
 /// What a conversion did to the model, which its licence may require to be told.
@@ -69,7 +122,45 @@ pub fn text(name: &str, keys: &CreditKeys, made: &Changes) -> String {
         line("Source: ", keys.url.as_deref()),
         line("Licence: ", keys.licence.as_deref().or(Some("unknown"))),
         line("", keys.also.as_deref()),
-        line("Changes, made with foxconv: ", Some(&changes.join("; "))),
+        line(CHANGES_LABEL, Some(&changes.join("; "))),
     ]
     .concat()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The warnings and the notes, for the licences in the pipeline and in the download.
+    fn said(given: Option<&str>, own: Option<&str>) -> (String, String) {
+        let given = CreditKeys { licence: given.map(Into::into), ..CreditKeys::default() };
+        let (own, mut log) = (Credits { licence: own.map(Into::into), ..Credits::default() }, Log::default());
+        settle(&given, &own, false, &mut log);
+        (log.warnings.into_iter().map(|warning| warning.message).collect(), log.notes.concat())
+    }
+
+    #[test]
+    fn each_term_of_a_licence_is_told() {
+        for (licence, terms) in [
+            ("CC-BY-4.0 (http://creativecommons.org/licenses/by/4.0/)", &[][..]),
+            ("CC0 by Sandy and Nancy", &[]),
+            ("CC-BY-NC-SA-4.0", &["non-commercial", "same licence"]),
+            ("Attribution-NonCommercial-NoDerivatives", &["non-commercial", "a changed model"]),
+            ("SKETCHFAB Standard (https://sketchfab.com/licenses)", &["allows changes"]),
+            ("SKETCHFAB Editorial", &["news"]),
+        ] {
+            let (warnings, _) = said(None, Some(licence));
+            assert_eq!(warnings.matches("the licence (").count(), terms.len(), "{warnings}");
+            assert!(terms.iter().all(|term| warnings.contains(term)), "{warnings}");
+        }
+    }
+
+    #[test]
+    fn naming_the_licence_settles_a_condition_but_not_a_ban_or_a_blank() {
+        let (warnings, notes) = said(Some("CC-BY-SA"), Some("CC-BY-SA"));
+        assert!(warnings.is_empty() && notes.contains("same licence"));
+        assert!(said(Some("CC-BY-ND"), Some("CC-BY-ND")).0.contains("a changed model"));
+        assert!(said(Some("Unknown"), None).0.contains("the licence is unknown"));
+        assert!(said(Some("unknown"), Some("CC-BY-ND")).0.contains("a changed model"));
+    }
 }

@@ -47,7 +47,8 @@ pub fn field(value: &str) -> Option<String> {
 
 fn parse(text: &str) -> Credits {
     let value = |keys: &[&str]| {
-        let pairs = text.lines().filter_map(|line| line.trim_start_matches(['*', '-', ' ', '\t']).split_once(':'));
+        let pairs =
+            text.split(['\r', '\n']).filter_map(|line| line.trim_start_matches(['*', '-', ' ', '\t']).split_once(':'));
         pairs.filter(|(key, _)| keys.contains(&key.trim().to_lowercase().as_str())).find_map(|(_, value)| field(value))
     };
     let handle = || field(text.split_once(" by @")?.1.split_whitespace().next()?);
@@ -101,6 +102,15 @@ mod tests {
         );
         let fields = [credits.title, credits.url, credits.author, credits.licence].map(Option::unwrap);
         assert_eq!(fields, ["A: B", "https://example.com/a", "me (x)", "CC-BY-ND-4.0 (y)"]);
+    }
+
+    #[test]
+    fn a_line_may_end_in_a_carriage_return_alone() {
+        let credits = parse("Title: Wolf\rAuthor: Ann\rLicence: Royalty Free\r");
+        assert_eq!(
+            [credits.title, credits.author, credits.licence].map(Option::unwrap),
+            ["Wolf", "Ann", "Royalty Free"]
+        );
     }
 
     #[test]
