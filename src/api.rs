@@ -43,6 +43,7 @@ pub struct Conversion {
     name: String,
     warnings: Vec<Warning>,
     files: Vec<File>,
+    inputs: crate::output::Inputs,
 }
 
 /// Converts a zip, a folder, a model file, or a pipeline that names its source. It writes nothing, and works on
@@ -56,7 +57,7 @@ pub fn convert(input: impl AsRef<Path>, options: &Options) -> Result<Conversion>
     let job = Job::open(input.as_ref(), options)?;
     let (payload, _) = crate::convert::convert(&job, &|_| ())?;
     let warnings = payload.record.as_ref().map_or(Vec::new(), |record| record.warnings.clone());
-    Ok(Conversion { name: job.name, warnings, files: payload.into_files() })
+    Ok(Conversion { inputs: job.inputs(), name: job.name, warnings, files: payload.into_files() })
 }
 
 impl Conversion {
@@ -77,6 +78,7 @@ impl Conversion {
 
     /// Puts the payload in `folder`. Other files there are left alone, and a failure leaves an earlier payload whole.
     pub fn write(&self, folder: impl AsRef<Path>) -> Result<()> {
+        self.inputs.protect_from_payload(folder.as_ref(), &self.name, &self.files)?;
         crate::output::write(folder.as_ref(), &self.name, &self.files)
     }
 }
