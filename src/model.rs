@@ -24,8 +24,10 @@ pub struct Model {
     pub skipped: Vec<PartNames>,
     pub materials: Vec<Material>,
     pub images: Vec<Image>,
-    /// Every animation, empty ones too, so that an index here is the file's own.
+    /// Every animation, empty ones too, so that an index here is the file's own. Those of other files follow.
     pub takes: Vec<Take>,
+    /// A take that was named after its file: the name that it has in there, and its index.
+    pub renamed_take: Option<(String, usize)>,
     /// The world axis that the file declares as up.
     pub up: Vec3,
     /// What the file declares a world unit to be; 1 when it does not say.
@@ -96,6 +98,16 @@ pub struct Part {
     pub skin: Option<Skin>,
     /// Target `i` is driven by weight `i` of `node`.
     pub morphs: Vec<Morph>,
+    pub presence: Presence,
+}
+
+/// Whether the file shows a part.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Presence {
+    Shown,
+    Hidden,
+    /// Only from afar.
+    LowerDetail,
 }
 
 #[derive(Debug, Clone)]
@@ -122,6 +134,8 @@ pub struct Material {
     /// Linear RGBA, multiplied with the texture and the vertex colours. Glass counts as low alpha.
     pub factor: [f32; 4],
     pub texture: Option<Texture>,
+    /// An image besides `texture` that cuts the surface out, over the same coordinates.
+    pub opacity: Option<Opacity>,
     /// Whether alpha means anything: blended or masked, rather than opaque.
     pub uses_alpha: bool,
     pub double_sided: bool,
@@ -132,6 +146,31 @@ pub struct Texture {
     pub image: ImageId,
     /// Along U, then V.
     pub wrap: [Wrap; 2],
+    pub filter: Filter,
+}
+
+impl Texture {
+    /// As a file that says nothing more means it.
+    pub fn of(image: ImageId) -> Self {
+        Self { image, wrap: [Wrap::Repeat; 2], filter: Filter::Unstated }
+    }
+}
+
+/// How texels look from close by.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Filter {
+    Smooth,
+    Crisp,
+    /// Crisp if the image is so small that it must be pixel art.
+    Unstated,
+}
+
+/// It lies in the image's alpha, or where that is all opaque, in its brightness.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Opacity {
+    pub image: ImageId,
+    /// Whether white is clear, rather than solid.
+    pub inverted: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -152,6 +191,11 @@ pub enum Image {
     Member(String),
     /// A reference that matched nothing in the input: what was looked for.
     Missing(String),
+    /// Other images side by side, top row first. None of them is tiles itself.
+    Tiles {
+        columns: u32,
+        tiles: Vec<ImageId>,
+    },
 }
 
 #[derive(Debug, Clone, Default)]
@@ -160,7 +204,7 @@ pub struct Take {
     pub channels: Vec<Channel>,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Channel {
     pub node: NodeId,
     pub property: Property,

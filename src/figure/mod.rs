@@ -159,6 +159,8 @@ pub fn cells(positions: &[Vec3], count: f32) -> (Vec<u32>, Vec<u32>) {
 /// The connected pieces of a mesh, whatever its seams and materials.
 pub struct Pieces {
     pub of_vertex: Vec<u32>,
+    /// As `places` numbers them.
+    pub place_of_vertex: Vec<u32>,
     /// Each piece's triangles, as indices.
     pub triangles: Lists<u32>,
     pub count: usize,
@@ -175,7 +177,7 @@ impl Pieces {
         let (numbers, count) = sets.numbered();
         let of_vertex = pick(&numbers, &place);
         let pairs: Vec<(u32, u32)> = triangles.iter().zip(0..).map(|(t, i)| (of_vertex[t[0] as usize], i)).collect();
-        Self { of_vertex, triangles: Lists::grouped(count, &pairs), count }
+        Self { of_vertex, place_of_vertex: place, triangles: Lists::grouped(count, &pairs), count }
     }
 
     /// Each piece's vertices.

@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 
 use super::repair::{Repair, Repairs};
-use super::{Request, malformed, transform};
-use crate::diagnostics::{Error, Log, Result};
+use super::{Request, malformed, transform, udim};
+use crate::diagnostics::{Log, Result};
 use crate::math::{Affine, Vec3};
 use crate::model::{
-    Channel, Image, ImageId, Interpolation, Material, MaterialId, Model, Node, NodeId, Part, PartNames, Property, Take,
-    Trs,
+    Channel, Image, ImageId, Interpolation, Material, MaterialId, Model, Node, NodeId, Part, PartNames, Presence,
+    Property, Take, Trs,
 };
 use crate::source::Source;
 use crate::source::limits::{self, Meter};
@@ -39,13 +39,32 @@ pub struct Builder<'a> {
 
 /// White, opaque and without a texture.
 pub fn plain_material(name: &str) -> Material {
-    Material { name: name.into(), factor: [1.0; 4], texture: None, uses_alpha: false, double_sided: false }
+    Material {
+        name: name.into(),
+        factor: [1.0; 4],
+        texture: None,
+        opacity: None,
+        uses_alpha: false,
+        double_sided: false,
+    }
 }
 
 /// A part that has no geometry yet.
 pub fn empty_part(names: PartNames, node: NodeId, material: MaterialId) -> Part {
     let (positions, normals, uvs, colours, triangles, morphs) = Default::default();
-    Part { names, node, material, positions, normals, uvs, colours, triangles, skin: None, morphs }
+    Part {
+        names,
+        node,
+        material,
+        positions,
+        normals,
+        uvs,
+        colours,
+        triangles,
+        skin: None,
+        morphs,
+        presence: Presence::Shown,
+    }
 }
 
 impl<'a> Builder<'a> {
@@ -157,7 +176,8 @@ impl<'a> Builder<'a> {
             self.source.nearest(&self.model.file, self.source.names().into_iter().filter(same))
         };
         let found = self.resolve(reference).filter(|member| name::kind(member) == Kind::Image);
-        let found = found.or_else(converted).or_else(|| self.resolve(reference));
+        let first_tile = || udim::spelled_out(&decoded).find_map(|tile| self.resolve(&tile));
+        let found = found.or_else(converted).or_else(|| self.resolve(reference)).or_else(first_tile);
         if found.is_none() && self.leaves_reach(&decoded) {
             self.log.warn(
                 "source.root",
@@ -266,13 +286,10 @@ impl<'a> Builder<'a> {
         Ok(())
     }
 
-    pub fn finish(self) -> Result<Model> {
-        if self.model.parts.is_empty() && self.model.skipped.is_empty() {
-            let remedy = "take a download that holds the animal's surface, not only its bones, lines or points";
-            return Err(Error::new("its scene has no triangles", remedy));
-        }
+    /// The model may have no parts, as a file with only a take has none.
+    pub fn finish(self) -> Model {
         self.repairs.tell(self.log);
-        Ok(self.model)
+        self.model
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use super::take_files::owner;
 use crate::diagnostics::{Error, Log, Result, listed};
 use crate::source::Source;
 use crate::source::name::{self, Format, Kind};
@@ -15,45 +16,90 @@ struct Candidate {
     /// Files with the same stem are taken to be one model in several formats.
     stem: String,
     size: u64,
+    /// False when the user named another.
+    is_meant: bool,
+    may_have_mesh: bool,
 }
 
-pub fn model(source: &Source, named: Option<&str>, log: &mut Log) -> Result<(String, Format)> {
-    let mut candidates = candidates(source);
-    if candidates.is_empty() {
-        return Err(no_model(source));
-    }
-    if let Some(named) = named {
-        let found = source.find(named).unwrap_or_default();
-        let is_meant =
-            |candidate: &Candidate| candidate.file == found || candidate.file.starts_with(&format!("{found}/"));
-        if !candidates.iter().any(is_meant) {
-            return Err(Error::unknown("model", named, candidates.iter().map(|c| c.file.as_str())).at_key(KEY));
-        }
-        candidates.retain(is_meant);
-    }
-    // A zip and its unzipped copy hold one model. The unzipped one comes first, being the one that a user can edit.
-    candidates.sort_by_key(|c| (Reverse(c.size), name::file_name(&c.file).to_owned(), c.file.contains(".zip/")));
-    candidates.dedup_by(|b, a| a.size == b.size && name::file_name(&a.file) == name::file_name(&b.file));
+/// The model files of an input, largest first.
+pub struct Choice<'a> {
+    source: &'a Source,
+    candidates: Vec<Candidate>,
+    is_named: bool,
+}
 
-    // The largest is the animal itself rather than a prop, a collision shape or a lower level of detail.
-    let stem = candidates[0].stem.clone();
-    let best = (0..candidates.len()).min_by_key(|&i| (candidates[i].stem != stem, candidates[i].format)).unwrap_or(0);
-    let chosen = candidates.remove(best);
-    let others: Vec<&str> = candidates.iter().map(|other| other.file.as_str()).collect();
-    if candidates.iter().any(|other| other.stem != stem || other.format == chosen.format) {
-        log.warn(
-            KEY,
-            format!("the input holds several models; took the largest, {}, not {}", chosen.file, listed(&others)),
-        );
-    } else if !others.is_empty() {
-        log.note(format!("read {}, in preference to {}", chosen.file, listed(&others)));
+impl<'a> Choice<'a> {
+    pub fn new(source: &'a Source, named: Option<&str>) -> Result<Self> {
+        let mut candidates = candidates(source);
+        if candidates.is_empty() {
+            return Err(no_model(source));
+        }
+        if let Some(meant) = named.or(source.loose_file()) {
+            let found = if named.is_some() { source.find(meant).unwrap_or_default() } else { meant.into() };
+            candidates
+                .iter_mut()
+                .for_each(|c| c.is_meant = c.file == found || c.file.starts_with(&format!("{found}/")));
+            if !candidates.iter().any(|candidate| candidate.is_meant) {
+                return Err(Error::unknown("model", meant, candidates.iter().map(|c| c.file.as_str())).at_key(KEY));
+            }
+        }
+        // A zip and its unzipped copy hold one model. The unzipped one comes first, being the one that a user can edit.
+        let is_zipped = |candidate: &Candidate| candidate.file.contains(".zip/");
+        candidates.sort_by_key(|c| (Reverse(c.size), name::file_name(&c.file).to_owned(), !c.is_meant, is_zipped(c)));
+        let is_copy =
+            |a: &Candidate, b: &Candidate| a.size == b.size && name::file_name(&a.file) == name::file_name(&b.file);
+        candidates.dedup_by(|b, a| is_copy(a, b) && is_zipped(a) != is_zipped(b));
+        Ok(Self { source, candidates, is_named: named.is_some() })
     }
-    if let (None, Some(error)) = (named, source.unopened().first()) {
-        let cause = error.to_string().lines().next().unwrap_or_default().replace(&source.describe(""), "");
-        let cause = cause.trim_start_matches(['/', '\\']);
-        log.warn(KEY, format!("took {}, but could not look inside {cause}", chosen.file));
+
+    fn eligible(&self) -> impl Iterator<Item = &Candidate> {
+        self.candidates.iter().filter(|candidate| candidate.is_meant && candidate.may_have_mesh)
     }
-    Ok((chosen.file, chosen.format))
+
+    fn chosen(&self) -> &Candidate {
+        // The largest is the animal itself rather than a prop, a collision shape or a lower level of detail.
+        let largest = self.eligible().next().unwrap_or(&self.candidates[0]);
+        let owner = owner(&largest.file).filter(|owner| self.eligible().any(|other| other.stem == *owner));
+        let stem = owner.as_ref().unwrap_or(&largest.stem);
+        self.eligible().min_by_key(|candidate| (candidate.stem != *stem, candidate.format)).unwrap_or(largest)
+    }
+
+    pub fn best(&self) -> (String, Format) {
+        (self.chosen().file.clone(), self.chosen().format)
+    }
+
+    /// Rules out a file that has no mesh, and tells whether any other is left.
+    pub fn pass_over(&mut self, file: &str) -> bool {
+        self.candidates.iter_mut().filter(|c| c.file == file).for_each(|c| c.may_have_mesh = false);
+        self.eligible().next().is_some()
+    }
+
+    /// Formats turn bones differently, so only a file of the same one can hold takes for `file`.
+    pub fn others_like(&self, file: &str, format: Format) -> Vec<&str> {
+        self.candidates.iter().filter(|c| c.file != file && c.format == format).map(|c| c.file.as_str()).collect()
+    }
+
+    /// Says which models were passed over. `used` are those whose takes were taken.
+    pub fn tell(&self, used: &[String], log: &mut Log) {
+        let chosen = self.chosen();
+        let is_passed_over =
+            |other: &&Candidate| other.is_meant && other.file != chosen.file && !used.contains(&other.file);
+        let passed_over = || self.candidates.iter().filter(is_passed_over);
+        let others: Vec<&str> = passed_over().map(|other| other.file.as_str()).collect();
+        if passed_over().any(|other| other.stem != chosen.stem || other.format == chosen.format) {
+            log.warn(
+                KEY,
+                format!("the input holds several models; took the largest, {}, not {}", chosen.file, listed(&others)),
+            );
+        } else if !others.is_empty() {
+            log.note(format!("read {}, in preference to {}", chosen.file, listed(&others)));
+        }
+        if let Some(error) = self.source.unopened().first().filter(|_| !self.is_named) {
+            let cause = error.to_string().lines().next().unwrap_or_default().replace(&self.source.describe(""), "");
+            let cause = cause.trim_start_matches(['/', '\\']);
+            log.warn(KEY, format!("took {}, but could not look inside {cause}", chosen.file));
+        }
+    }
 }
 
 fn candidates(source: &Source) -> Vec<Candidate> {
@@ -61,7 +107,14 @@ fn candidates(source: &Source) -> Vec<Candidate> {
         let Kind::Model(format) = name::kind(&file) else { return None };
         let buffer = format!("{}{}.bin", name::folder(&file), name::stem(&file));
         let size = source.size(&file).saturating_add(if format == Format::Gltf { source.size(&buffer) } else { 0 });
-        Some(Candidate { stem: name::folded(name::stem(&file)), file, format, size })
+        Some(Candidate {
+            stem: name::folded(name::stem(&file)),
+            file,
+            format,
+            size,
+            is_meant: true,
+            may_have_mesh: true,
+        })
     };
     source.names().into_iter().filter_map(candidate).collect()
 }

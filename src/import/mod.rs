@@ -5,13 +5,16 @@ mod choose;
 mod collada;
 mod credits;
 mod fbx;
+mod flipbook;
 mod gltf;
 mod polygon;
 mod repair;
+mod take_files;
 #[cfg(test)]
 mod tests;
 mod textures;
 mod transform;
+mod udim;
 
 use std::borrow::Cow;
 
@@ -21,6 +24,7 @@ use crate::source::Source;
 use crate::source::limits::{NON_ASCII_BYTES, TEXT_BYTES};
 use crate::source::name::Format;
 use builder::Builder;
+use choose::Choice;
 
 pub struct Request<'a> {
     /// The pipeline's `source.model`: which member to read when the input holds several models.
@@ -36,8 +40,30 @@ impl Request<'_> {
 }
 
 pub fn import(source: &Source, request: &Request, log: &mut Log) -> Result<Model> {
-    let (file, format) = choose::model(source, request.model, log).map_err(|e| e.in_file(source.describe("")))?;
-    let mut model = read(source, request, &file, format, log).map_err(|e| e.in_file(source.describe(&file)))?;
+    let mut choice = Choice::new(source, request.model).map_err(|error| error.in_file(source.describe("")))?;
+    let read = |file: &str, format, log: &mut Log| {
+        read(source, request, file, format, log).map_err(|error| error.in_file(source.describe(file)))
+    };
+    let first = choice.best().0;
+    let (mut model, mut said) = loop {
+        let ((file, format), mut said) = (choice.best(), Log::default());
+        let model = read(&file, format, &mut said)?;
+        if !model.parts.is_empty() || !model.skipped.is_empty() {
+            break (model, said);
+        }
+        // It may be a take, which can be larger than the mesh that it is for.
+        if !choice.pass_over(&file) {
+            let remedy = "take a download that holds the animal's surface, not only its bones, lines or points; \
+                          for a file with only an animation, give the folder that also holds the mesh";
+            return Err(Error::new("its scene has no triangles", remedy).in_file(source.describe(&first)));
+        }
+    };
+    let (file, format) = choice.best();
+    let read_other = |other: &str| read(other, format, &mut Log::default());
+    let used = take_files::gather(&mut model, &choice.others_like(&file, format), read_other, &mut said);
+    choice.tell(&used.map_err(|error| error.in_file(source.describe("")))?, log);
+    log.append(said);
+    flipbook::resolve(&mut model, log);
     credits::complete(source, &mut model)?;
     Ok(model)
 }
@@ -55,8 +81,10 @@ fn read(source: &Source, request: &Request, file: &str, claimed: Format, log: &m
     // glTF says exactly what colours a surface. The older formats leave much of that to convention.
     if format != Format::Gltf {
         textures::follow_conventions(&mut builder, request);
+        udim::join_tiles(&mut builder, request);
     }
-    builder.finish()
+    textures::forget_unpainted_colours(&mut builder);
+    Ok(builder.finish())
 }
 
 /// `text` for a whole model. Each byte that is not UTF-8 is slow to decode and triples in size, hence the limits.

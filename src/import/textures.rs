@@ -4,11 +4,12 @@ use std::cmp::Reverse;
 
 use super::Request;
 use super::builder::Builder;
-use crate::model::{Image, MaterialId, Model, Texture, Wrap};
+use crate::model::{Image, MaterialId, Model, Opacity, Part, Texture};
 use crate::source::name::{self, Kind};
 
 const ALBEDO: [&str; 12] =
     ["albedo", "diffuse", "basecolor", "basecolour", "color", "colour", "base", "diff", "dif", "col", "bc", "d"];
+const OPACITY: [&str; 3] = ["opacity", "alpha", "cutout"];
 /// Other maps, and pictures of the model.
 const NOT_ALBEDO: [&str; 38] = [
     "normal",
@@ -66,6 +67,7 @@ struct Candidate {
 /// Applies what FBX, OBJ and COLLADA leave unsaid: textures match by name, and a texture replaces other colours.
 pub fn follow_conventions(builder: &mut Builder, request: &Request) {
     match_by_name(builder, request);
+    match_opacity_by_name(builder);
     let model = &mut builder.model;
     let textured: Vec<bool> = (0..model.materials.len()).map(|index| is_textured(model, MaterialId(index))).collect();
     for (material, _) in model.materials.iter_mut().zip(&textured).filter(|(_, textured)| **textured) {
@@ -75,6 +77,54 @@ pub fn follow_conventions(builder: &mut Builder, request: &Request) {
         // Editors write all black for a colour layer that was never painted.
         if textured[part.material.0] || part.colours.iter().all(|colour| colour[..3] == [0.0; 3]) {
             part.colours.clear();
+        }
+    }
+}
+
+/// glTF multiplies a texture by its vertex colours, but nobody textures a part to have it all black.
+pub fn forget_unpainted_colours(builder: &mut Builder) {
+    let (model, mut meshes) = (&mut builder.model, Vec::new());
+    for index in 0..model.parts.len() {
+        let Part { colours, material, .. } = &model.parts[index];
+        if !colours.is_empty() && is_textured(model, *material) && colours.iter().all(|colour| colour[..3] == [0.0; 3])
+        {
+            model.parts[index].colours.clear();
+            meshes.push(format!("`{}`", model.parts[index].names.mesh));
+        }
+    }
+    if !meshes.is_empty() {
+        let meshes = crate::diagnostics::listed(&meshes);
+        builder.log.note(format!("ignored all-black vertex colours, which would hide the texture of {meshes}"));
+    }
+}
+
+/// Whether an image's name says that white is solid in it, whatever slot an exporter put it in.
+pub fn is_named_opacity(file: &str) -> bool {
+    subject(name::stem(file)).iter().any(|word| OPACITY.contains(&word.as_str()))
+}
+
+/// Gives `Fur_opacity.png` to the material that is called `Fur`, or whose texture is `Fur_albedo.jpg`.
+fn match_opacity_by_name(builder: &mut Builder) {
+    let owner_of = |member: String| {
+        let mut words = subject(name::stem(&member));
+        words.truncate(words.iter().rposition(|word| OPACITY.contains(&word.as_str()))?);
+        (name::kind(&member) == Kind::Image && !words.is_empty()).then_some((words, member))
+    };
+    let images: Vec<(Vec<String>, String)> = builder.source.names().into_iter().filter_map(owner_of).collect();
+    for id in (0..builder.model.materials.len()).map(MaterialId).filter(|_| !images.is_empty()) {
+        let (model, material) = (&builder.model, &builder.model.materials[id]);
+        let albedo = material.texture.and_then(|texture| match &model.images[texture.image] {
+            Image::Member(member) => Some(candidate(member.clone())?.subject),
+            _ => None,
+        });
+        let is_mapped = || model.parts.iter().any(|part| part.material == id && !part.uvs.is_empty());
+        let fits =
+            images.iter().filter(|(owner, _)| Some(owner) == albedo.as_ref() || *owner == subject(&material.name));
+        let found = builder.source.nearest(&model.file, fits.map(|(_, member)| member.clone()));
+        if let Some(member) = found.filter(|_| material.opacity.is_none() && is_mapped()) {
+            builder.log.note(format!("took {} as the opacity of `{}`", name::file_name(&member), material.name));
+            let image = builder.add_image(Image::Member(member));
+            builder.model.materials[id.0].opacity = Some(Opacity { image, inverted: false });
         }
     }
 }
@@ -156,7 +206,7 @@ fn is_placeholder(model: &Model, material: MaterialId) -> bool {
 fn assign(builder: &mut Builder, material: MaterialId, image: Image) {
     let image = builder.add_image(image);
     let texture = &mut builder.model.materials[material.0].texture;
-    *texture = Some(Texture { image, wrap: texture.map_or([Wrap::Repeat; 2], |named| named.wrap) });
+    *texture = Some(Texture { image, ..texture.unwrap_or(Texture::of(image)) });
 }
 
 /// The images that may be albedo, nearest to the model first. Of an image and its unzipped copy, only one.

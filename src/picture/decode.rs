@@ -1,4 +1,4 @@
-//! PNG, JPEG, WebP, BMP, TGA and KTX2 to pixels.
+//! PNG, JPEG, WebP, BMP, TGA, TIFF, DDS and KTX2 to pixels.
 
 use std::io::Cursor;
 
@@ -11,12 +11,17 @@ use crate::diagnostics::{Error, Result};
 use crate::source::limits::{IMAGE_PIXELS, IMAGE_SIDE};
 use crate::source::name::extension;
 
+const DDS_MAGIC: &[u8] = b"DDS ";
 const KTX2_MAGIC: &[u8] = b"\xabKTX 20\xbb";
 
 impl Picture {
     /// Decodes by content, whatever `name` claims; `name` is for errors.
     pub fn decode(name: &str, bytes: &[u8]) -> Result<Self> {
-        let decoded = if bytes.starts_with(KTX2_MAGIC) { ktx2(bytes) } else { common(name, bytes) };
+        let decoded = match bytes {
+            _ if bytes.starts_with(KTX2_MAGIC) => ktx2(bytes),
+            _ if bytes.starts_with(DDS_MAGIC) => dds(bytes),
+            _ => common(name, bytes),
+        };
         decoded.map_err(|error| error.in_file(name))
     }
 }
@@ -25,7 +30,10 @@ fn common(name: &str, bytes: &[u8]) -> Result<Picture> {
     // TGA alone has no signature.
     let format = image::guess_format(bytes).ok().filter(ImageFormat::reading_enabled);
     let format = format.or((extension(name) == "tga").then_some(ImageFormat::Tga)).ok_or_else(|| {
-        Error::new("it is not a PNG, JPEG, WebP, BMP, TGA or KTX2 image", "save it as PNG, or download it again")
+        Error::new(
+            "it is not a PNG, JPEG, WebP, BMP, TGA, TIFF, DDS or KTX2 image",
+            "save it as PNG, or download it again",
+        )
     })?;
     if format == ImageFormat::Jpeg && !jpeg_is_whole(bytes) {
         return Err(damaged("it ends early".into()));
@@ -75,6 +83,17 @@ fn ktx2(bytes: &[u8]) -> Result<Picture> {
     Ok(Picture { width, height, channels: 4, bytes })
 }
 
+fn dds(bytes: &[u8]) -> Result<Picture> {
+    let options = dds::header::ParseOptions::new_permissive(Some(bytes.len() as u64));
+    let mut decoder = contain(|| dds::Decoder::new_with_options(Cursor::new(bytes), &options)).map_err(damaged)?;
+    let size = decoder.main_size();
+    check_size(size.width, size.height)?;
+    let mut bytes = vec![0; size.width as usize * size.height as usize * 4];
+    let view = dds::ImageViewMut::new(&mut bytes, size, dds::ColorFormat::RGBA_U8).expect("the size fits the bytes");
+    contain(|| decoder.read_surface(view)).map_err(damaged)?;
+    Ok(Picture { width: size.width, height: size.height, channels: 4, bytes })
+}
+
 fn check_size(width: u32, height: u32) -> Result<()> {
     if width == 0 || height == 0 {
         return Err(damaged("it has no pixels".into()));
@@ -100,7 +119,14 @@ mod tests {
 
     #[test]
     fn content_decides_the_format() {
-        for format in [ImageFormat::Png, ImageFormat::Jpeg, ImageFormat::WebP, ImageFormat::Bmp, ImageFormat::Tga] {
+        for format in [
+            ImageFormat::Png,
+            ImageFormat::Jpeg,
+            ImageFormat::WebP,
+            ImageFormat::Bmp,
+            ImageFormat::Tga,
+            ImageFormat::Tiff,
+        ] {
             let name = if format == ImageFormat::Tga { "fur.TGA" } else { "fur.png" };
             let picture = Picture::decode(name, &encoded(orange(), format)).unwrap();
             assert_eq!((picture.width, picture.height, picture.channels), (64, 16, 3));
@@ -136,6 +162,22 @@ mod tests {
         let texture = ktx2_of([200, 100, 50, 255]);
         assert_eq!(Picture::decode("a", &texture).unwrap().bytes, [200, 100, 50, 255].repeat(16));
         assert_refused(Picture::decode("a.ktx2", &texture[..165]), "a.ktx2: the KTX2 image is damaged");
+    }
+
+    /// `format` is the header's pixel format after its size: flags, code, bits a pixel, and four masks.
+    fn dds_of(side: u32, format: [u32; 7], data: &[u8]) -> Vec<u8> {
+        let header = [&[124, 0x1007, side, side][..], &[0; 14], &[32], &format, &[0x1000, 0, 0, 0, 0]].concat();
+        DDS_MAGIC.iter().copied().chain(header.into_iter().flat_map(u32::to_le_bytes)).chain(data.to_vec()).collect()
+    }
+
+    #[test]
+    fn dds_is_read_compressed_or_not() {
+        let red_block = [0x00, 0xf8, 0, 0, 0, 0, 0, 0];
+        let compressed = dds_of(3, [4, u32::from_le_bytes(*b"DXT1"), 0, 0, 0, 0, 0], &red_block);
+        assert_eq!(Picture::decode("a", &compressed).unwrap().bytes, [255, 0, 0, 255].repeat(9));
+        let plain = dds_of(1, [0x41, 0, 32, 0xff_0000, 0xff00, 0xff, 0xff00_0000], &[50, 100, 200, 7]);
+        assert_eq!(Picture::decode("a", &plain).unwrap().bytes, [200, 100, 50, 7]);
+        assert_refused(Picture::decode("a.dds", &compressed[..130]), "a.dds: the image is damaged");
     }
 
     #[test]

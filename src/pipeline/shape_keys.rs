@@ -60,7 +60,7 @@ pub struct CreditKeys {
     /// Where the model was published.
     /// Example: `"https://example.com/wolf"`
     pub url: Option<String>,
-    /// The model's licence. Giving it also settles the licence warnings.
+    /// The model's licence. Giving it settles the warning of an unknown licence, or of its conditions.
     /// Example: `"CC BY 4.0"`
     pub licence: Option<String>,
     /// One more line for the credits file.
@@ -77,9 +77,17 @@ pub struct PartKeys {
     /// Parts to drop.
     /// Example: `["Saddle", "*Collar*"]`
     pub drop: Vec<String>,
-    /// Drops what cannot be seen from outside in any take, except eyes, teeth and antlers.
+    /// Which animal to take from a file that holds several, counted from 1. With 0, they all stay.
+    /// Default: the first of the largest
+    /// Example: `2`
+    pub animal: Option<usize>,
+    /// Drops what cannot be seen from outside in any take, except eyes, teeth and antlers; and hidden nodes and
+    /// collision shapes.
     /// Example: `false`
     pub drop_hidden: bool,
+    /// Drops second copies of the skin: lower levels of detail, toon outlines and doubled faces.
+    /// Example: `false`
+    pub drop_copies: bool,
     /// Drops ground planes and plinths.
     /// Example: `false`
     pub drop_ground: bool,
@@ -96,7 +104,9 @@ impl Default for PartKeys {
         Self {
             keep: Vec::new(),
             drop: Vec::new(),
+            animal: None,
             drop_hidden: true,
+            drop_copies: true,
             drop_ground: true,
             drop_transparent: true,
             repair_sides: true,

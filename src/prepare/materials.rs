@@ -2,7 +2,7 @@
 
 use crate::diagnostics::{Error, Log, Result};
 use crate::figure::Figure;
-use crate::model::{Image, ImageId, Material, MaterialId, Model, Node, NodeId, PartNames, Texture, Trs, Wrap};
+use crate::model::{Image, ImageId, Material, MaterialId, Model, Node, NodeId, PartNames, Texture, Trs};
 use crate::pipeline::{Pipeline, matches};
 use crate::source::Source;
 use crate::texture::gamma::GAMMA;
@@ -52,7 +52,7 @@ pub fn find_image(source: &Source, name: &str, key: String) -> Result<String> {
 pub fn apply(pipeline: &Pipeline, source: &Source, model: &mut Model) -> Result<()> {
     let mut texture = |name: &str, key: String| -> Result<Texture> {
         model.images.push(Image::Member(find_image(source, name, key)?));
-        Ok(Texture { image: ImageId(model.images.len() - 1), wrap: [Wrap::Repeat; 2] })
+        Ok(Texture::of(ImageId(model.images.len() - 1)))
     };
     for (pattern, keys) in &pipeline.materials {
         let key = format!("materials.{pattern}");
@@ -68,14 +68,14 @@ pub fn apply(pipeline: &Pipeline, source: &Source, model: &mut Model) -> Result<
         let [r, g, b] = keys.colour.unwrap_or([255; 3]).map(|byte| GAMMA.linear(byte));
         for material in model.materials.iter_mut().filter(|m| chosen(m) && (texture.is_some() || keys.colour.is_some()))
         {
-            (material.texture, material.factor) = (texture, [r, g, b, 1.0]);
+            (material.texture, material.opacity, material.factor) = (texture, None, [r, g, b, 1.0]);
         }
     }
     for (i, section) in pipeline.sections.iter().enumerate() {
         let Some(name) = &section.texture else { continue };
         let texture = Some(texture(name, format!("section.{i}.texture"))?);
         let (name, factor) = (section.name.clone(), [1.0; 4]);
-        model.materials.push(Material { name, factor, texture, uses_alpha: false, double_sided: false });
+        model.materials.push(Material { name, factor, texture, opacity: None, uses_alpha: false, double_sided: false });
         for part in model.parts.iter_mut().filter(|part| section_of(pipeline, &part.names) == Some(i)) {
             (part.material, part.colours) = (MaterialId(model.materials.len() - 1), Vec::new());
         }
@@ -114,5 +114,27 @@ pub fn warn_of_missing_images(model: &Model, figure: &Figure, log: &mut Log) {
                 format!("the image `{name}` is not in the input, so material `{}` is a flat colour", material.name);
             log.warn("materials", message);
         }
+        if let Some(Image::Missing(name)) = material.opacity.map(|opacity| &model.images[opacity.image]) {
+            let message = format!("the opacity image `{name}` is not in the input, so `{}` is solid", material.name);
+            log.warn("materials", message);
+        }
+    }
+}
+
+/// Warns when the whole animal is one shade of grey that the pipeline did not ask for, as an editor's default is.
+pub fn warn_of_no_colour(pipeline: &Pipeline, model: &Model, figure: &Figure, log: &mut Log) {
+    const SAME: f32 = 0.02;
+    let is_given =
+        |id: MaterialId| model.materials[id].texture.is_some() || pipeline.repaints(None, &model.materials[id].name);
+    if in_use(model, figure).into_iter().any(is_given) {
+        return;
+    }
+    let colours = figure.parts.iter().zip(&figure.colours).map(|(&part, tint)| {
+        let factor = model.materials[model.parts[part].material].factor;
+        [0, 1, 2].map(|channel| factor[channel] * tint[channel])
+    });
+    let mut channels = colours.flatten();
+    if channels.next().is_some_and(|first| channels.all(|channel| (channel - first).abs() < SAME)) {
+        log.warn("materials", "the model has no colour of its own: give it a `colour` or a `texture`");
     }
 }

@@ -1,16 +1,16 @@
-//! Drops what a game has no use for: fur cards, ground planes, and anatomy under the skin.
+//! Drops what a game has no use for: fur cards, ground planes, copies, other animals, and anatomy under the skin.
 
 use indexmap::IndexMap;
 use rayon::prelude::*;
 
-use super::materials::{in_use, names_part};
+use super::materials::{in_use, names_part, warn_of_no_colour};
 use super::visibility::{self, Seen};
-use super::{plinth, rest, sides};
+use super::{cracks, doubled, herd, hull, plinth, rest, sides, stand_ins};
 use crate::diagnostics::{Log, Result, listed};
 use crate::figure::playback::Player;
 use crate::figure::{Figure, Pieces};
 use crate::math::{Triangle, Vec2, Vec3, area_vector, corners};
-use crate::model::{Model, PartId, PartNames};
+use crate::model::{Material, Model, Part, PartId, PartNames, Presence};
 use crate::pipeline::{PartKeys, Pipeline, words};
 use crate::texture::albedo::Images;
 
@@ -18,6 +18,10 @@ use crate::texture::albedo::Images;
 const PRECIOUS: [&str; 9] = ["eye", "iris", "pupil", "teeth", "tooth", "fang", "tusk", "antler", "horn"];
 /// How many further poses a piece gets to show itself in.
 const MORE_POSES: usize = 8;
+/// The `parts.animal` that chooses none.
+const ALL_ANIMALS: usize = 0;
+const LOWER_DETAIL: &str = "another level of detail";
+const DOUBLED: &str = "doubled faces";
 
 /// What is left of the figure, and `parts` with what went listed under `drop`.
 pub fn strip(
@@ -27,30 +31,55 @@ pub fn strip(
     pipeline: &Pipeline,
     log: &mut Log,
 ) -> Result<(Figure, PartKeys)> {
-    let mut stripper = Stripper { figure, model, pipeline, dropped: IndexMap::new() };
+    let kept = model.parts.iter().map(|part| names_part(&pipeline.parts.keep, &part.names)).collect();
+    let mut stripper = Stripper { figure, model, pipeline, kept, dropped: IndexMap::new() };
+    let (keys, mut settled) = (&pipeline.parts, pipeline.parts.clone());
+    stripper.drop_declared();
+    let (mut is_alone, mut is_mended) = (keys.animal == Some(ALL_ANIMALS), false);
     // Each test starts afresh after a drop, so a pipeline that lists the dropped parts ends in the same state.
     let (pieces, seen) = loop {
         let positions = rest::first_guess(&stripper.figure, model).positions(&stripper.figure, model);
         let pieces = Pieces::new(&positions, &stripper.figure.triangles);
-        let keys = &pipeline.parts;
         if keys.drop_transparent
             && stripper.drop("mostly transparent", &stripper.transparent(&positions, &pieces, images)?)
+            || keys.drop_copies
+                && (stripper.drop_parts(LOWER_DETAIL, &stand_ins::coarser_copies(&stripper.figure, model, &positions))
+                    || stripper.drop(DOUBLED, &doubled::copies(&stripper.figure, model, &pieces)))
             || keys.drop_ground && stripper.drop("ground or plinth", &stripper.ground(&positions, &pieces))
         {
             continue;
         }
+        if !std::mem::replace(&mut is_alone, true) {
+            let herd = herd::find(&stripper.figure, &positions, &pieces, stripper.up());
+            if let Some((number, others)) =
+                herd::choose(herd, &stripper.figure, model, &stripper.kept, keys.animal, log)?
+            {
+                settled.animal = Some(number);
+                stripper.remove(&others);
+                continue;
+            }
+        }
         let seen = visibility::look(&positions, &stripper.figure.triangles);
-        if !(keys.drop_hidden && stripper.drop("never seen from outside", &stripper.hidden(&pieces, &seen))) {
-            break (pieces, seen);
+        if keys.drop_copies
+            && (stripper.drop(DOUBLED, &doubled::backs(&stripper.figure.triangles, &positions, &pieces, &seen))
+                || stripper.drop("a toon outline", &hull::find(&stripper.figure, model, &positions, &pieces, &seen)))
+            || keys.drop_hidden && stripper.drop("never seen from outside", &stripper.hidden(&pieces, &seen))
+        {
+            continue;
+        }
+        match (!std::mem::replace(&mut is_mended, true))
+            .then(|| cracks::close(&mut stripper.figure, model, &positions, &pieces))
+        {
+            Some(moved @ 1..) => log.note(format!("closed hairline cracks, at {moved} vertices")),
+            _ => break (pieces, seen),
         }
     };
     let Stripper { figure, dropped, .. } = stripper;
-    let mut settled = pipeline.parts.clone();
-    let mut stays = vec![false; model.parts.len()];
-    figure.parts.iter().for_each(|part| stays[part.0] = true);
+    warn_of_no_colour(pipeline, model, &figure, log);
+    let stays = present(model, &figure);
     for (reason, parts) in dropped {
         let label = |&part: &PartId| {
-            let own = own_name(model, part, &stays);
+            let own = if stays[part.0] { None } else { own_name(model, part, &stays) };
             settled.drop.extend(own.filter(|own| !settled.drop.contains(own)).cloned());
             format!(
                 "{}`{}`",
@@ -62,6 +91,13 @@ pub fn strip(
         log.warn("parts.keep", format!("dropped as {reason}: {}", listed(&Vec::from_iter(labels))));
     }
     Ok((if settled.repair_sides { sides::repair(figure, model, &pieces, &seen, log) } else { figure }, settled))
+}
+
+/// For each part, whether any of it is in the figure.
+fn present(model: &Model, figure: &Figure) -> Vec<bool> {
+    let mut present = vec![false; model.parts.len()];
+    figure.parts.iter().for_each(|part| present[part.0] = true);
+    present
 }
 
 /// A name that picks this part and none that `stays`.
@@ -78,29 +114,60 @@ struct Stripper<'a> {
     figure: Figure,
     model: &'a Model,
     pipeline: &'a Pipeline,
+    /// For each part, whether `parts.keep` names it.
+    kept: Vec<bool>,
     dropped: IndexMap<&'static str, Vec<PartId>>,
 }
 
 impl Stripper<'_> {
-    /// Drops the `marked` triangles, unless they are to be kept or are all there is. Tells whether any went.
-    fn drop(&mut self, reason: &'static str, marked: &[bool]) -> bool {
+    /// Removes the `marked` triangles, unless they are to be kept or are all there is. Gives the parts that lost any.
+    fn remove(&mut self, marked: &[bool]) -> Vec<PartId> {
         if !marked.contains(&true) {
-            return false;
+            return Vec::new();
         }
-        let kept: Vec<bool> =
-            self.model.parts.iter().map(|part| names_part(&self.pipeline.parts.keep, &part.names)).collect();
         let (mut going, mut staying) = (Vec::new(), Vec::new());
         for (&triangle, &marked) in self.figure.triangles.iter().zip(marked) {
             let part = self.figure.part_of(triangle);
-            if marked && !kept[part.0] { going.push(part) } else { staying.push(triangle) }
+            if marked && !self.kept[part.0] { going.push(part) } else { staying.push(triangle) }
         }
         if going.is_empty() || staying.is_empty() {
-            return false;
+            return Vec::new();
         }
         going.dedup();
-        self.dropped.entry(reason).or_default().extend(going);
         self.figure = self.figure.with_triangles(staying);
-        true
+        going
+    }
+
+    /// Like `remove`, with a reason to give. Tells whether any went.
+    fn drop(&mut self, reason: &'static str, marked: &[bool]) -> bool {
+        let gone = self.remove(marked);
+        if !gone.is_empty() {
+            self.dropped.entry(reason).or_default().extend(&gone);
+        }
+        !gone.is_empty()
+    }
+
+    /// `marked` has an entry for each part.
+    fn drop_parts(&mut self, reason: &'static str, marked: &[bool]) -> bool {
+        let of_triangle = |&triangle: &Triangle| marked[self.figure.part_of(triangle).0];
+        marked.contains(&true) && self.drop(reason, &Vec::from_iter(self.figure.triangles.iter().map(of_triangle)))
+    }
+
+    /// Drops what the file itself says is not the animal to be seen.
+    fn drop_declared(&mut self) {
+        let (model, keys) = (self.model, &self.pipeline.parts);
+        let marks = |test: fn(&Part) -> bool| model.parts.iter().map(test).collect::<Vec<_>>();
+        if keys.drop_hidden {
+            self.drop_parts("hidden in the file", &marks(|part| part.presence == Presence::Hidden));
+            self.drop_parts("a collision shape", &marks(stand_ins::is_collider));
+        }
+        if keys.drop_copies {
+            self.drop_parts(LOWER_DETAIL, &stand_ins::named_levels(model, &present(model, &self.figure), &self.kept));
+        }
+    }
+
+    fn up(&self) -> Vec3 {
+        self.pipeline.orient.up.map_or(self.model.up, |up| up.unit())
     }
 
     fn mark_pieces(&self, pieces: &Pieces, marked: &[bool]) -> Vec<bool> {
@@ -111,8 +178,10 @@ impl Stripper<'_> {
     fn transparent(&self, positions: &[Vec3], pieces: &Pieces, images: &Images) -> Result<Vec<bool>> {
         const SPOTS: [[f32; 3]; 4] = [[0.33, 0.33, 0.34], [0.7, 0.15, 0.15], [0.15, 0.7, 0.15], [0.15, 0.15, 0.7]];
         let (figure, model) = (&self.figure, self.model);
-        let blended: Vec<_> = in_use(model, figure).into_iter().filter(|&id| model.materials[id].uses_alpha).collect();
-        let albedos: Vec<_> = blended.par_iter().map(|&id| images.albedo(model, &model.materials[id])).collect();
+        let is_blended = |material: &Material| material.uses_alpha || material.opacity.is_some();
+        let blended: Vec<_> =
+            in_use(model, figure).into_iter().filter(|&id| is_blended(&model.materials[id])).collect();
+        let albedos: Vec<_> = blended.par_iter().map(|&id| images.opacity(model, &model.materials[id])).collect();
         let albedos = albedos.into_iter().collect::<Result<Vec<_>>>()?;
         let mut totals = rustc_hash::FxHashMap::<_, (f32, f32)>::default();
         let group = |t: Triangle| (figure.part_of(t), pieces.of_vertex[t[0] as usize]);
@@ -135,7 +204,7 @@ impl Stripper<'_> {
     }
 
     fn ground(&self, positions: &[Vec3], pieces: &Pieces) -> Vec<bool> {
-        let (up, triangles) = (self.pipeline.orient.up.map_or(self.model.up, |up| up.unit()), &self.figure.triangles);
+        let (up, triangles) = (self.up(), &self.figure.triangles);
         let loose = plinth::loose(positions, triangles, pieces, up);
         if loose.contains(&true) { self.mark_pieces(pieces, &loose) } else { plinth::fused(positions, triangles, up) }
     }

@@ -6,6 +6,8 @@ use crate::math::{Bounds, Triangle, Vec2, Vec3, area_vector, corners, perpendicu
 use crate::raster;
 
 const SIDE: usize = 200;
+/// In pixels. Of two faces that lie back to back, the one that faces the eye is the one seen.
+const FRONT_LEAD: f32 = 0.01;
 
 /// In pixels, summed over all views.
 #[derive(Debug, Clone, Copy, Default)]
@@ -51,8 +53,9 @@ pub fn look(positions: &[Vec3], triangles: &[Triangle]) -> Vec<Seen> {
         let mut ends = vec![[(f32::NEG_INFINITY, 0); 2]; SIDE * SIDE];
         for (&triangle, index) in triangles.iter().zip(0u32..) {
             let [a, b, c] = corners(&projected, triangle);
+            let lead = FRONT_LEAD.copysign((b.0 - a.0).perp(&(c.0 - a.0)));
             raster::fill([a.0, b.0, c.0], SIDE, SIDE, |pixel, [wa, wb, wc]| {
-                let depth = a.1 * wa + b.1 * wb + c.1 * wc;
+                let depth = a.1 * wa + b.1 * wb + c.1 * wc + lead;
                 for (end, reach) in ends[pixel].iter_mut().zip([depth, -depth]) {
                     if reach > end.0 {
                         *end = (reach, index);

@@ -4,16 +4,21 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use super::gamma::GAMMA;
-use super::resize::resize;
+use super::resize::{enlarged_crisply, resize, side_by_side};
 use super::spread::spread;
 use crate::diagnostics::Result;
 use crate::math::Vec2;
-use crate::model::{Image, Material, Model, Wrap};
+use crate::model::{Filter, Image, ImageId, Material, Model, Opacity, Texture, Wrap};
+use crate::payload::limits::TEXTURE_SIDE;
 use crate::picture::Picture;
 use crate::source::Source;
 
 /// Images are shrunk to this on arrival: twice the largest texture, which is enough to cut pieces out of.
 const KEPT_SIDE: u32 = 1024;
+/// An image with a side this short is pixel art or a palette, unless its file says otherwise.
+const PIXEL_ART_SIDE: u32 = 64;
+/// Nothing shows of a texel with less alpha.
+const CLEAR: u8 = 8;
 
 type Slot = Arc<OnceLock<Result<Arc<Picture>>>>;
 
@@ -41,25 +46,66 @@ impl<'a> Images<'a> {
         self.cached((format!("member {name}"), uses_alpha), load)
     }
 
-    pub fn albedo(&self, model: &Model, material: &Material) -> Result<Albedo> {
-        let uses_alpha = material.uses_alpha;
-        let picture = match material.texture.map(|texture| (texture.image, &model.images[texture.image])) {
-            Some((_, Image::Member(name))) => Some(self.member(name, uses_alpha)?),
-            Some((id, Image::Embedded { name, bytes })) => {
-                let load = || Ok(tidied(Picture::decode(name, bytes)?, uses_alpha, KEPT_SIDE));
-                Some(self.cached((format!("embedded {}", id.0), uses_alpha), load)?)
+    /// None for an image that is missing.
+    fn image(&self, model: &Model, id: ImageId, uses_alpha: bool) -> Result<Option<Arc<Picture>>> {
+        let key = (format!("image {}", id.0), uses_alpha);
+        match &model.images[id] {
+            Image::Member(name) => self.member(name, uses_alpha).map(Some),
+            Image::Embedded { name, bytes } => {
+                self.cached(key, || Ok(tidied(Picture::decode(name, bytes)?, uses_alpha, KEPT_SIDE))).map(Some)
             }
-            Some((_, Image::Missing(_))) | None => None,
-        };
-        Ok(Albedo { picture, factor: material.factor, wrap: material.texture.map_or([Wrap::Repeat; 2], |t| t.wrap) })
+            Image::Tiles { columns, tiles } => {
+                let tiles = tiles.iter().map(|&tile| self.image(model, tile, uses_alpha));
+                let tiles = tiles.collect::<Result<Option<Vec<_>>>>()?;
+                tiles.map(|tiles| self.cached(key, || Ok(side_by_side(&tiles, *columns, KEPT_SIDE)))).transpose()
+            }
+            Image::Missing(_) => Ok(None),
+        }
     }
+
+    pub fn albedo(&self, model: &Model, material: &Material) -> Result<Albedo> {
+        let Some(Texture { image, wrap, filter }) = material.texture else {
+            return Ok(Albedo { picture: None, factor: material.factor, wrap: [Wrap::Repeat; 2] });
+        };
+        let mut picture = self.image(model, image, material.uses_alpha)?;
+        let is_crisp = |picture: &&Arc<Picture>| match filter {
+            Filter::Smooth => false,
+            Filter::Crisp => picture.width.min(picture.height) < TEXTURE_SIDE,
+            Filter::Unstated => picture.width.min(picture.height) <= PIXEL_ART_SIDE,
+        };
+        // The game blends between texels, so each must become many.
+        if let Some(small) = picture.as_ref().filter(is_crisp) {
+            let key = (format!("crisp {}", image.0), material.uses_alpha);
+            picture = Some(self.cached(key, || Ok(enlarged_crisply(small, TEXTURE_SIDE)))?);
+        }
+        Ok(Albedo { picture, factor: material.factor, wrap })
+    }
+
+    /// A material's opacity is the alpha of this.
+    pub fn opacity(&self, model: &Model, material: &Material) -> Result<Albedo> {
+        let own = material.opacity.map(|opacity| Ok((opacity, self.image(model, opacity.image, true)?))).transpose()?;
+        let Some((Opacity { image, inverted }, Some(picture))) = own else { return self.albedo(model, material) };
+        let mask = self.cached((format!("opacity {}", image.0), inverted), || Ok(as_alpha(&picture, inverted)))?;
+        let wrap = material.texture.map_or([Wrap::Repeat; 2], |texture| texture.wrap);
+        // Exporters leave any number beside an opacity image, which replaces it.
+        Ok(Albedo { picture: Some(mask), factor: [1.0; 4], wrap })
+    }
+}
+
+fn as_alpha(picture: &Picture, inverted: bool) -> Picture {
+    let texels = || picture.bytes.chunks(picture.channels);
+    let channel = if texels().any(|texel| texel.get(3).is_some_and(|&alpha| alpha < u8::MAX)) { 3 } else { 1 };
+    let flip = if inverted { u8::MAX } else { 0 };
+    // Nobody paints a surface that is clear all over: the exporter meant the other end as solid.
+    let flip = if texels().all(|texel| texel[channel] ^ flip < CLEAR) { !flip } else { flip };
+    Picture { channels: 4, bytes: texels().flat_map(|texel| [0, 0, 0, texel[channel] ^ flip]).collect(), ..*picture }
 }
 
 fn tidied(mut picture: Picture, uses_alpha: bool, side: u32) -> Picture {
     if picture.channels == 4 {
         // What lies under transparent pixels is arbitrary, and would darken the edges when scaled down.
         let pixels = picture.bytes.as_chunks_mut::<4>().0;
-        let shows = |[r, g, b, a]: &[u8; 4]| *a >= 8 || !uses_alpha && *r.max(g).max(b) >= 8;
+        let shows = |[r, g, b, a]: &[u8; 4]| *a >= CLEAR || !uses_alpha && *r.max(g).max(b) >= 8;
         let known: Vec<bool> = pixels.iter().map(shows).collect();
         if known.contains(&false) {
             spread(known, picture.width as usize, |from, to| {

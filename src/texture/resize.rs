@@ -1,4 +1,6 @@
-//! Lanczos resizing that gives the same bytes on every CPU.
+//! Resizing that gives the same bytes on every CPU.
+
+use std::sync::Arc;
 
 use fast_image_resize::images::{TypedImage, TypedImageRef};
 use fast_image_resize::pixels::{U8x3, U8x4};
@@ -32,4 +34,35 @@ fn resize_as<P: PixelTrait>(picture: &Picture, width: u32, height: u32) -> Pictu
         .resize_typed(&source.expect("the size fits the bytes"), &mut resized, &options)
         .expect("nothing is cropped");
     Picture { width, height, channels: picture.channels, bytes }
+}
+
+/// At least `side` each way, with each pixel repeated rather than blended.
+pub fn enlarged_crisply(picture: &Picture, side: u32) -> Picture {
+    let (width, height) = (picture.width.max(side), picture.height.max(side));
+    let nearest = |at: u32, from: u32, to: u32| ((2 * at + 1) * from / (2 * to)) as usize;
+    let mut bytes = Vec::with_capacity((width * height) as usize * picture.channels);
+    for y in 0..height {
+        let row = &picture.bytes[nearest(y, picture.height, height) * picture.width as usize * picture.channels..];
+        (0..width).for_each(|x| {
+            bytes.extend(&row[nearest(x, picture.width, width) * picture.channels..][..picture.channels])
+        });
+    }
+    Picture { width, height, channels: picture.channels, bytes }
+}
+
+/// `tiles` in rows, top row first, as one picture of about `side` each way.
+pub fn side_by_side(tiles: &[Arc<Picture>], columns: u32, side: u32) -> Picture {
+    let rows = tiles.len() as u32 / columns;
+    let (tile_width, tile_height) = (side / columns, side / rows);
+    let tiles: Vec<Picture> = tiles.iter().map(|tile| resize(tile, tile_width, tile_height)).collect();
+    let mut bytes = Vec::new();
+    for (row, y) in tiles.chunks(columns as usize).flat_map(|row| (0..tile_height).map(move |y| (row, y))) {
+        for tile in row {
+            let pixels = tile.bytes.chunks(tile.channels).skip((y * tile_width) as usize).take(tile_width as usize);
+            bytes.extend(
+                pixels.flat_map(|pixel| [pixel[0], pixel[1], pixel[2], pixel.get(3).copied().unwrap_or(u8::MAX)]),
+            );
+        }
+    }
+    Picture { width: tile_width * columns, height: tile_height * rows, channels: 4, bytes }
 }

@@ -2,7 +2,7 @@
 
 use super::table::table;
 use crate::math::Vec3;
-use crate::model::{Image, Material, Model, NodeId, Part, Take};
+use crate::model::{Image, Material, Model, NodeId, Part, Presence, Take};
 
 pub fn describe(model: &Model) -> String {
     [summary(model), meshes(model), materials(model), skeleton(model), takes(model)].join("\n\n")
@@ -32,6 +32,7 @@ fn axis_name(direction: Vec3) -> String {
 fn meshes(model: &Model) -> String {
     let row = |part: &Part| {
         let features = [
+            (part.presence == Presence::Hidden).then(|| "a hidden node".to_owned()),
             (!part.uvs.is_empty()).then(|| "UVs".to_owned()),
             (!part.colours.is_empty()).then(|| "colours".to_owned()),
             part.skin.as_ref().map(|_| "skin".to_owned()),
@@ -50,6 +51,7 @@ fn materials(model: &Model) -> String {
             Image::Embedded { .. } => "(embedded)".into(),
             Image::Member(member) => member.clone(),
             Image::Missing(wanted) => format!("{wanted} (missing)"),
+            Image::Tiles { tiles, .. } => format!("({} UDIM tiles)", tiles.len()),
         });
         let [red, green, blue, alpha] = material.factor;
         let name = if material.name.is_empty() { "(none)".into() } else { material.name.clone() };

@@ -3,7 +3,8 @@
 use super::xml::{Element, Library, child, children, descendant, label, text};
 use crate::diagnostics::Result;
 use crate::import::builder::{Builder, plain_material};
-use crate::model::{MaterialId, Texture, Wrap};
+use crate::import::textures::is_named_opacity;
+use crate::model::{Filter, Image, MaterialId, Opacity, Texture, Wrap};
 
 /// A material of the model, and the name by which its texture asks for coordinates.
 #[derive(Clone, Copy)]
@@ -28,8 +29,17 @@ pub fn read<'a>(element: Element<'a>, library: &Library<'a>, builder: &mut Build
             material.texture = texture(slot, effect, library, builder);
         }
         material.factor[3] = opacity(profile, library)?;
-        let has_alpha_map = descendant(profile, "transparent").is_some_and(|slot| child(slot, "texture").is_some());
-        material.uses_alpha = material.factor[3] < 1.0 || has_alpha_map;
+        let transparent = descendant(profile, "transparent");
+        let alpha_map = transparent.and_then(|slot| texture(child(slot, "texture")?, effect, library, builder));
+        material.uses_alpha = material.factor[3] < 1.0 || alpha_map.is_some();
+        if let Some(Texture { image, .. }) =
+            alpha_map.filter(|map| material.texture.is_none_or(|own| own.image != map.image))
+        {
+            let is_named = matches!(&builder.model.images[image], Image::Member(file) if is_named_opacity(file));
+            let zero_is_opaque =
+                transparent.and_then(|slot| slot.attribute("opaque")).is_some_and(|m| m.ends_with("_ZERO"));
+            material.opacity = Some(Opacity { image, inverted: zero_is_opaque && !is_named });
+        }
         material.double_sided = descendant(effect, "double_sided").is_some_and(|flag| text(flag) == "1");
     }
     Ok(Bound { id: builder.add_material(material)?, texcoord })
@@ -74,6 +84,11 @@ fn texture(slot: Element, effect: Element, library: &Library, builder: &mut Buil
         Some("MIRROR") => Wrap::Mirror,
         _ => Wrap::Repeat,
     };
+    let filter = match sampler.and_then(|sampler| child(sampler, "magfilter")).map(text) {
+        Some("NEAREST") => Filter::Crisp,
+        Some("LINEAR") => Filter::Smooth,
+        _ => Filter::Unstated,
+    };
     let reference = reference.strip_prefix("file://").unwrap_or(reference);
-    Some(Texture { image: builder.referenced_image(reference), wrap: [wrap("wrap_s"), wrap("wrap_t")] })
+    Some(Texture { image: builder.referenced_image(reference), wrap: [wrap("wrap_s"), wrap("wrap_t")], filter })
 }

@@ -14,7 +14,7 @@ use super::builder::{Builder, empty_part};
 use super::repair::Repair;
 use crate::diagnostics::Result;
 use crate::math::Vec3;
-use crate::model::{NodeId, Part, Trs};
+use crate::model::{NodeId, Part, Presence, Trs};
 use crate::source::limits::{Meter, PARTS, TRIANGLES};
 use controller::{Deformed, JointNames};
 use material::Bound;
@@ -138,7 +138,12 @@ fn wanted_parts<'a>(
         let names = builder.names(&mesh_name(instance.shape.geometry), instance.node, material);
         if builder.wants(&names)? {
             let uv_set = uv_link.and_then(|link| link.attribute("input_set"));
-            pending.push(Pending { part: empty_part(names, instance.node, material), faces, uv_set });
+            let presence = if scene::is_hidden(instance.element) { Presence::Hidden } else { Presence::Shown };
+            pending.push(Pending {
+                part: Part { presence, ..empty_part(names, instance.node, material) },
+                faces,
+                uv_set,
+            });
         }
     }
     Ok(pending)

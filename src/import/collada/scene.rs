@@ -1,6 +1,6 @@
 //! COLLADA's node tree, and each node's stack of transforms.
 
-use super::xml::{Element, Library, child, fault, label};
+use super::xml::{Element, Library, child, children, fault, label, text};
 use crate::diagnostics::Result;
 use crate::import::builder::Builder;
 use crate::import::transform;
@@ -84,6 +84,13 @@ pub fn read<'a>(library: &Library<'a>, builder: &mut Builder) -> Result<Vec<Plac
         NODES.check((placed.len() + pending.len()) as u64)?;
     }
     Ok(placed)
+}
+
+/// Whether the node around an instance is switched off. COLLADA has no word for that, so exporters use an `<extra>`.
+pub fn is_hidden(instance: Element) -> bool {
+    let extras = instance.parent().into_iter().flat_map(|node| children(node, "extra"));
+    let mut flags = extras.flat_map(|extra| children(extra, "technique")).filter_map(|said| child(said, "visibility"));
+    flags.any(|flag| matches!(text(flag), "0" | "false"))
 }
 
 fn push_children<'a>(

@@ -1,10 +1,11 @@
 //! An FBX or MTL material, reduced to its albedo.
 
+use super::map_options::{self, MapOptions};
 use super::numbers;
 use crate::diagnostics::Result;
 use crate::import::builder::{Builder, plain_material};
 use crate::math::{Affine, Vec2, Vec3};
-use crate::model::{Image, ImageId, MaterialId, Texture, Wrap};
+use crate::model::{Image, ImageId, MaterialId, Opacity, Texture, Wrap};
 
 #[derive(Clone, Copy)]
 pub struct Surface<'a> {
@@ -45,26 +46,56 @@ pub fn read<'a>(stored: &'a ufbx::Material, is_obj: bool, builder: &mut Builder)
     material.uses_alpha = material.factor[3] < 1.0 || alpha_slots.iter().any(|slot| slot.texture.is_some());
     material.double_sided = stored.features.double_sided.enabled;
 
-    // A layered or procedural texture is represented by the first file under it.
-    let files = slots.into_iter().filter_map(|slot| slot.texture.as_deref()).flat_map(|t| t.file_textures.iter());
-    let texture = files.into_iter().find(|texture| texture.has_file || !texture.content.is_empty());
-    if let Some(texture) = texture {
+    let [colour_map, alpha_map] = [&slots[..], &alpha_slots].map(|slots| Map::under(slots, is_obj));
+    if let Some(map) = &colour_map {
+        material.texture = Some(Texture { wrap: map.wrap, ..Texture::of(image(map, builder)?) });
+    }
+    if let Some(map) = &alpha_map {
+        let image = image(map, builder)?;
+        let is_its_own = material.texture.is_none_or(|texture| texture.image != image);
+        material.opacity = is_its_own.then_some(Opacity { image, inverted: false });
+    }
+    let placed_by = colour_map.or(alpha_map);
+    Ok(Surface {
+        id: builder.add_material(material)?,
+        uv_set: placed_by.as_ref().map_or("", |map| &map.texture.uv_set),
+        uv_transform: placed_by.and_then(|map| map.uv_transform),
+    })
+}
+
+/// An image in one of a material's slots.
+struct Map<'a> {
+    texture: &'a ufbx::Texture,
+    path: &'a str,
+    wrap: [Wrap; 2],
+    uv_transform: Option<Affine>,
+}
+
+impl<'a> Map<'a> {
+    /// A layered or procedural texture is represented by the first file under it.
+    fn under(slots: &[&'a ufbx::MaterialMap], is_obj: bool) -> Option<Self> {
+        let mut files = slots.iter().filter_map(|slot| slot.texture.as_deref()).flat_map(|t| t.file_textures.iter());
+        let texture: &ufbx::Texture = files.find(|texture| texture.has_file || !texture.content.is_empty())?;
+        if let Some(arguments) = ufbx::find_prop(&texture.element.props, "obj|args").filter(|_| is_obj) {
+            let MapOptions { file, uv_transform, clamps } = map_options::parse(&arguments.value_str);
+            let wrap = [if clamps { Wrap::Clamp } else { Wrap::Repeat }; 2];
+            return Some(Self { texture, path: file, wrap, uv_transform });
+        }
+        let paths = [&texture.relative_filename, &texture.absolute_filename, &texture.filename];
         let wrap = [texture.wrap_u, texture.wrap_v].map(|mode| match mode {
             ufbx::WrapMode::Repeat => Wrap::Repeat,
             ufbx::WrapMode::Clamp => Wrap::Clamp,
         });
-        material.texture = Some(Texture { image: image(texture, builder)?, wrap });
+        Some(Self {
+            texture,
+            path: paths.into_iter().find(|path| !path.is_empty()).map_or("", |path| path),
+            wrap,
+            uv_transform: texture.has_uv_transform.then(|| numbers::affine(&texture.texture_to_uv)),
+        })
     }
-    Ok(Surface {
-        id: builder.add_material(material)?,
-        uv_set: texture.map_or("", |texture| &texture.uv_set),
-        uv_transform: texture.filter(|t| t.has_uv_transform).map(|texture| numbers::affine(&texture.texture_to_uv)),
-    })
 }
 
-fn image(texture: &ufbx::Texture, builder: &mut Builder) -> Result<ImageId> {
-    let paths = [&texture.relative_filename, &texture.absolute_filename, &texture.filename];
-    let path: &str = paths.into_iter().find(|path| !path.is_empty()).map_or("", |path| path);
+fn image(&Map { texture, path, .. }: &Map, builder: &mut Builder) -> Result<ImageId> {
     if texture.content.is_empty() {
         return Ok(builder.referenced_image(path));
     }

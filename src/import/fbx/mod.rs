@@ -1,16 +1,19 @@
 //! FBX and OBJ, through ufbx. It is given bytes only, and never opens a file itself.
 
 mod animation;
+mod groups;
+mod map_options;
 mod material;
 mod mesh;
 mod numbers;
+mod presence;
 
 use super::builder::{Builder, empty_part};
 use super::repair::Repair;
 use super::{malformed, model_text};
 use crate::diagnostics::{Error, Result};
 use crate::math::Vec3;
-use crate::model::NodeId;
+use crate::model::{Filter, NodeId, Part};
 use crate::source::limits::{FBX_MEMORY, Meter, NODE_DEPTH, TRIANGLES, VERTICES};
 use crate::source::name;
 use material::Surface;
@@ -26,7 +29,7 @@ pub fn read_fbx(bytes: &[u8], builder: &mut Builder) -> Result<()> {
         ufbx::CoordinateAxis::NegativeY => Vec3::new(0.0, -1.0, 0.0),
         ufbx::CoordinateAxis::PositiveY | ufbx::CoordinateAxis::Unknown => Vec3::y(),
     };
-    read_scene(&scene, builder)
+    read_scene(&scene, false, builder)
 }
 
 pub fn read_obj(obj: &str, builder: &mut Builder) -> Result<()> {
@@ -41,7 +44,17 @@ pub fn read_obj(obj: &str, builder: &mut Builder) -> Result<()> {
     if !library.is_empty() {
         options.obj_mtl_data = ufbx::BlobOpt::Ref(library.as_bytes());
     }
-    read_scene(&*ufbx::load_memory(obj.as_bytes(), options).map_err(refusal)?, builder)
+    let is_merged = groups::are_many(obj);
+    (options.obj_merge_objects, options.obj_merge_groups) = (is_merged, is_merged);
+    let regrouped = is_merged.then(|| groups::objects_as_groups(obj));
+    let scene = ufbx::load_memory(regrouped.as_deref().unwrap_or(obj).as_bytes(), options).map_err(refusal)?;
+    read_scene(&scene, is_merged, builder)?;
+    // OBJ cannot say how to filter, but this editor makes only pixel art.
+    if obj.starts_with("# Made in Blockbench") {
+        let textures = builder.model.materials.iter_mut().filter_map(|material| material.texture.as_mut());
+        textures.for_each(|texture| texture.filter = Filter::Crisp);
+    }
+    Ok(())
 }
 
 /// The text of the MTL files that an OBJ names, or else of the one that shares its name.
@@ -97,7 +110,8 @@ fn refusal(error: ufbx::Error) -> Error {
     }
 }
 
-fn read_scene(scene: &ufbx::Scene, builder: &mut Builder) -> Result<()> {
+/// With `by_group`, each face group is a part of its own.
+fn read_scene(scene: &ufbx::Scene, by_group: bool, builder: &mut Builder) -> Result<()> {
     // ufbx lists parents before their children.
     let mut nodes: Vec<NodeId> = Vec::new();
     for node in &scene.nodes {
@@ -113,7 +127,7 @@ fn read_scene(scene: &ufbx::Scene, builder: &mut Builder) -> Result<()> {
     let surfaces = surfaces.collect::<Result<Vec<_>>>()?;
 
     let mut pending = Vec::new();
-    for (stored, &node) in scene.nodes.iter().zip(&nodes) {
+    for ((stored, &node), presence) in scene.nodes.iter().zip(&nodes).zip(presence::of_nodes(scene)) {
         let Some(mesh) = stored.mesh.as_deref() else { continue };
         builder.set_morph_weights(node, mesh::blend_channels(mesh).map(|blend| blend.weight as f32).collect())?;
         builder.repairs.count(Repair::LinesOrPoints, usize::from(mesh.num_line_faces + mesh.num_point_faces > 0));
@@ -125,15 +139,19 @@ fn read_scene(scene: &ufbx::Scene, builder: &mut Builder) -> Result<()> {
                 Some(material) => surfaces[material.element.typed_id as usize],
                 None => Surface::plain(builder.default_material()?),
             };
-            let names = builder.names(&name, node, look.id);
-            if builder.wants(&names)? {
-                builder.budget.triangles.spend(faces.num_triangles, 1)?;
-                pending.push((empty_part(names, node, look.id), mesh, faces, look));
+            let whole = || [("", faces.face_indices.to_vec())].into();
+            for (group, faces) in if by_group { groups::split(mesh, &faces.face_indices) } else { whole() } {
+                let names = builder.names(if group.is_empty() { &name } else { group }, node, look.id);
+                if builder.wants(&names)? {
+                    let triangles = |&face: &u32| mesh.faces[face as usize].num_indices.saturating_sub(2) as usize;
+                    builder.budget.triangles.spend(faces.iter().map(triangles).sum(), 1)?;
+                    pending.push((Part { presence, ..empty_part(names, node, look.id) }, mesh, faces, look));
+                }
             }
         }
     }
     for (mut part, mesh, faces, look) in pending {
-        let points = mesh::surface(mesh, &faces.face_indices, &look, &builder.budget, &mut part)?;
+        let points = mesh::surface(mesh, &faces, &look, &builder.budget, &mut part)?;
         part.skin = mesh::skin(mesh, &points, part.node, &nodes, builder)?;
         part.morphs = mesh::morphs(mesh, &points, builder)?;
         builder.add_part(part)?;

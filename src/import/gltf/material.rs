@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use gltf::json;
 use gltf::json::material::AlphaMode;
-use gltf::json::texture::{Info, WrappingMode};
+use gltf::json::texture::{Info, MagFilter, WrappingMode};
 use gltf::json::validation::Checked::{self, Valid};
 
 use super::buffers::{Data, data_uri};
@@ -13,7 +13,7 @@ use crate::diagnostics::Result;
 use crate::import::builder::Builder;
 use crate::import::malformed;
 use crate::math::Vec2;
-use crate::model::{Image, ImageId, Material, MaterialId, Texture, Wrap};
+use crate::model::{Filter, Image, ImageId, Material, MaterialId, Texture, Wrap};
 
 /// Which texture coordinates the albedo uses, and how it moves them.
 #[derive(Default)]
@@ -54,7 +54,8 @@ pub fn read_all(data: &Data, builder: &mut Builder) -> Result<Vec<(MaterialId, U
         }
         let texture = info.map(|info| texture(info, data, &mut images, builder)).transpose()?.flatten();
         let name = material.name.clone().filter(|name| !name.is_empty()).unwrap_or(format!("material{index}"));
-        let material = Material { name, factor, texture, uses_alpha, double_sided: material.double_sided };
+        let material =
+            Material { name, factor, texture, opacity: None, uses_alpha, double_sided: material.double_sided };
         Ok((builder.add_material(material)?, info.map(UvMapping::of).unwrap_or_default()))
     };
     data.document.materials.iter().enumerate().map(read).collect()
@@ -100,7 +101,12 @@ fn texture(
         Valid(WrappingMode::MirroredRepeat) => Wrap::Mirror,
         _ => Wrap::Repeat,
     };
-    Ok(Some(Texture { image, wrap: sampler.map_or([Wrap::Repeat; 2], |s| [wrap(s.wrap_s), wrap(s.wrap_t)]) }))
+    let filter = match sampler.and_then(|sampler| sampler.mag_filter) {
+        Some(Valid(MagFilter::Nearest)) => Filter::Crisp,
+        Some(_) => Filter::Smooth,
+        None => Filter::Unstated,
+    };
+    Ok(Some(Texture { image, wrap: sampler.map_or([Wrap::Repeat; 2], |s| [wrap(s.wrap_s), wrap(s.wrap_t)]), filter }))
 }
 
 fn image(index: usize, data: &Data, builder: &mut Builder) -> Result<ImageId> {

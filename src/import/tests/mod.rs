@@ -6,6 +6,7 @@ mod fbx;
 mod gltf;
 mod gltf_refusals;
 mod gltf_writer;
+mod maps;
 mod mutations;
 
 use super::{Request, import};
@@ -50,6 +51,7 @@ fn image_of(model: &Model, part: &Part) -> Option<String> {
     Some(match &model.images[model.materials[part.material].texture?.image] {
         Image::Member(name) | Image::Embedded { name, .. } => name.clone(),
         Image::Missing(name) => format!("?{name}"),
+        Image::Tiles { columns, tiles } => format!("{} tiles in {columns} columns", tiles.len()),
     })
 }
 

@@ -1,0 +1,102 @@
+//! Finds faces that are there twice: as plain copies, or once for each side, as SketchUp writes them.
+
+use super::visibility::Seen;
+use crate::figure::{Figure, Pieces};
+use crate::lists::{Lists, Sets, least, number_alike};
+use crate::math::{Triangle, Vec3, area_vector, corners, mean, unit_or};
+use crate::model::Model;
+
+/// Around a vertex of a doubled surface, the faces' normals cancel to less than this share.
+const CANCELLED: f32 = 0.4;
+/// Faces that fold to within this many radians of each other lie back to back. A quad need not be flat.
+const BACK_TO_BACK: f32 = 0.6;
+/// The inner layer shows less than this share of its front. Both sides of an ear show more.
+const INNER_SEEN: f32 = 0.05;
+/// At a busier edge the neighbours are not sought, since that costs by the square.
+const BUSIEST_PLACE: usize = 128;
+
+/// For each triangle, whether another lies in the same place, faces the same way and moves alike. Of such copies, the
+/// first with a texture stays.
+pub fn copies(figure: &Figure, model: &Model, pieces: &Pieces) -> Vec<bool> {
+    let key = |&triangle: &Triangle| {
+        let mut places = corners(&pieces.place_of_vertex, triangle);
+        let first = (0..3).min_by_key(|&corner| places[corner]).unwrap_or(0);
+        places.rotate_left(first);
+        places
+    };
+    let (numbers, mut staying) = number_alike(figure.triangles.iter().map(key));
+    if staying.len() == numbers.len() {
+        return Vec::new();
+    }
+    let is_textured = |index: u32| {
+        model.materials[model.parts[figure.part_of(figure.triangles[index as usize])].material].texture.is_some()
+    };
+    for (&number, index) in numbers.iter().zip(0..) {
+        if is_textured(index) && !is_textured(staying[number as usize]) {
+            staying[number as usize] = index;
+        }
+    }
+    let motion = |index: u32| {
+        let prints = figure.triangles[index as usize].map(|vertex| figure.shape.fingerprint(vertex as usize));
+        (!model.takes.is_empty()).then(|| prints.into_iter().fold(0, u64::wrapping_add))
+    };
+    let is_copy = |(&number, index): (&u32, u32)| {
+        let original = staying[number as usize];
+        let [a, b, c] = key(&figure.triangles[index as usize]);
+        original != index && motion(original) == motion(index) && a != b && b != c && c != a
+    };
+    numbers.iter().zip(0..).map(is_copy).collect()
+}
+
+/// For each triangle, whether it is the inward, unseen side of a doubled surface.
+pub fn backs(triangles: &[Triangle], positions: &[Vec3], pieces: &Pieces, seen: &[Seen]) -> Vec<bool> {
+    let places = |index: usize| corners(&pieces.place_of_vertex, triangles[index]);
+    let points = |index: usize| corners(positions, triangles[index]);
+    let mut around = vec![(Vec3::zeros(), 0.0); positions.len()];
+    for index in 0..triangles.len() {
+        let normal = unit_or(area_vector(points(index)), Vec3::zeros());
+        for place in places(index) {
+            let (sum, count) = &mut around[place as usize];
+            (*sum, *count) = (*sum + normal, *count + 1.0);
+        }
+    }
+    let cancels: Vec<bool> = around.iter().map(|(sum, count)| sum.norm() < CANCELLED * count).collect();
+    let doubled: Vec<usize> = (0..triangles.len()).filter(|&i| corners(&cancels, places(i)) == [true; 3]).collect();
+    if doubled.is_empty() {
+        return Vec::new();
+    }
+
+    let pairs: Vec<(u32, usize)> =
+        doubled.iter().flat_map(|&index| places(index).map(|place| (place, index))).collect();
+    let at_place = Lists::grouped(positions.len(), &pairs);
+    let mut layers = Sets::new(triangles.len());
+    for (index, corner) in doubled.iter().flat_map(|&index| [0, 1, 2].map(|corner| (index, corner))) {
+        let (from, to) = (places(index)[corner], places(index)[(corner + 1) % 3]);
+        let along = unit_or(points(index)[(corner + 1) % 3] - points(index)[corner], Vec3::zeros());
+        let normal = |index: usize| unit_or(area_vector(points(index)), Vec3::zeros());
+        let comes_back =
+            |other: &&usize| (0..3).any(|i| places(**other)[i] == to && places(**other)[(i + 1) % 3] == from);
+        // The layer goes on in the first face that is met when turning about the edge, through the air in front.
+        let turn = |&other: &usize| {
+            let outward = along.cross(&normal(other));
+            let angle = libm::atan2f(-outward.dot(&normal(index)), -outward.dot(&normal(index).cross(&along)));
+            (other, std::f32::consts::PI + angle)
+        };
+        let neighbours = at_place.of(to as usize).iter().take(BUSIEST_PLACE).filter(comes_back).map(turn);
+        let clear =
+            neighbours.filter(|(_, angle)| (BACK_TO_BACK..std::f32::consts::TAU - BACK_TO_BACK).contains(angle));
+        if let Some((other, _)) = least(clear, |(_, angle)| *angle) {
+            layers.join(index as u32, other as u32);
+        }
+    }
+    let (layer_of, count) = layers.numbered();
+    let members = Lists::grouped(count, &doubled.iter().map(|&index| (layer_of[index], index)).collect::<Vec<_>>());
+    let is_inner = |members: &[usize]| {
+        let middle = mean(members.iter().map(|&index| points(index)[0]));
+        let volume: f32 = members.iter().map(|&i| area_vector(points(i)).dot(&(points(i)[0] - middle))).sum();
+        let whole: Seen = members.iter().map(|&index| seen[index]).sum();
+        members.len() > 3 && volume < 0.0 && whole.front < INNER_SEEN * whole.possible
+    };
+    let inner: Vec<bool> = members.iter().map(is_inner).collect();
+    layer_of.iter().map(|&layer| inner[layer as usize]).collect()
+}

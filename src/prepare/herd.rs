@@ -1,0 +1,159 @@
+//! Finds the separate bodies of a file that holds several animals.
+
+use std::collections::BTreeSet;
+
+use crate::anatomy::stance;
+use crate::anatomy::surface::Surface;
+use crate::diagnostics::{Error, Log, Result, listed};
+use crate::figure::{Figure, Pieces, compact, pick};
+use crate::lists::least;
+use crate::math::{Bounds, Triangle, Vec3, area_vector, corners, perpendicular};
+use crate::model::Model;
+
+/// Pieces whose boxes come this near, as a share of the larger one's diagonal, are one body.
+const TOUCHING: f32 = 0.02;
+/// A body has at least this share of the largest one's area, as a cub a fifth as long has...
+const LEAST_AREA: f32 = 0.04;
+/// ...and this many triangles: five boxes.
+const FEWEST_TRIANGLES: usize = 60;
+/// With this many bones that move no other body, one is an animal whatever its legs.
+const OWN_BONES: usize = 6;
+/// A model that is scattered into more groups than this is no herd, and comparing them costs by the square.
+const MOST_GROUPS: usize = 2000;
+
+/// Areas within this share of each other are those of copies.
+const AS_LARGE: f32 = 0.95;
+const KEY: &str = "parts.animal";
+
+/// At least two bodies, in the file's order.
+pub struct Herd {
+    bodies: Vec<Body>,
+    /// For each triangle, its body, or the one nearest to it.
+    body_of: Vec<usize>,
+}
+
+struct Body {
+    area: f32,
+    triangles: Vec<Triangle>,
+    /// Whether it stands on four legs, or has a skeleton of its own.
+    is_animal: bool,
+}
+
+pub fn find(figure: &Figure, positions: &[Vec3], pieces: &Pieces, up: Vec3) -> Option<Herd> {
+    let mut groups = touching(positions, pieces).filter(|groups| groups.len() > 1)?;
+    let indices =
+        |members: &[usize]| members.iter().flat_map(|&piece| pieces.triangles.of(piece)).copied().collect::<Vec<_>>();
+    groups.sort_by_cached_key(|(_, members)| indices(members).into_iter().min());
+    let body = |(_, members): &(Bounds, Vec<usize>)| {
+        let triangles = pick(&figure.triangles, &indices(members));
+        let area = triangles.iter().map(|&triangle| area_vector(corners(positions, triangle)).norm()).sum();
+        Body { area, triangles, is_animal: false }
+    };
+    let all: Vec<Body> = groups.iter().map(body).collect();
+    let largest = all.iter().map(|body| body.area).fold(0.0, f32::max);
+    let counts =
+        |(body, _): &(Body, Vec3)| body.area > LEAST_AREA * largest && body.triangles.len() >= FEWEST_TRIANGLES;
+    let (mut bodies, middles): (Vec<Body>, Vec<Vec3>) =
+        all.into_iter().zip(groups.iter().map(|(bounds, _)| bounds.centre())).filter(counts).unzip();
+    if bodies.len() < 2 {
+        return None;
+    }
+    let bones_of = |body: &Body| {
+        let vertices = body.triangles.iter().map(|triangle| figure.shape.weights.of(triangle[0] as usize));
+        // Blended weights tell a skeleton from a heap of parts that each hang from a node.
+        vertices.filter(|weights| weights.len() > 1).flatten().map(|(bone, _)| figure.bones[*bone as usize].0).collect()
+    };
+    let bones: Vec<BTreeSet<_>> = bodies.iter().map(bones_of).collect();
+    for (index, body) in bodies.iter_mut().enumerate() {
+        let is_own = |bone: &&_| bones.iter().filter(|other| other.contains(*bone)).count() == 1;
+        body.is_animal =
+            bones[index].iter().filter(is_own).count() >= OWN_BONES || stands(&body.triangles, positions, up);
+    }
+    let mut body_of = vec![0; figure.triangles.len()];
+    for (bounds, members) in &groups {
+        let nearest = least(0..bodies.len(), |&body| (middles[body] - bounds.centre()).norm()).unwrap_or(0);
+        indices(members).into_iter().for_each(|index| body_of[index as usize] = nearest);
+    }
+    Some(Herd { bodies, body_of })
+}
+
+/// The number of the body to take, counted from 1, and for each triangle whether it belongs to another.
+/// `kept` tells of each part whether the pipeline asks for it by name.
+pub fn choose(
+    herd: Option<Herd>,
+    figure: &Figure,
+    model: &Model,
+    kept: &[bool],
+    asked: Option<usize>,
+    log: &mut Log,
+) -> Result<Option<(usize, Vec<bool>)>> {
+    let count = herd.as_ref().map_or(1, |herd| herd.bodies.len());
+    if let Some(asked) = asked.filter(|&asked| asked > count) {
+        let cause = format!("there is no animal {asked}: the model has {count}");
+        return Err(Error::new(cause, "count from 1, or leave the key out").at_key(KEY));
+    }
+    let Some(Herd { bodies, body_of }) = herd else { return Ok(None) };
+    let describe = |(body, number): (&Body, usize)| {
+        let names = &model.parts[figure.part_of(body.triangles[0])].names;
+        format!("{number} is `{}`", if names.node.is_empty() { &names.mesh } else { &names.node })
+    };
+    let list = listed(&bodies.iter().zip(1..).map(describe).collect::<Vec<_>>());
+    let animals = || bodies.iter().zip(1..).filter(|(body, _)| body.is_animal);
+    let number = match (asked, animals().count()) {
+        (Some(asked), _) => asked,
+        (None, 0 | 1) => {
+            log.warn(
+                KEY,
+                format!(
+                    "the model has {count} separate bodies, and all were kept; to take one, give its number: {list}"
+                ),
+            );
+            return Ok(None);
+        }
+        (None, many) => {
+            let largest = animals().map(|(body, _)| body.area).fold(0.0, f32::max);
+            let is_kept = |body: &Body| body.triangles.iter().any(|&triangle| kept[figure.part_of(triangle).0]);
+            let best = animals().min_by_key(|(body, _)| (!is_kept(body), body.area < AS_LARGE * largest));
+            let number = best.map_or(1, |(_, number)| number);
+            log.warn(KEY, format!("the model holds {many} separate animals; took number {number}. To take another, give its number: {list}"));
+            number
+        }
+    };
+    Ok(Some((number, body_of.into_iter().map(|body| body + 1 != number).collect())))
+}
+
+/// Groups of pieces, each with its box.
+fn touching(positions: &[Vec3], pieces: &Pieces) -> Option<Vec<(Bounds, Vec<usize>)>> {
+    let bounds = |vertices: &[u32]| Bounds::of(vertices.iter().map(|&vertex| positions[vertex as usize]));
+    let mut boxes: Vec<(Bounds, usize)> = pieces.vertices().iter().map(bounds).zip(0..).collect();
+    boxes.sort_by(|a, b| b.0.diagonal().total_cmp(&a.0.diagonal()));
+    let touches = |a: &Bounds, b: &Bounds| {
+        (a.low.sup(&b.low) - a.high.inf(&b.high)).max() <= TOUCHING * a.diagonal().max(b.diagonal())
+    };
+    let mut groups: Vec<(Bounds, Vec<usize>)> = Vec::new();
+    for (mut bounds, piece) in boxes {
+        let mut members = vec![piece];
+        while let Some(at) = groups.iter().position(|(other, _)| touches(other, &bounds)) {
+            let (other, mut others) = groups.swap_remove(at);
+            bounds = Bounds { low: bounds.low.inf(&other.low), high: bounds.high.sup(&other.high) };
+            others.append(&mut members);
+            members = others;
+        }
+        groups.push((bounds, members));
+        if groups.len() > MOST_GROUPS {
+            return None;
+        }
+    }
+    Some(groups)
+}
+
+/// Files often declare the wrong way up, so the two usual ones are tried as well.
+fn stands(triangles: &[Triangle], positions: &[Vec3], declared: Vec3) -> bool {
+    let mut triangles = triangles.to_vec();
+    let points = pick(positions, &compact(&mut triangles, positions.len()));
+    [declared].into_iter().chain([Vec3::y(), Vec3::z()].into_iter().filter(|&up| up != declared)).any(|up| {
+        let across = perpendicular(up);
+        let upright = |point: &Vec3| Vec3::new(point.dot(&across), point.dot(&up.cross(&across)), point.dot(&up));
+        stance::find(&Surface::new(&points.iter().map(upright).collect::<Vec<_>>(), &triangles)).is_ok()
+    })
+}
