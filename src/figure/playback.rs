@@ -93,6 +93,7 @@ pub fn find_take(model: &Model, take: &TakeName) -> Result<usize> {
             .or_else(|| {
                 names().position(|known| known.rsplit('|').next().is_some_and(|k| k.eq_ignore_ascii_case(name)))
             })
+            .or_else(|| model.renamed_take.as_ref().filter(|(former, _)| former == name).map(|(_, index)| *index))
             .ok_or_else(|| Error::unknown("take", name, names())),
     }
 }
