@@ -1,11 +1,12 @@
 //! Brings a mesh under a vertex budget: by softening shallow creases where that is enough, else by simplifying.
 
 use meshopt::{SimplifyOptions, SimplifyVertex, VertexDataAdapter};
+use rustc_hash::FxHashSet;
 
 use super::Inputs;
 use super::mesh::{Mesh, Vertex};
 use crate::figure::{bits, pick, places};
-use crate::lists::{Lists, number_alike};
+use crate::lists::{Lists, least, number_alike};
 use crate::math::{Bounds, Vec2, Vec3, area_vector, corners, unit_or};
 use crate::payload::limits;
 
@@ -15,6 +16,8 @@ const CREASE_DEGREES: [f32; 6] = [1.0, 12.0, 24.0, 36.0, 48.0, 65.0];
 /// Against a distance error, as meshopt scales them.
 const NORMAL_WEIGHT: f32 = 0.2;
 const UV_WEIGHT: f32 = 8.0;
+/// How far a vertex is moved to stand for one that must stay, as a share of the animal's diagonal.
+const FARTHEST_MOVE: f32 = 0.1;
 
 /// What simplification must respect, besides the rest shape.
 pub struct Guide {
@@ -127,7 +130,7 @@ impl Reduced {
         let points: Vec<[f32; 3]> = first_here.iter().map(|&first| positions[first as usize].into()).collect();
         let mut flags = vec![SimplifyVertex::None; firsts.len()];
         let spot = |vertex: u32| bits(inputs.animal.positions[vertex as usize]);
-        let kept: rustc_hash::FxHashSet<[u32; 3]> = guide.kept.iter().copied().map(spot).collect();
+        let kept: FxHashSet<[u32; 3]> = guide.kept.iter().copied().map(spot).collect();
         for ((vertex, &first), &place) in mesh.vertices.iter().zip(&first_here).zip(&place) {
             let first = &mesh.vertices[first as usize];
             if (vertex.uv - first.uv).amax() > 1e-4 || vertex.paint != first.paint {
@@ -166,6 +169,34 @@ impl Reduced {
         if indices.is_empty() {
             return self.clone();
         }
-        Self { mesh: mesh.with_triangles(indices.as_chunks().0.to_vec()), error: self.error.max(error * size) }
+        let mesh_left = mesh.with_triangles(indices.as_chunks().0.to_vec());
+        let mut simplified = Self { mesh: mesh_left, error: self.error.max(error * size) };
+        simplified.restore_kept(&mesh.sources(), inputs);
+        simplified
+    }
+
+    /// Moves the nearest vertex onto each of the guide's that was among the figure's vertices `before`, and is gone.
+    /// A locked vertex never moves, but it is lost when all its triangles collapse.
+    pub fn restore_kept(&mut self, before: &[u32], inputs: &Inputs) {
+        let (animal, kept) = (inputs.animal, &inputs.guide().kept);
+        let spot = |vertex: u32| bits(animal.positions[vertex as usize]);
+        let spots = |vertices: &[u32]| vertices.iter().map(|&vertex| spot(vertex)).collect::<FxHashSet<_>>();
+        let (wanted, mut present) = (spots(kept), spots(&self.mesh.sources()));
+        if wanted.is_subset(&present) {
+            return;
+        }
+        let reach = FARTHEST_MOVE * animal.bounds.diagonal();
+        for &lost in before.iter().filter(|&&vertex| wanted.contains(&spot(vertex)) && present.insert(spot(vertex))) {
+            let gap =
+                |vertex: &Vertex| (animal.positions[vertex.source as usize] - animal.positions[lost as usize]).norm();
+            let free = self.mesh.vertices.iter().filter(|vertex| !wanted.contains(&spot(vertex.source)));
+            let Some(from) = least(free, |vertex| gap(vertex)).filter(|vertex| gap(vertex) < reach) else { continue };
+            let from = spot(from.source);
+            self.mesh
+                .vertices
+                .iter_mut()
+                .filter(|vertex| spot(vertex.source) == from)
+                .for_each(|vertex| vertex.source = lost);
+        }
     }
 }

@@ -1,18 +1,33 @@
 //! Fits one section: its mesh within a budget, and all its colours on one texture.
 
+use std::sync::OnceLock;
+
 use super::atlas::{self, Atlas};
 use super::mesh::Mesh;
 use super::paints::{self, Paints};
 use super::reduce::Reduced;
-use super::{Inputs, Snowfall, rebake};
-use crate::diagnostics::{Error, Result};
-use crate::math::Triangle;
+use super::{Inputs, Snowfall, coverage, rebake, wrap};
+use crate::diagnostics::{Error, Result, Warning};
+use crate::figure::Pieces;
+use crate::math::{Triangle, Vec3, area_vector, corners};
 use crate::payload::limits;
 use crate::picture::Picture;
 use crate::texture::snow::Rect;
 
 /// The share of a budget that is left to a mesh before unwrapping adds its seams.
 const BEFORE_SEAMS: f32 = 0.72;
+/// Faces with no more area than this, in squares of the diagonal, lie along a line.
+const FLAT: f32 = 1e-7;
+/// Holes are looked for once simplifying leaves less than this share of the area, in a mesh of so many pieces.
+const SHRUNK: f32 = 0.95;
+const MANY_PIECES: usize = 50;
+/// Below this share they are looked for in any mesh: cubes that touch are one piece.
+const MUCH_SHRUNK: f32 = 0.7;
+/// Shares of the outside that may be missing before another way is tried, and before the user is warned.
+const HOLED: f32 = 0.03;
+const BADLY_HOLED: f32 = 0.15;
+/// Another way is taken if it leaves at most this share of the holes.
+const CLEARLY_FEWER: f32 = 0.7;
 
 /// Some of the figure's triangles, and what the pipeline says of their texture.
 pub struct Outline {
@@ -30,6 +45,8 @@ pub struct Draft {
     start: Reduced,
     /// Why its UVs cannot serve, whatever the budget.
     must_rebake: Option<&'static str>,
+    area: f32,
+    has_many_pieces: OnceLock<bool>,
 }
 
 pub struct Section {
@@ -37,6 +54,8 @@ pub struct Section {
     pub mesh: Mesh,
     pub simplified: bool,
     canvas: Canvas,
+    /// The share of its outside that simplifying lost.
+    holes: f32,
 }
 
 enum Canvas {
@@ -46,6 +65,11 @@ enum Canvas {
 
 impl Draft {
     pub fn new(outline: Outline, inputs: &Inputs) -> Result<Self> {
+        let area = area(&inputs.animal.positions, &outline.triangles);
+        if area <= FLAT * inputs.animal.bounds.size().norm_squared() {
+            let remedy = "check that the model shows in a viewer, and export it again";
+            return Err(Error::new(format!("the faces of `{}` have no area", outline.name), remedy));
+        }
         let mut mesh = Mesh::cut(inputs.animal, outline.triangles.clone());
         let paints = paints::assign(&mut mesh, inputs, outline.rebake == Some(false))?;
         let must_rebake = match outline.rebake {
@@ -55,7 +79,7 @@ impl Draft {
         let whole = Reduced { mesh, error: 0.0 };
         let start =
             Reduced::start(if must_rebake.is_some() { whole.seamless(inputs).mesh } else { whole.mesh }, inputs);
-        Ok(Self { outline, paints, start, must_rebake })
+        Ok(Self { outline, paints, start, must_rebake, area, has_many_pieces: OnceLock::new() })
     }
 
     pub fn mesh(&self) -> &Mesh {
@@ -71,13 +95,42 @@ impl Draft {
     fn keeping_uvs(&self, budget: usize, inputs: &Inputs) -> Option<Reduced> {
         let pinned = self.outline.rebake == Some(false);
         let kept = self.must_rebake.is_none().then(|| self.start.within(budget, pinned, inputs)).flatten()?;
+        let holes = if pinned { 0.0 } else { self.holes(&kept.mesh, inputs) };
+        let is_sounder = |other: Reduced| self.holes(&other.mesh, inputs) < CLEARLY_FEWER * holes;
+        if holes > HOLED && self.seamless(BEFORE_SEAMS * budget as f32, inputs).is_some_and(is_sounder) {
+            return None;
+        }
         let is_poor = |other: Reduced| kept.error > 2.0 * other.error;
         let suspect = !pinned && kept.error > 2.5 * inputs.tolerance;
         (!suspect || !self.seamless(BEFORE_SEAMS * budget as f32, inputs).is_some_and(is_poor)).then_some(kept)
     }
 
     fn seamless(&self, budget: f32, inputs: &Inputs) -> Option<Reduced> {
-        self.start.seamless(inputs).within(budget as usize, true, inputs)
+        let plain = self.start.seamless(inputs).within(budget as usize, true, inputs);
+        let holes = plain.as_ref().map_or(1.0, |plain| self.holes(&plain.mesh, inputs));
+        let wrapped = (holes > HOLED).then(|| wrap::within(&self.outline.triangles, budget as usize, inputs)).flatten();
+        wrapped.filter(|wrapped| self.missing(&wrapped.mesh, inputs) < CLEARLY_FEWER * holes).or(plain)
+    }
+
+    /// The share of the outside that is missing from `mesh` because loose pieces were thrown away.
+    fn holes(&self, mesh: &Mesh, inputs: &Inputs) -> f32 {
+        let count_pieces = || {
+            Pieces::new(&inputs.animal.positions, &self.outline.triangles)
+                .triangles
+                .iter()
+                .filter(|piece| !piece.is_empty())
+                .count()
+        };
+        let left = area(&mesh.positions(inputs.animal), &mesh.triangles) / self.area;
+        let is_suspect =
+            left < MUCH_SHRUNK || left < SHRUNK && *self.has_many_pieces.get_or_init(|| count_pieces() >= MANY_PIECES);
+        if is_suspect { self.missing(mesh, inputs) } else { 0.0 }
+    }
+
+    fn missing(&self, mesh: &Mesh, inputs: &Inputs) -> f32 {
+        let sources = mesh.sources();
+        let left: Vec<Triangle> = mesh.triangles.iter().map(|&triangle| corners(&sources, triangle)).collect();
+        coverage::lost(&inputs.animal.positions, &self.outline.triangles, &left)
     }
 
     /// About how far the section would be from the original within `budget`, in centimetres.
@@ -100,11 +153,12 @@ impl Draft {
                 let remedy = "raise `fit.vertices` or `texture.size`, allow `texture.rebake`, or drop parts with `parts.drop`";
                 Error::new(format!("the section `{name}` cannot be brought down to {budget} vertices"), remedy).at_key("fit.vertices")
             })?;
-            let why = self.must_rebake.unwrap_or("as its seams took too many vertices");
+            let why = self.must_rebake.unwrap_or("as its seams or loose pieces took too many vertices");
             (mesh, Canvas::Rebaked { original: self.outline.triangles.clone(), side, why })
         };
         Ok(Section {
-            simplified: mesh.triangles.len() < self.outline.triangles.len(),
+            simplified: mesh.triangles.len() != self.outline.triangles.len(),
+            holes: self.holes(&mesh, inputs),
             name: self.outline.name,
             mesh,
             canvas,
@@ -129,6 +183,10 @@ impl Draft {
     }
 }
 
+fn area(positions: &[Vec3], triangles: &[Triangle]) -> f32 {
+    triangles.iter().map(|&triangle| area_vector(corners(positions, triangle)).norm() / 2.0).sum()
+}
+
 fn unfit_uvs(mesh: &Mesh, paints: &Paints, snowfall: Option<Snowfall>, inputs: &Inputs) -> Option<&'static str> {
     if paints.lossy {
         Some("as its colours blend or are too many for an atlas")
@@ -151,6 +209,14 @@ impl Section {
             (Canvas::Rebaked { why, .. }, true) => format!("simplified, and given new UVs, {why}"),
         };
         Some(format!("`{}` was {changes}; it has {} vertices", self.name, self.mesh.vertices.len()))
+    }
+
+    pub fn warning(&self) -> Option<Warning> {
+        let (name, percent) = (&self.name, 100.0 * self.holes);
+        let message = format!(
+            "simplifying lost {percent:.0}% of the outside of `{name}`; allow more vertices, or `texture.rebake`"
+        );
+        (self.holes > BADLY_HOLED).then(|| Warning { message, key: "fit.vertices".into() })
     }
 
     /// Of its texture.
