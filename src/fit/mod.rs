@@ -1,6 +1,7 @@
 //! Brings the animal within the game's limits: sections, vertices, textures and frames.
 
 mod atlas;
+mod coverage;
 mod frames;
 mod guide;
 pub mod mesh;
@@ -9,6 +10,7 @@ mod paints;
 mod rebake;
 mod reduce;
 mod section;
+mod wrap;
 
 use std::sync::OnceLock;
 
@@ -160,6 +162,7 @@ pub fn fit(inputs: &Inputs, pipeline: &mut Pipeline, log: &mut Log) -> Result<Fi
             format!("within the game's limits, playback strays over {tolerance} cm: {}", coarse.join(", ")),
         );
     }
+    log.warnings.extend(sections.iter().filter_map(Section::warning));
     log.notes.extend(sections.iter().filter_map(Section::note));
     Ok(Fitted { sections, eyes, snowfall, shell, timings })
 }
