@@ -76,7 +76,7 @@ impl Reduced {
             if reduced.fits(budget) {
                 return Some(reduced).filter(|reduced| !reduced.mesh.triangles.is_empty());
             }
-            if reduced.mesh.triangles.len() == triangles {
+            if reduced.mesh.triangles.len() >= triangles {
                 if !ruthless || options == SimplifyOptions::Prune {
                     break;
                 }
@@ -175,7 +175,8 @@ impl Reduced {
         simplified
     }
 
-    /// Moves the nearest vertex onto each of the guide's that was among the figure's vertices `before`, and is gone.
+    /// Brings back each of the guide's vertices that was among the figure's vertices `before`, by moving the nearest
+    /// one there, or else by drawing the nearest triangle out to it.
     /// A locked vertex never moves, but it is lost when all its triangles collapse.
     pub fn restore_kept(&mut self, before: &[u32], inputs: &Inputs) {
         let (animal, kept) = (inputs.animal, &inputs.guide().kept);
@@ -190,13 +191,21 @@ impl Reduced {
             let gap =
                 |vertex: &Vertex| (animal.positions[vertex.source as usize] - animal.positions[lost as usize]).norm();
             let free = self.mesh.vertices.iter().filter(|vertex| !wanted.contains(&spot(vertex.source)));
-            let Some(from) = least(free, |vertex| gap(vertex)).filter(|vertex| gap(vertex) < reach) else { continue };
-            let from = spot(from.source);
-            self.mesh
-                .vertices
-                .iter_mut()
-                .filter(|vertex| spot(vertex.source) == from)
-                .for_each(|vertex| vertex.source = lost);
+            match least(free, |vertex| gap(vertex)).filter(|vertex| gap(vertex) < reach).map(|from| spot(from.source)) {
+                Some(from) => {
+                    let moving = self.mesh.vertices.iter_mut().filter(|vertex| spot(vertex.source) == from);
+                    moving.for_each(|vertex| vertex.source = lost);
+                }
+                None => {
+                    let Mesh { vertices, triangles } = &mut self.mesh;
+                    let gaps = |&index: &usize| corners(vertices, triangles[index]).iter().map(gap).sum();
+                    let Some(nearest) = least(0..triangles.len(), gaps) else { return };
+                    let ([a, b, c], tip) = (triangles[nearest], vertices.len() as u32);
+                    vertices.push(Vertex { source: lost, ..vertices[a as usize] });
+                    triangles[nearest] = [a, b, tip];
+                    triangles.extend([[b, c, tip], [c, a, tip]]);
+                }
+            }
         }
     }
 }
