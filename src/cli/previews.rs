@@ -11,6 +11,9 @@ use crate::preview;
 /// The second serves when an animal is called `index`.
 const INDEXES: [&str; 2] = ["index.html", "_index.html"];
 
+/// The animals of a batch share the folder and its index.
+static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
+
 /// An animal's sheet and page, not yet written.
 pub struct Drawn([Vec<u8>; 2]);
 
@@ -26,6 +29,7 @@ pub fn draw(payload: &Payload) -> Result<Drawn> {
 impl Drawn {
     /// `home` is the folder that holds `_preview`.
     pub fn write(&self, home: &Path, name: &str, set_aside: &mut Vec<SetAside>) -> Result<()> {
+        let _turn = ONE_AT_A_TIME.lock().unwrap_or_else(PoisonError::into_inner);
         for (file, bytes) in files_of(name).iter().zip(&self.0) {
             set_aside.extend(output::write_preview(home, file, bytes)?);
         }
@@ -42,8 +46,6 @@ pub fn write_index(home: &Path, shown: &[&str], set_aside: &mut Vec<SetAside>) -
 
 /// Removes the previews of the payload in `folder`: those of `convert` in it, and those of `batch` beside it.
 pub fn remove(folder: &Path, name: &str, set_aside: &mut Vec<SetAside>) -> Result<()> {
-    /// The animals of a batch share an index.
-    static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
     let _turn = ONE_AT_A_TIME.lock().unwrap_or_else(PoisonError::into_inner);
     let above = folder.parent().filter(|_| folder.ends_with(name));
     for home in [folder].into_iter().chain(above) {

@@ -113,8 +113,13 @@ pub fn replace_file(
     is_ours: impl FnOnce(&[u8]) -> bool,
 ) -> Result<Option<SetAside>> {
     let path = folder.join(file);
-    let is_in_the_way = fs::symlink_metadata(&path).is_ok_and(|found| !found.is_dir())
-        && !(path.is_file() && fs::read(&path).is_ok_and(|old| old == bytes || is_ours(&old)));
+    if fs::metadata(&path).is_ok_and(|found| !found.is_file()) {
+        return Err(
+            Error::new("it is not an ordinary file", "choose another name, or move it away").in_file(path.display())
+        );
+    }
+    let is_in_the_way =
+        fs::symlink_metadata(&path).is_ok() && !fs::read(&path).is_ok_and(|old| old == bytes || is_ours(&old));
     let moved = is_in_the_way.then(|| set_aside(folder, file)).transpose()?;
     write_file(&path, bytes).inspect_err(|_| drop(moved.as_ref().map(SetAside::undo)))?;
     Ok(moved)
