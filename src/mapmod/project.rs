@@ -205,8 +205,8 @@ impl<'a> Project<'a> {
                     format!("`{}` has no credits; write them in {} before you share it", animal.name, credits::FILE);
                 self.report.warnings.push(warning);
             } else if let Some(unknown) = credits.unknown(&animal.name) {
-                let advice = format!("complete the credits in {} before you share it", credits::FILE);
-                self.report.warnings.push(format!("the {unknown} of `{}` is unknown; {advice}", animal.name));
+                let advice = format!("complete them in {} before you share it", credits::FILE);
+                self.report.warnings.push(format!("the credits of `{}` lack its {unknown}; {advice}", animal.name));
             }
         }
         self.stale.retain(|path| !self.assets.contains(path));

@@ -2,14 +2,16 @@
 
 use super::visibility::Seen;
 use crate::figure::{Figure, Pieces};
-use crate::lists::{Lists, Sets, least, number_alike};
+use crate::lists::{Lists, Sets, number_alike};
 use crate::math::{Triangle, Vec3, area_vector, corners, mean, unit_or};
 use crate::model::Model;
 
 /// Around a vertex of a doubled surface, the faces' normals cancel to less than this share.
-const CANCELLED: f32 = 0.4;
-/// Faces that fold to within this many radians of each other lie back to back. A quad need not be flat.
-const BACK_TO_BACK: f32 = 0.6;
+const CANCELLED: f32 = 0.45;
+/// With a smaller share of such faces, they are the tips of claws and the like.
+const DOUBLED_SHARE: f32 = 0.05;
+/// A surface goes on around a cube's edge, but not into a face whose normal is turned further than this cosine.
+const SHARPEST_BEND: f32 = -0.25;
 /// The inner layer shows less than this share of its front. Both sides of an ear show more.
 const INNER_SEEN: f32 = 0.05;
 /// At a busier edge the neighbours are not sought, since that costs by the square.
@@ -52,50 +54,46 @@ pub fn copies(figure: &Figure, model: &Model, pieces: &Pieces) -> Vec<bool> {
 pub fn backs(triangles: &[Triangle], positions: &[Vec3], pieces: &Pieces, seen: &[Seen]) -> Vec<bool> {
     let places = |index: usize| corners(&pieces.place_of_vertex, triangles[index]);
     let points = |index: usize| corners(positions, triangles[index]);
+    let normals: Vec<Vec3> = (0..triangles.len()).map(|i| unit_or(area_vector(points(i)), Vec3::zeros())).collect();
+    let each_corner = || (0..triangles.len()).flat_map(|index| places(index).map(|place| (place, index)));
     let mut around = vec![(Vec3::zeros(), 0.0); positions.len()];
-    for index in 0..triangles.len() {
-        let normal = unit_or(area_vector(points(index)), Vec3::zeros());
-        for place in places(index) {
-            let (sum, count) = &mut around[place as usize];
-            (*sum, *count) = (*sum + normal, *count + 1.0);
-        }
+    for (place, index) in each_corner() {
+        let (sum, count) = &mut around[place as usize];
+        (*sum, *count) = (*sum + normals[index], *count + 1.0);
     }
     let cancels: Vec<bool> = around.iter().map(|(sum, count)| sum.norm() < CANCELLED * count).collect();
-    let doubled: Vec<usize> = (0..triangles.len()).filter(|&i| corners(&cancels, places(i)) == [true; 3]).collect();
-    if doubled.is_empty() {
+    let is_doubled = |index: &usize| corners(&cancels, places(*index)) == [true; 3];
+    if ((0..triangles.len()).filter(is_doubled).count() as f32) < DOUBLED_SHARE * triangles.len() as f32 {
         return Vec::new();
     }
 
-    let pairs: Vec<(u32, usize)> =
-        doubled.iter().flat_map(|&index| places(index).map(|place| (place, index))).collect();
-    let at_place = Lists::grouped(positions.len(), &pairs);
+    let at_place = Lists::grouped(positions.len(), &each_corner().collect::<Vec<_>>());
     let mut layers = Sets::new(triangles.len());
-    for (index, corner) in doubled.iter().flat_map(|&index| [0, 1, 2].map(|corner| (index, corner))) {
+    for (index, corner) in (0..triangles.len()).flat_map(|index| [0, 1, 2].map(|corner| (index, corner))) {
         let (from, to) = (places(index)[corner], places(index)[(corner + 1) % 3]);
-        let along = unit_or(points(index)[(corner + 1) % 3] - points(index)[corner], Vec3::zeros());
-        let normal = |index: usize| unit_or(area_vector(points(index)), Vec3::zeros());
-        let comes_back =
-            |other: &&usize| (0..3).any(|i| places(**other)[i] == to && places(**other)[(i + 1) % 3] == from);
-        // The layer goes on in the first face that is met when turning about the edge, through the air in front.
-        let turn = |&other: &usize| {
-            let outward = along.cross(&normal(other));
-            let angle = libm::atan2f(-outward.dot(&normal(index)), -outward.dot(&normal(index).cross(&along)));
-            (other, std::f32::consts::PI + angle)
+        let goes_on = |&&other: &&usize| {
+            (0..3).any(|i| places(other)[i] == to && places(other)[(i + 1) % 3] == from)
+                && normals[other] != Vec3::zeros()
+                && normals[other].dot(&normals[index]) > SHARPEST_BEND
         };
-        let neighbours = at_place.of(to as usize).iter().take(BUSIEST_PLACE).filter(comes_back).map(turn);
-        let clear =
-            neighbours.filter(|(_, angle)| (BACK_TO_BACK..std::f32::consts::TAU - BACK_TO_BACK).contains(angle));
-        if let Some((other, _)) = least(clear, |(_, angle)| *angle) {
+        // One wrong step would make both layers one, so none is taken where there is a choice.
+        let mut onward = at_place.of(to as usize).iter().take(BUSIEST_PLACE).filter(goes_on);
+        if let (Some(&other), None) = (onward.next(), onward.next())
+            && normals[index] != Vec3::zeros()
+        {
             layers.join(index as u32, other as u32);
         }
     }
     let (layer_of, count) = layers.numbered();
-    let members = Lists::grouped(count, &doubled.iter().map(|&index| (layer_of[index], index)).collect::<Vec<_>>());
+    let members = Lists::grouped(count, &layer_of.iter().copied().zip(0..).collect::<Vec<(u32, usize)>>());
     let is_inner = |members: &[usize]| {
         let middle = mean(members.iter().map(|&index| points(index)[0]));
         let volume: f32 = members.iter().map(|&i| area_vector(points(i)).dot(&(points(i)[0] - middle))).sum();
         let whole: Seen = members.iter().map(|&index| seen[index]).sum();
-        members.len() > 3 && volume < 0.0 && whole.front < INNER_SEEN * whole.possible
+        members.len() > 3
+            && 2 * members.iter().copied().filter(is_doubled).count() > members.len()
+            && volume < 0.0
+            && whole.front < INNER_SEEN * whole.possible
     };
     let inner: Vec<bool> = members.iter().map(is_inner).collect();
     layer_of.iter().map(|&layer| inner[layer as usize]).collect()

@@ -18,7 +18,15 @@ const SAME_BOX: f32 = 0.04;
 /// Smaller parts than this share of the area are not compared.
 const TELLING_AREA: f32 = 0.1;
 
-pub fn is_collider(part: &Part) -> bool {
+/// For each part, whether it is named as a collision shape. One with most of the triangles is the animal all the same.
+pub fn colliders(figure: &Figure, model: &Model) -> Vec<bool> {
+    let mut counts = vec![0; model.parts.len()];
+    figure.triangles.iter().for_each(|&triangle| counts[figure.part_of(triangle).0] += 1);
+    let is_minor = |count: usize| 2 * count <= figure.triangles.len();
+    model.parts.iter().zip(counts).map(|(part, count)| is_minor(count) && is_named_collider(part)).collect()
+}
+
+fn is_named_collider(part: &Part) -> bool {
     [&part.names.mesh, &part.names.node].into_iter().any(|name| {
         COLLIDER_PREFIXES.iter().any(|prefix| name.starts_with(prefix))
             || words(name).iter().any(|word| COLLIDER_WORDS.contains(&word.as_str()))

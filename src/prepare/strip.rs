@@ -1,5 +1,7 @@
 //! Drops what a game has no use for: fur cards, ground planes, copies, other animals, and anatomy under the skin.
 
+use std::cell::LazyCell;
+
 use indexmap::IndexMap;
 use rayon::prelude::*;
 
@@ -10,7 +12,7 @@ use crate::diagnostics::{Log, Result, listed};
 use crate::figure::playback::Player;
 use crate::figure::{Figure, Pieces};
 use crate::math::{Triangle, Vec2, Vec3, area_vector, corners};
-use crate::model::{Material, Model, Part, PartId, PartNames, Presence};
+use crate::model::{Material, Model, PartId, PartNames, Presence};
 use crate::pipeline::{PartKeys, Pipeline, words};
 use crate::texture::albedo::Images;
 
@@ -18,6 +20,8 @@ use crate::texture::albedo::Images;
 const PRECIOUS: [&str; 9] = ["eye", "iris", "pupil", "teeth", "tooth", "fang", "tusk", "antler", "horn"];
 /// How many further poses a piece gets to show itself in.
 const MORE_POSES: usize = 8;
+/// Editors disagree about which end of an opacity image is solid, so one never takes a piece with this much of the area.
+const BODY_SHARE: f32 = 0.5;
 /// The `parts.animal` that chooses none.
 const ALL_ANIMALS: usize = 0;
 const LOWER_DETAIL: &str = "another level of detail";
@@ -156,10 +160,12 @@ impl Stripper<'_> {
     /// Drops what the file itself says is not the animal to be seen.
     fn drop_declared(&mut self) {
         let (model, keys) = (self.model, &self.pipeline.parts);
-        let marks = |test: fn(&Part) -> bool| model.parts.iter().map(test).collect::<Vec<_>>();
         if keys.drop_hidden {
-            self.drop_parts("hidden in the file", &marks(|part| part.presence == Presence::Hidden));
-            self.drop_parts("a collision shape", &marks(stand_ins::is_collider));
+            self.drop_parts(
+                "hidden in the file",
+                &Vec::from_iter(model.parts.iter().map(|part| part.presence == Presence::Hidden)),
+            );
+            self.drop_parts("a collision shape", &stand_ins::colliders(&self.figure, model));
         }
         if keys.drop_copies {
             self.drop_parts(LOWER_DETAIL, &stand_ins::named_levels(model, &present(model, &self.figure), &self.kept));
@@ -196,11 +202,15 @@ impl Stripper<'_> {
                 (area_vector(corners(positions, triangle)).norm(), totals.entry(group(triangle)).or_default());
             *total = (total.0 + area * SPOTS.iter().map(alpha).sum::<f32>() / 4.0, total.1 + area);
         }
-        Ok(figure
-            .triangles
-            .iter()
-            .map(|&t| totals.get(&group(t)).is_some_and(|(opaque, area)| *opaque < 0.6 * area))
-            .collect())
+        let whole =
+            LazyCell::new(|| figure.triangles.iter().map(|&t| area_vector(corners(positions, t)).norm()).sum::<f32>());
+        let is_clear = |&triangle: &Triangle| {
+            let has_own_image = || model.materials[model.parts[figure.part_of(triangle)].material].opacity.is_some();
+            totals
+                .get(&group(triangle))
+                .is_some_and(|&(opaque, area)| opaque < 0.6 * area && !(has_own_image() && area > BODY_SHARE * *whole))
+        };
+        Ok(figure.triangles.iter().map(is_clear).collect())
     }
 
     fn ground(&self, positions: &[Vec3], pieces: &Pieces) -> Vec<bool> {

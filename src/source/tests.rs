@@ -176,3 +176,30 @@ fn nesting_is_limited() {
     assert_eq!(source.names().len(), 4);
     assert!(source.unopened()[0].to_string().contains("limit of 4 levels"));
 }
+
+#[test]
+fn a_file_of_any_kind_that_the_model_names_is_a_change_when_it_arrives() {
+    for (entry, arrival) in [("", "pelt.img"), ("", "far/away/Pelt.img"), ("a.obj", "pelt.img")] {
+        let (source, folder) = open(&[("a.obj", b"model"), ("far/away/b.png", b"")], entry);
+        source.read("a.obj").unwrap();
+        assert_eq!(source.resolve("a.obj", "pelt.img"), None);
+        let is_same = || Source::open(&folder.path().join(entry), None).unwrap().unchanged(&recorded(&source));
+        assert!(is_same());
+        fs::write(folder.path().join(arrival), "pixels").unwrap();
+        assert!(!is_same(), "{entry}: {arrival}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_into_a_store_is_the_model_and_its_neighbours_come_along() {
+    let folder = folder(&[("blobs/3f", b"model"), ("blobs/9a", b"fur"), ("else/c", b""), ("in/keep.txt", b"")]);
+    for (target, link) in [("../blobs/3f", "wolf.obj"), ("../blobs/9a", "fur.png"), ("../else/c", "other.png")] {
+        std::os::unix::fs::symlink(target, folder.path().join("in").join(link)).unwrap();
+    }
+    let source = Source::open(&folder.path().join("in/wolf.obj"), None).unwrap();
+    assert_eq!(source.names(), ["fur.png", "keep.txt", "wolf.obj"]);
+    assert_eq!(source.read(source.loose_file().unwrap()).unwrap(), b"model");
+    let around = Source::open(&folder.path().join("in"), None).unwrap();
+    assert!(around.unopened()[0].to_string().contains("give the link itself"));
+}

@@ -84,7 +84,7 @@ fn a_warning_fails_a_strict_run_until_its_key_settles_it() {
     desk.run(&["slug.obj", "--deny-warnings"]).failed(1, &warned);
 
     let keys = "credits.licence = 'CC0'\norient = { height = 10, forward = '+x', up = '+y' }\nground.enabled = false";
-    desk.write("slug.toml", keys);
+    desk.write("slug.toml", format!("{keys}\nmaterials.'*'.colour = [90, 60, 30]"));
     desk.run(&["slug.obj", "--pipeline", "slug.toml", "--deny-warnings"]).succeeded();
 }
 

@@ -45,7 +45,9 @@ fn every_change_that_matters_rebuilds() {
     let desk = converted();
     let rebuilds = |case: &str, flags: &[&str]| {
         assert_eq!([status(&desk, flags), status(&desk, flags)], ["converted", "unchanged"], "{case}");
-        assert_same(&files_in(&desk.path("out")), &desk.payload(&[&["cube.toml"], flags].concat()).files, case);
+        let mut files = files_in(&desk.path("out"));
+        files.remove("_replaced");
+        assert_same(&files, &desk.payload(&[&["cube.toml"], flags].concat()).files, case);
     };
     let mut buffer = fs::read(desk.path("in/cube.bin")).unwrap();
     buffer[..12].fill(0);

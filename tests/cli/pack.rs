@@ -201,3 +201,36 @@ fn a_new_project_needs_a_payload_and_a_sound_id() {
     desk.pack(&[Path::new("slug")], &[]).failed(1, &["slug: cannot read it"]);
     assert!(!desk.path("mod").exists());
 }
+
+#[test]
+fn the_modders_own_asset_is_set_aside_and_never_packed() {
+    let (desk, slug) = project();
+    desk.run(&["slug.obj", "--height", "30", "-o", "slug"]).succeeded();
+    desk.pack(&[&slug], &[]).succeeded();
+    assert!(!desk.path("mod/_replaced").exists(), "files that pack wrote are simply replaced");
+
+    desk.write("mod/Assets/slug/skin.png", "repainted");
+    desk.write("mod/Assets/snail/skin.png", "hand-made");
+    desk.pack(&[&slug, &snail(&desk)], &[]).succeeded().said(&["_replaced"]);
+    assert_eq!(desk.text("mod/_replaced/Assets/slug/skin.png"), "repainted");
+    assert_eq!(desk.text("mod/_replaced/Assets/snail/skin.png"), "hand-made");
+    assert!(unzip(&desk.package()).keys().all(|file| !file.contains("_replaced") && !file.starts_with('.')));
+}
+
+#[test]
+fn unknown_credits_are_warned_of_until_they_are_filled_in() {
+    let (desk, slug) = project();
+    desk.pack(&[&slug], &[]).succeeded().said(&["the credits of `slug` lack its author and licence"]);
+    let filled = desk.text("mod/CREDITS.txt").replace("Author: unknown", "Author: Ann").replace("unknown", "CC0");
+    desk.write("mod/CREDITS.txt", &filled);
+    assert_eq!(desk.pack(&[&slug], &[]).succeeded().stderr, "");
+    assert_eq!(desk.text("mod/CREDITS.txt"), filled);
+}
+
+#[test]
+fn a_payload_mixed_from_two_runs_is_refused() {
+    let (desk, slug) = project();
+    desk.run(&["slug.obj", "--height", "30", "-o", "other"]).succeeded();
+    fs::copy(desk.path("other/slug.skan"), slug.join("slug.skan")).unwrap();
+    desk.pack(&[&slug], &[]).failed(1, &["mixed from two runs", "slug.skan"]);
+}

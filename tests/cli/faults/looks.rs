@@ -109,3 +109,56 @@ fn snow_lies_on_the_back_only_when_the_whole_animal_shares_one_texel() {
         assert_colour(dog.colour_in(&coat, point), RED, 8);
     }
 }
+
+#[test]
+fn black_vertex_colours_do_not_hide_a_texture_and_no_colour_is_a_warning() {
+    let mut gltf = Gltf::of(&Mesh::cube());
+    assert!(convert(&gltf, "").warnings("materials").contains("no colour"));
+    assert_eq!(convert(&gltf, "materials.'*'.colour = [255, 255, 255]").warnings("materials"), "");
+    gltf.wrap(0, &flat(RED));
+    gltf.attribute(0, "COLOR_0", &[[0.0; 3]; 24]);
+    assert_eq!(convert(&gltf, "").colour_at(FRONT), RED);
+}
+
+#[test]
+fn pixel_art_stays_crisp_unless_its_file_asks_for_blending() {
+    let beside_the_edge = |filter: Option<u32>| {
+        let mut gltf = Gltf::of(&Mesh::cube());
+        gltf.wrap(0, &png(quarters(8, 8)));
+        if let Some(filter) = filter {
+            gltf.json["textures"][0]["sampler"] = gltf.push("samplers", json!({"magFilter": filter})).into();
+        }
+        convert(&gltf, "").colour_at([0.49, 0.25, 1.0])
+    };
+    assert_eq!([Some(9728), None].map(beside_the_edge), [RED; 2]);
+    assert_ne!(beside_the_edge(Some(9729)), RED);
+}
+
+/// Two squares side by side that face +Z, in the materials `Body` and `Card`. Their U runs from 0 to 2.
+const SQUARES: &str = "mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 2 0 0\nv 0 1 0\nv 1 1 0\nv 2 1 0\n\
+                       vt 0 0\nvt 1 0\nvt 2 0\nvt 0 1\nvt 1 1\nvt 2 1\n\
+                       usemtl Body\nf 1/1 2/2 5/5 4/4\nusemtl Card\nf 2/2 3/3 6/6 5/5\n";
+
+#[test]
+fn udim_tiles_each_show_their_own_image() {
+    let desk = Desk::with("a.obj", SQUARES.replace("usemtl Card\n", ""));
+    desk.write("a.mtl", "newmtl Body\nmap_Kd fur_1001.png");
+    desk.write("fur_1001.png", flat(RED));
+    desk.write("fur_1002.png", png(quarters(128, 128)));
+    let payload = desk.following("a.obj", super::AS_IT_LIES);
+    for (point, colour) in [([0.5, 0.5, 0.0], RED), ([1.75, 0.75, 0.0], GREEN), ([1.25, 0.25, 0.0], BLUE)] {
+        assert_colour(payload.colour_at(point), colour, 2);
+    }
+}
+
+#[test]
+fn an_opacity_image_of_its_own_cuts_a_card_out() {
+    let triangles_left = |solid_columns: u32| {
+        let desk = Desk::with("a.obj", SQUARES);
+        desk.write("a.mtl", "newmtl Body\nKd 1 0 0\nnewmtl Card\nKd 0 1 0\nmap_d cut.png");
+        let grey = |x: u32, _| [if x < solid_columns { 255 } else { 0 }].into();
+        desk.write("cut.png", png(image::GrayImage::from_fn(64, 64, grey)));
+        desk.following("a.obj", super::AS_IT_LIES).triangles.len()
+    };
+    assert_eq!([4, 62].map(triangles_left), [2, 4]);
+}

@@ -1,7 +1,11 @@
 //! Faults that other converters have had, each judged on the converted payload.
 
+mod copies;
 mod files;
 mod looks;
+mod loose;
+mod motion_files;
+mod own_files;
 mod shapes;
 mod skins;
 mod takes;
