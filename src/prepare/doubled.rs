@@ -51,7 +51,8 @@ pub fn copies(figure: &Figure, model: &Model, pieces: &Pieces) -> Vec<bool> {
 }
 
 /// For each triangle, whether it is the inward, unseen side of a doubled surface.
-pub fn backs(triangles: &[Triangle], positions: &[Vec3], pieces: &Pieces, seen: &[Seen]) -> Vec<bool> {
+pub fn backs(figure: &Figure, positions: &[Vec3], pieces: &Pieces, seen: &[Seen]) -> Vec<bool> {
+    let triangles = &figure.triangles;
     let places = |index: usize| corners(&pieces.place_of_vertex, triangles[index]);
     let points = |index: usize| corners(positions, triangles[index]);
     let normals: Vec<Vec3> = (0..triangles.len()).map(|i| unit_or(area_vector(points(i)), Vec3::zeros())).collect();
@@ -71,16 +72,19 @@ pub fn backs(triangles: &[Triangle], positions: &[Vec3], pieces: &Pieces, seen: 
     let mut layers = Sets::new(triangles.len());
     for (index, corner) in (0..triangles.len()).flat_map(|index| [0, 1, 2].map(|corner| (index, corner))) {
         let (from, to) = (places(index)[corner], places(index)[(corner + 1) % 3]);
+        let comes_back =
+            |&&other: &&usize| (0..3).any(|i| places(other)[i] == to && places(other)[(i + 1) % 3] == from);
+        let across = at_place.of(to as usize).iter().take(BUSIEST_PLACE).filter(comes_back);
         let goes_on = |&&other: &&usize| {
-            (0..3).any(|i| places(other)[i] == to && places(other)[(i + 1) % 3] == from)
+            figure.part_of(triangles[other]) == figure.part_of(triangles[index])
                 && normals[other] != Vec3::zeros()
+                && normals[index] != Vec3::zeros()
                 && normals[other].dot(&normals[index]) > SHARPEST_BEND
         };
-        // One wrong step would make both layers one, so none is taken where there is a choice.
-        let mut onward = at_place.of(to as usize).iter().take(BUSIEST_PLACE).filter(goes_on);
-        if let (Some(&other), None) = (onward.next(), onward.next())
-            && normals[index] != Vec3::zeros()
-        {
+        // One wrong step would make both layers one, so none is taken at an edge with more than the face's own back
+        // and one neighbour across it, or where either would do.
+        let mut onward = across.clone().filter(goes_on);
+        if let (Some(&other), None, ..=2) = (onward.next(), onward.next(), across.count()) {
             layers.join(index as u32, other as u32);
         }
     }

@@ -65,7 +65,7 @@ pub fn strip(
         }
         let seen = visibility::look(&positions, &stripper.figure.triangles);
         if keys.drop_copies
-            && (stripper.drop(DOUBLED, &doubled::backs(&stripper.figure.triangles, &positions, &pieces, &seen))
+            && (stripper.drop(DOUBLED, &doubled::backs(&stripper.figure, &positions, &pieces, &seen))
                 || stripper.drop("a toon outline", &hull::find(&stripper.figure, model, &positions, &pieces, &seen)))
             || keys.drop_hidden && stripper.drop("never seen from outside", &stripper.hidden(&pieces, &seen))
         {
