@@ -13,7 +13,7 @@ use crate::payload::record::Record;
 use crate::payload::{Payload, check, limits};
 use crate::pipeline::{ClipKeys, ClipListKeys, OrientKeys, Pipeline, RigKeys, SourceKeys, builtin, unused};
 use crate::prepare::{materials, place, strip};
-use crate::species::{Foot, Species};
+use crate::species::Species;
 use crate::texture::albedo::Images;
 use crate::{body, size};
 
@@ -121,7 +121,7 @@ fn stages<T>(
         }
         let species = size::species(job, model, &credits)?;
         let (animal, orient) = place::place(figure, model, &pipeline.orient, &mut log)?;
-        let found = body::find(animal, model, species.as_ref().map(|species| species.foot), pipeline, &mut log)?;
+        let found = body::find(animal, model, species.as_ref(), pipeline, &mut log)?;
         Ok((species, orient, found))
     })?;
     let scale = orient.scale.unwrap_or(1.0);
@@ -172,7 +172,11 @@ fn finish(
         has_legs: payload.ground.is_some(),
         has_eyes: payload.aim.is_some(),
         planted: clips.iter().filter(|clip| clip.planted).map(|clip| clip.name.as_str()).collect(),
-        built_in: builtin::motions(Foot::Toe)[0].motions.keys().map(String::as_str).collect(),
+        built_in: builtin::motions(inputs.body.plan)
+            .into_iter()
+            .flat_map(|file| file.motions.keys())
+            .map(String::as_str)
+            .collect(),
     };
     unused::warn(&job.pipeline, &outcome, &mut log);
     let changes = credits::Changes {

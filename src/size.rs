@@ -58,7 +58,11 @@ pub fn sizing(
 
 /// `to_file` takes the animal back to the size that its file states.
 fn guess(animal: &Animal, body: &Body, species: Option<&Species>, to_file: f32, log: &mut Log) -> f32 {
-    let (size, back, stands) = (animal.bounds.size(), body.back.0, animal.feet.is_ok() || body.legs.is_some());
+    let (size, back, stands) = (
+        animal.bounds.size(),
+        body.back.0,
+        body.legs.is_some() || animal.feet.is_ok() && body.plan == crate::body::Plan::Other,
+    );
     let tall = |height: f32| format!("{height:.0} cm {}", if stands { "at the shoulders" } else { "tall" });
     let Some(species) = species else {
         let (height, how) = match (BELIEVABLE_METRES.contains(&(size.max() * to_file / 100.0)), stands) {

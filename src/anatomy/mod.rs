@@ -11,6 +11,7 @@ pub mod regions;
 pub mod stance;
 pub mod surface;
 pub mod torso;
+pub mod upright;
 
 pub const LEG_NAMES: [&str; 4] = ["front_l", "front_r", "rear_l", "rear_r"];
 

@@ -47,7 +47,10 @@ pub fn find(surface: &Surface, joints: &Landmarks, torso: &Torso, limbs: &[Limb]
         surface.all().map(strongest).collect()
     };
     let (leg, (neck, tail)) = rayon::join(legs, || {
-        (neck(surface, joints.neck[0], joints.head(), joints.nose, torso), tail(surface, joints.tail))
+        (
+            neck(surface, [joints.neck[0], joints.head(), joints.nose], outward(joints.neck[0], joints.head()), torso),
+            tail(surface, joints.tail),
+        )
     });
     Regions { leg, neck, tail }
 }
@@ -111,10 +114,10 @@ fn leg_pull(surface: &Surface, joints: &Landmarks, torso: &Torso, limbs: &[Limb]
     pulls
 }
 
-pub fn neck(surface: &Surface, base: Vec3, head: Vec3, nose: Vec3, torso: &Torso) -> Vec<[f32; 4]> {
+/// `outward` is the way that the neck leaves the body.
+pub fn neck(surface: &Surface, [base, head, nose]: [Vec3; 3], outward: Vec3, torso: &Torso) -> Vec<[f32; 4]> {
     let (tip, belly) = (surface.nearest(nose), surface.nearest(torso.centre - Vec3::z() * torso.radius));
     let negated = |field: Vec<f32>| field.into_iter().map(|value| -value).collect::<Vec<_>>();
-    let outward = outward(base, head);
     let past_base: Vec<f32> = surface.points.iter().map(|point| (point - base).dot(&outward)).collect();
     // Filling from the belly takes in antlers and hanging ears; filling from the nose leaves out a raised tail.
     let past_base = negated(surface.filled(&negated(surface.filled(&past_base, belly)), tip));

@@ -8,6 +8,8 @@ use crate::math::{Bounds, Vec3, mean};
 /// Besides the legs, a tail, a trunk or a grazing nose may reach the ground.
 const CANDIDATES: usize = 7;
 
+pub const SITS: &str = "some of its legs are folded or far shorter than the others, as when sitting or lying";
+
 pub struct Stance {
     /// Two pairs, before it is known which is the front and which side is the left.
     pub limbs: Vec<Limb>,
@@ -80,7 +82,7 @@ impl Stance {
         let overhead = surface.points.iter().filter(|point| (*point - middle).xy().norm() < 0.15 * spread);
         let belly = smallest(overhead.map(|point| point.z)) - ground;
         let reason = if sits || shortest < 0.04 * height {
-            "some of its legs are folded or far shorter than the others, as when sitting or lying"
+            SITS
         } else if spread < 0.14 * bounds.diagonal()
             || (centre - middle).xy().norm() > 0.5 * spread
             || self.oddness > 1.6

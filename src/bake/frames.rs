@@ -3,6 +3,7 @@
 use rayon::prelude::*;
 
 use super::{aim, hidden};
+use crate::body::Plan;
 use crate::clip::pass::floor::Floor;
 use crate::clip::{Clip, Deformer, Follower, Posture};
 use crate::fit::mesh::Mesh;
@@ -136,7 +137,11 @@ impl Baker<'_> {
         let (Inputs { body, sizing, .. }, mut posture) = (self.inputs, clip.posture(self.inputs.subject(), phase));
         let mut sections: Vec<Vec<Sample>> = self.sections.iter().map(|section| section.samples(&posture)).collect();
         let rise = self.floor.rise(clip, &sections[0].iter().map(|sample| sample.position.z).collect::<Vec<_>>());
-        let floor = if body.legs.is_some() { 0.0 } else { f32::NEG_INFINITY };
+        let floor = if body.legs.is_some() || clip.take.is_none() && body.plan != Plan::Other {
+            0.0
+        } else {
+            f32::NEG_INFINITY
+        };
         for sample in sections.iter_mut().flatten() {
             sample.position.z = (sample.position.z + rise).max(floor);
             sample.position = sizing.point(sample.position);

@@ -1,7 +1,7 @@
 //! A body whose joints and regions the pipeline spells out.
 
-use super::legs::{self, Leg};
-use super::{Body, Guesses, sole_centre};
+use super::legs::{self, Leg, Legs};
+use super::{Body, Guesses, Plan, sole_centre};
 use crate::anatomy::LEG_NAMES;
 use crate::anatomy::torso::Torso;
 use crate::diagnostics::{Error, Log, Result};
@@ -70,7 +70,16 @@ fn add_legs(body: &mut Body, animal: &Animal, foot: Foot, keys: &GroundKeys) -> 
     let ground = legs::settle(keys, hips, PAW_RAMP.map(|(of_leg, of_knee)| (of_leg * hip).min(of_knee * knee)))?;
     let [high, low] = ground.paw_ramp.unwrap_or_default().map(|height| height.0);
     let torso = Torso::measure(&animal.surface, hips);
-    let mut legs = legs::measure(body, each, [Quat::identity(); 4], &animal.positions, &torso, foot, &ground)?;
+    let mut legs = Legs::measure(
+        body,
+        each,
+        [Quat::identity(); 4],
+        &animal.positions,
+        &torso,
+        foot,
+        ground.sole_height.unwrap_or_default(),
+    )?;
+    (legs.spacing, body.plan) = (ground.paw_spacing, Plan::Walking(foot));
     let soles = legs.each.each_ref().map(|leg| sole_centre(&pick(&animal.positions, &leg.sole)));
     legs.height = largest((0..4).map(|leg| hips[leg].z - soles[leg].z));
     for (leg, sole) in legs.each.iter().zip(soles) {

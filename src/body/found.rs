@@ -3,8 +3,8 @@
 use indexmap::IndexMap;
 
 use super::artist::Artist;
-use super::legs::{self, Leg};
-use super::{Body, Guesses, bind, boxes, edge_loops, square};
+use super::legs::{self, Leg, Legs};
+use super::{Body, Guesses, Plan, bind, boxes, edge_loops, square};
 use crate::anatomy::landmarks::{self, LEG_SUFFIXES, Landmarks, NECK_NAMES, TAIL_NAMES, TRUNK_NAMES};
 use crate::anatomy::surface::Point;
 use crate::anatomy::torso::Torso;
@@ -16,7 +16,7 @@ use crate::model::Model;
 use crate::pipeline::{Pipeline, SkinChoice};
 use crate::prepare::place::Animal;
 use crate::skeleton::{JointId, Pivots, Skeleton};
-use crate::species::Foot;
+use crate::species::{self, Species};
 use crate::units::{Centimetres, round_to};
 
 type Pins = IndexMap<String, [Centimetres; 3]>;
@@ -54,12 +54,16 @@ pub fn build(
     animal: Animal,
     model: &Model,
     feet: &[Point],
-    foot: Option<Foot>,
+    species: Option<&Species>,
     pipeline: &Pipeline,
     log: &mut Log,
 ) -> Result<(Animal, Body, Guesses)> {
     let limbs = limbs::grow(&animal.surface, feet);
-    let foot = pipeline.rig.foot.or(foot).unwrap_or_else(|| landmarks::foot(&animal.surface, &limbs));
+    let foot = pipeline
+        .rig
+        .foot
+        .or(species.map(|species| species.foot))
+        .unwrap_or_else(|| landmarks::foot(&animal.surface, &limbs));
     let artist = (pipeline.rig.skin != Some(SkinChoice::Own)).then(|| Artist::of(&animal, model)).flatten();
     if artist.is_none() && pipeline.rig.skin == Some(SkinChoice::Source) {
         return Err(Error::new("the download has no skeleton of its own", "remove `skin`").at_key("rig.skin"));
@@ -101,9 +105,30 @@ pub fn build(
         let [blade, upper, middle, lower, foot] = layout.legs[index];
         Leg { blade: is_front(index).then_some(blade), middle: Some(middle), ..Leg::new(index, upper, lower, foot) }
     };
-    let mut body =
-        Body { skeleton, pivots, skin, nose: Some(joints.nose), back: Centimetres(torso.backs[0]), ..Body::default() };
-    let mut legs = legs::measure(&body, [0, 1, 2, 3].map(leg), tilts, &animal.positions, &torso, foot, &ground)?;
+    let plan = if species.is_some_and(|species| species.plan == species::Plan::Hopper) {
+        Plan::Hopping
+    } else {
+        Plan::Walking(foot)
+    };
+    let mut body = Body {
+        plan,
+        skeleton,
+        pivots,
+        skin,
+        nose: Some(joints.nose),
+        back: Centimetres(torso.backs[0]),
+        ..Body::default()
+    };
+    let mut legs = Legs::measure(
+        &body,
+        [0, 1, 2, 3].map(leg),
+        tilts,
+        &animal.positions,
+        &torso,
+        foot,
+        ground.sole_height.unwrap_or_default(),
+    )?;
+    legs.spacing = ground.paw_spacing;
     legs.are_rigid = is_boxy;
     body.skin = legs.with_rigid_soles(&body.skin);
     let body = square::stand(body, legs, tilts, &animal.positions);

@@ -1,4 +1,4 @@
-//! A body's four legs, and the soles that they stand on.
+//! A body's legs, and the soles that they stand on.
 
 use super::Body;
 use crate::anatomy::torso::Torso;
@@ -31,8 +31,8 @@ const MARK_DIRECTIONS: [[f32; 3]; 7] = [
 ];
 
 #[derive(Debug)]
-pub struct Legs {
-    pub each: [Leg; 4],
+pub struct Legs<const COUNT: usize = 4> {
+    pub each: [Leg; COUNT],
     /// Of the highest hip.
     pub height: f32,
     /// The heights of the back and of the belly, midway between the legs.
@@ -50,7 +50,7 @@ pub struct Legs {
 
 #[derive(Debug)]
 pub struct Leg {
-    /// In the game's order.
+    /// In the game's order. A biped's are hind legs.
     pub index: usize,
     pub blade: Option<JointId>,
     pub upper: JointId,
@@ -102,49 +102,64 @@ pub fn check_placement(hips: [Vec3; 4], lowest_paw: Option<f32>) -> Result<()> {
         .at_key("orient.origin"))
 }
 
-/// Finds the soles of legs that have only their joints so far. `tilts` lay each paw flat.
-pub fn measure(
-    body: &Body,
-    mut each: [Leg; 4],
-    tilts: [Quat; 4],
-    positions: &[Vec3],
-    torso: &Torso,
-    foot: Foot,
-    keys: &GroundKeys,
-) -> Result<Legs> {
-    let sole_height = keys.sole_height.unwrap_or_default().0;
-    for (leg, tilt) in each.iter_mut().zip(tilts) {
-        let flat = |vertex: u32| tilt * positions[vertex as usize];
-        let mut own: Vec<u32> =
-            (0..positions.len() as u32).filter(|&vertex| leg.pull(&body.skin, vertex as usize) > 0.5).collect();
-        own.sort_by_cached_key(|&vertex| (flat(vertex).z * 1e4) as i64);
-        leg.sole = sole(&own, positions, |vertex| flat(vertex).z, sole_height).ok_or_else(|| {
-            let cause = format!("the leg `{}` has too few vertices for a sole", LEG_NAMES[leg.index]);
-            Error::new(cause, "correct its joints or regions, or set `ground.enabled = false`").at_key("ground.legs")
-        })?;
-        let farthest = |[ahead, aside, down]: [f32; 3]| {
-            least(leg.sole.iter().copied(), |&vertex| -flat(vertex).dot(&Vec3::new(ahead, aside, -down)))
-        };
-        let outermost = MARK_DIRECTIONS.into_iter().filter_map(farthest).chain(spread_out(positions, &leg.sole, 3));
-        for vertex in outermost.collect::<Vec<_>>() {
-            if leg.marks.iter().all(|&mark| (flat(mark) - flat(vertex)).norm() > 0.05 * sole_height) {
-                leg.marks.push(vertex);
+impl<const COUNT: usize> Legs<COUNT> {
+    /// Finds the soles of legs that have only their joints so far. `tilts` lay each paw flat.
+    pub fn measure(
+        body: &Body,
+        mut each: [Leg; COUNT],
+        tilts: [Quat; COUNT],
+        positions: &[Vec3],
+        torso: &Torso,
+        foot: Foot,
+        Centimetres(sole_height): Centimetres,
+    ) -> Result<Self> {
+        for (leg, tilt) in each.iter_mut().zip(tilts) {
+            let flat = |vertex: u32| tilt * positions[vertex as usize];
+            let mut own: Vec<u32> =
+                (0..positions.len() as u32).filter(|&vertex| leg.pull(&body.skin, vertex as usize) > 0.5).collect();
+            own.sort_by_cached_key(|&vertex| (flat(vertex).z * 1e4) as i64);
+            leg.sole = sole(&own, positions, |vertex| flat(vertex).z, sole_height).ok_or_else(|| {
+                let cause = format!("the leg `{}` has too few vertices for a sole", LEG_NAMES[leg.index]);
+                Error::new(cause, "correct its joints or regions, or set `ground.enabled = false`")
+                    .at_key("ground.legs")
+            })?;
+            let farthest = |[ahead, aside, down]: [f32; 3]| {
+                least(leg.sole.iter().copied(), |&vertex| -flat(vertex).dot(&Vec3::new(ahead, aside, -down)))
+            };
+            let outermost = MARK_DIRECTIONS.into_iter().filter_map(farthest).chain(spread_out(positions, &leg.sole, 3));
+            for vertex in outermost.collect::<Vec<_>>() {
+                if leg.marks.iter().all(|&mark| (flat(mark) - flat(vertex)).norm() > 0.05 * sole_height) {
+                    leg.marks.push(vertex);
+                }
+            }
+            leg.marks_at_rest = pick(positions, &leg.marks);
+            leg.stand = sole_centre(&leg.marks_at_rest).xy().push(0.0);
+            let shank = own.iter().filter(|&&vertex| {
+                body.skin.share(vertex as usize, |joint| joint == leg.lower || joint == leg.foot) > 0.5
+            });
+            leg.radius = Bounds::of(shank.map(|&vertex| positions[vertex as usize])).size().xy().min().max(0.0) / 2.0;
+        }
+        let height = largest(each.iter().map(|leg| body.pivots[leg.upper].z));
+        let stoutness =
+            ramp(each.iter().map(|leg| leg.radius).sum::<f32>() * 2.0 / COUNT as f32 / height, GIRTHS.0, GIRTHS.1);
+        let (back, belly) = (torso.centre.z + torso.radius, torso.centre.z - torso.radius);
+        let hips = body.pivots[each[COUNT - 2].upper].lerp(&body.pivots[each[COUNT - 1].upper], 0.5);
+        let haunches = positions.iter().filter(|position| (*position - hips).xz().norm() < torso.radius);
+        let half_width = largest(haunches.map(|position| (position.y - hips.y).abs())).max(0.3 * torso.radius);
+        Ok(Self { each, height, back, belly, half_width, spacing: None, foot, stoutness, are_rigid: false })
+    }
+
+    /// The skin with each sole following its foot alone, so that planting the foot plants the sole.
+    pub fn with_rigid_soles(&self, skin: &Skin) -> Skin {
+        let mut rigid = Skin { blending: skin.blending, ..Skin::default() };
+        for (weights, vertex) in skin.weights.iter().zip(0u32..) {
+            match self.each.iter().find(|leg| leg.sole.binary_search(&vertex).is_ok()) {
+                Some(leg) => rigid.weights.push([(leg.foot, 1.0)]),
+                None => rigid.weights.push(weights.iter().copied()),
             }
         }
-        leg.marks_at_rest = pick(positions, &leg.marks);
-        leg.stand = sole_centre(&leg.marks_at_rest).xy().push(0.0);
-        let shank = own
-            .iter()
-            .filter(|&&vertex| body.skin.share(vertex as usize, |joint| joint == leg.lower || joint == leg.foot) > 0.5);
-        leg.radius = Bounds::of(shank.map(|&vertex| positions[vertex as usize])).size().xy().min().max(0.0) / 2.0;
+        rigid
     }
-    let height = largest(each.iter().map(|leg| body.pivots[leg.upper].z));
-    let stoutness = ramp(each.iter().map(|leg| leg.radius).sum::<f32>() / 2.0 / height, GIRTHS.0, GIRTHS.1);
-    let (back, belly) = (torso.centre.z + torso.radius, torso.centre.z - torso.radius);
-    let hips = body.pivots[each[2].upper].lerp(&body.pivots[each[3].upper], 0.5);
-    let haunches = positions.iter().filter(|position| (*position - hips).xz().norm() < torso.radius);
-    let half_width = largest(haunches.map(|position| (position.y - hips.y).abs())).max(0.3 * torso.radius);
-    Ok(Legs { each, height, back, belly, half_width, spacing: keys.paw_spacing, foot, stoutness, are_rigid: false })
 }
 
 /// The vertices within `height` of the lowest; on a pointed leg, as many more as it takes to have three corners.
@@ -163,20 +178,6 @@ fn sole(lowest_first: &[u32], positions: &[Vec3], level: impl Fn(u32) -> f32, he
         lowest_first.iter().copied().filter(|&v| level(v) < ceiling || level(v) <= third).collect();
     sole.sort_unstable();
     Some(sole)
-}
-
-impl Legs {
-    /// The skin with each sole following its foot alone, so that planting the foot plants the sole.
-    pub fn with_rigid_soles(&self, skin: &Skin) -> Skin {
-        let mut rigid = Skin { blending: skin.blending, ..Skin::default() };
-        for (weights, vertex) in skin.weights.iter().zip(0u32..) {
-            match self.each.iter().find(|leg| leg.sole.binary_search(&vertex).is_ok()) {
-                Some(leg) => rigid.weights.push([(leg.foot, 1.0)]),
-                None => rigid.weights.push(weights.iter().copied()),
-            }
-        }
-        rigid
-    }
 }
 
 impl Leg {

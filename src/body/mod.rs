@@ -9,12 +9,14 @@ mod edge_loops;
 mod found;
 mod legs;
 pub mod reach;
+mod simple;
 #[cfg(test)]
 pub mod specimen;
 mod square;
 
 use indexmap::IndexMap;
 
+use crate::anatomy::{stance, upright};
 use crate::diagnostics::{Error, Log, Result};
 use crate::math::Vec3;
 use crate::model::Model;
@@ -22,20 +24,40 @@ use crate::pipeline::{GroundKeys, Pipeline};
 use crate::prepare::place::Animal;
 use crate::skeleton::skin::Skin;
 use crate::skeleton::{JointId, ModelPose, Pivots, Skeleton};
-use crate::species::Foot;
+use crate::species::{self, Foot, Species};
 use crate::units::Centimetres;
 pub use legs::{FAINT_PULL, Leg, Legs, sole_centre};
 pub use square::NEAREST_MIDDLE;
 
+/// How a body gets about, which decides the clips that it is given.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub enum Plan {
+    /// These two have four legs and a ground rig.
+    Walking(Foot),
+    Hopping,
+    /// A hopper whose legs are one lump with its body.
+    Crouching,
+    /// These two have a pair of legs.
+    Strutting,
+    Waddling,
+    Sitting,
+    /// It only plays its takes, and the pipeline's motions.
+    #[default]
+    Other,
+}
+
 #[derive(Debug, Default)]
 pub struct Body {
+    pub plan: Plan,
     /// Empty for an animal that only plays its takes.
     pub skeleton: Skeleton,
     /// In the rest shape.
     pub pivots: Pivots,
     /// For each vertex of the figure.
     pub skin: Skin,
+    /// The four of a ground rig, or a biped's two.
     pub legs: Option<Legs>,
+    pub pair: Option<Legs<2>>,
     pub nose: Option<Vec3>,
     /// The height of the back at the shoulders; without legs, the whole height.
     pub back: Centimetres,
@@ -59,17 +81,17 @@ pub struct Guesses {
     pub foot: Option<Foot>,
 }
 
-/// The animal comes back with more vertices if it had too few to bend. `foot` is its species'.
+/// The animal comes back with more vertices if it had too few to bend.
 pub fn find(
     animal: Animal,
     model: &Model,
-    foot: Option<Foot>,
+    species: Option<&Species>,
     pipeline: &Pipeline,
     log: &mut Log,
 ) -> Result<(Animal, Body, Guesses)> {
     let wanted = pipeline.ground.enabled;
     if !pipeline.rig.joints.is_empty() {
-        let (body, guesses) = declared::build(&animal, foot, pipeline, log)?;
+        let (body, guesses) = declared::build(&animal, species.map(|species| species.foot), pipeline, log)?;
         return Ok((animal, body, guesses));
     }
     if !pipeline.ground.legs.is_empty() || !pipeline.rig.regions.is_empty() {
@@ -77,29 +99,56 @@ pub fn find(
         return Err(Error::new(format!("`{key}` needs `rig.joints`"), "declare the joints, or remove it").at_key(key));
     }
     let remedy = "if it does stand on four legs, correct `orient.up` or give the four `anatomy.*_paw` joints";
-    let whole_height = Centimetres(animal.bounds.size().z);
-    let back = match found::feet(&animal, pipeline)? {
+    let mut feet = found::feet(&animal, pipeline)?;
+    // A tail and a wing can pass for two more legs.
+    if species.is_some_and(|species| species.plan == species::Plan::Biped)
+        && wanted != Some(true)
+        && pipeline.anatomy.is_empty()
+    {
+        feet = Err("it is a biped".into());
+    }
+    let body = match feet {
         // Legs still tell where the shoulders are.
-        Ok(feet) if wanted == Some(false) => found::back(&animal, &feet),
-        Ok(feet) => return found::build(animal, model, &feet, foot, pipeline, log),
-        Err(_) if wanted == Some(false) => whole_height,
+        Ok(feet) if wanted == Some(false) => Body { back: found::back(&animal, &feet), ..Body::default() },
+        Ok(feet) => return found::build(animal, model, &feet, species, pipeline, log),
         Err(why) if wanted == Some(true) => {
             return Err(Error::new(format!("it cannot have a ground rig: {why}"), remedy).at_key("ground.enabled"));
         }
         Err(why) => {
-            log.warn(
-                "ground.enabled",
-                format!("no ground rig or generated clips, as it is not a standing quadruped: {why}; {remedy}"),
-            );
-            whole_height
+            let body = without_four_legs(&animal, model, species);
+            let hint = "if it is a bird or sits, name its `species`; `ground.enabled = false` accepts it as it is";
+            match (body.plan, species) {
+                _ if wanted == Some(false) => {}
+                (Plan::Other, None) => log.warn("ground.enabled", format!("no ground rig or generated clips, as it is not a standing quadruped: {why}; {remedy}; {hint}")),
+                (Plan::Sitting, _) => log.warn("ground.enabled", format!("it will not walk, as it seems to be sitting or lying ({why}); {remedy}; `ground.enabled = false` accepts it as it is")),
+                _ => {}
+            }
+            body
         }
     };
     let ground = GroundKeys { enabled: Some(false), ..pipeline.ground.clone() };
-    Ok((
-        animal,
-        Body { back, ..Body::default() },
-        Guesses { anatomy: pipeline.anatomy.clone(), ground, foot: pipeline.rig.foot },
-    ))
+    Ok((animal, body, Guesses { anatomy: pipeline.anatomy.clone(), ground, foot: pipeline.rig.foot }))
+}
+
+fn without_four_legs(animal: &Animal, model: &Model, species: Option<&Species>) -> Body {
+    let (size, kind) = (animal.bounds.size(), species.map(|species| species.plan));
+    let legs = matches!(kind, None | Some(species::Plan::Biped)).then(|| upright::two_legs(&animal.surface)).flatten();
+    let is_flying =
+        size.y > size.x.max(size.z) || !model.takes.is_empty() && species.is_some_and(|species| species.flies);
+    let plan = match kind {
+        _ if size.z < 1e-3 * size.max() => Plan::Other,
+        _ if legs.is_some() => Plan::Strutting,
+        Some(species::Plan::Biped) if !is_flying => Plan::Strutting,
+        Some(species::Plan::Hopper) => Plan::Crouching,
+        Some(species::Plan::Walker) => Plan::Sitting,
+        None if animal.feet.as_ref().is_err_and(|why| why == stance::SITS) => Plan::Sitting,
+        _ => Plan::Other,
+    };
+    if plan == Plan::Other {
+        Body { back: Centimetres(size.z), ..Body::default() }
+    } else {
+        simple::build(animal, plan, legs)
+    }
 }
 
 impl Body {
@@ -122,6 +171,15 @@ impl Body {
 
     /// The length that a motion's shifts are measured in.
     pub fn leg_height(&self) -> f32 {
-        self.legs.as_ref().map_or(self.back.0, |legs| legs.height)
+        self.legs.as_ref().map(|legs| legs.height).or(self.pair.as_ref().map(|pair| pair.height)).unwrap_or(self.back.0)
+    }
+
+    /// Four, two or none.
+    pub fn each_leg(&self) -> &[Leg] {
+        self.legs
+            .as_ref()
+            .map(|legs| &legs.each[..])
+            .or(self.pair.as_ref().map(|pair| &pair.each[..]))
+            .unwrap_or_default()
     }
 }

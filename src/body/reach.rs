@@ -67,8 +67,9 @@ struct Aim {
 
 impl Body {
     pub fn base(&self) -> Base {
-        let soles = self.legs.as_ref().map(|legs| legs.each.each_ref().map(|leg| leg.marks_at_rest.clone()));
-        Base { pivots: self.pivots.clone(), soles: soles.unwrap_or_default() }
+        let mut base = Base { pivots: self.pivots.clone(), ..Base::default() };
+        self.each_leg().iter().for_each(|leg| base.soles[leg.index].clone_from(&leg.marks_at_rest));
+        base
     }
 }
 
@@ -155,9 +156,11 @@ impl Legs {
         lowering.translation.z -= rear;
         lowering
     }
+}
 
+impl<const COUNT: usize> Legs<COUNT> {
     /// Bends the legs of `pose` to take these steps.
-    pub fn take_steps(&self, body: &Body, pose: &mut LocalPose, base: &Base, steps: &[Step; 4]) {
+    pub fn take_steps(&self, body: &Body, pose: &mut LocalPose, base: &Base, steps: &[Step; COUNT]) {
         let mut model = body.skeleton.model_pose(pose, &base.pivots);
         for (leg, step) in self.each.iter().zip(steps) {
             if self.are_rigid {

@@ -2,8 +2,10 @@
 
 use rayon::prelude::*;
 
+use super::library::Library;
 use super::takes::{Entry, Reader};
 use super::{gait, names};
+use crate::body::{Body, Plan};
 use crate::diagnostics::{Log, Result, listed};
 use crate::figure::playback::{Player, take_name};
 use crate::payload::limits;
@@ -22,16 +24,22 @@ struct Candidate<'a> {
 pub fn with_guesses(
     mut entries: Vec<Entry>,
     reader: &Reader,
+    library: &Library,
     keys: &ClipListKeys,
     log: &mut Log,
 ) -> Result<Vec<Entry>> {
     let mut candidates = if keys.other_takes { unused_takes(&entries, reader, log)? } else { Vec::new() };
-    let can_generate = reader.leg_height.is_some() && keys.generate;
+    let can_generate = |name: &str| {
+        keys.generate
+            && !reader.subject.body.skeleton.joints.is_empty()
+            && library.standard(name).is_some()
+            && (reader.subject.body.legs.is_some() || !reader.subject.body.is_declared)
+    };
     let is_taken = |entries: &[Entry], name: &str| entries.iter().any(|entry| entry.keys.name == name);
     // A pipeline that lists all nine has chosen its clips, and perhaps budgeted for them.
-    let adds_extras = can_generate && !names::STANDARD.iter().all(|name| is_taken(&entries, name));
+    let adds_extras = can_generate(names::EXTRAS[0][0]) && !names::STANDARD.iter().all(|name| is_taken(&entries, name));
     let wanted = names::STANDARD
-        .map(|name| ([name; 2], can_generate))
+        .map(|name| ([name; 2], can_generate(name)))
         .into_iter()
         .chain(names::EXTRAS.map(|names| (names, adds_extras)));
     let mut left_out = Vec::new();
@@ -39,8 +47,14 @@ pub fn with_guesses(
         if names.iter().any(|name| is_taken(&entries, name)) {
             continue;
         }
-        let fitting = (0..candidates.len())
-            .filter_map(|i| Some((i, names.into_iter().find(|name| candidates[i].plays(name, can_generate))?)));
+        let fitting = (0..candidates.len()).filter_map(|i| {
+            Some((
+                i,
+                names
+                    .into_iter()
+                    .find(|name| candidates[i].plays(name, can_generate(names[0]), reader.subject.body))?,
+            ))
+        });
         let best = fitting.min_by_key(|&(i, _)| {
             (names::is_placeholder(&candidates[i].words), !candidates[i].entry.moves, candidates[i].words.len())
         });
@@ -111,7 +125,7 @@ fn unused_takes<'a>(entries: &[Entry], reader: &Reader<'a>, log: &mut Log) -> Re
         (0..model.takes.len()).filter(|take| !is_used(take)).partition(lasts);
     if !empty.is_empty() {
         let names: Vec<String> = empty.iter().map(|&take| format!("`{}`", model.takes[take].name)).collect();
-        log.warn("clips.other_takes", format!("skipped the take(s) that last 0 s: {}", listed(&names)));
+        log.note(format!("skipped the take(s) that last 0 s: {}", listed(&names)));
     }
     let mut words: Vec<Vec<String>> = takes.iter().map(|&take| names::meaningful(&model.takes[take].name)).collect();
     // Drops what all start or end with, such as the animal's or the exporter's name.
@@ -136,10 +150,14 @@ fn unused_takes<'a>(entries: &[Entry], reader: &Reader<'a>, log: &mut Log) -> Re
 
 impl Candidate<'_> {
     /// Whether it can be the clip `name`. Where one can be generated instead, it must also move like it.
-    fn plays(&self, name: &str, can_generate: bool) -> bool {
+    fn plays(&self, name: &str, can_generate: bool, body: &Body) -> bool {
         let entry = &self.entry;
         let named = if names::is_placeholder(&self.words) {
             match entry.measured {
+                Some(_) if body.pair.is_some() => name == "walk",
+                Some(measured) if body.plan == Plan::Hopping => {
+                    name == if measured.gait.stance > 0.5 { "walk" } else { "run" }
+                }
                 Some(measured) => gait::name(&measured.gait) == name,
                 None => name == "idle" && entry.stays_put && entry.keys.looping == Some(true),
             }
@@ -147,9 +165,9 @@ impl Candidate<'_> {
             names::standard(&self.words) == Some(name)
         };
         let is_sound = match name {
-            "walk" => entry.measured.is_some_and(|measured| measured.drift < WORST_WALK_DRIFT),
+            "walk" => entry.measured.is_some_and(|measured| measured.drift < WORST_WALK_DRIFT || body.pair.is_some()),
             "trot" | "bound" | "run" | "gallop" => entry.measured.is_some(),
-            "idle" => entry.upright && entry.moves && entry.measured.is_none(),
+            "idle" => entry.keys.looping == Some(true) && entry.upright && entry.moves && entry.measured.is_none(),
             "sleep" => entry.keys.looping == Some(true),
             _ => entry.moves,
         };

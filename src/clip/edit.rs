@@ -6,6 +6,7 @@ use super::pass::plant::Footing;
 use super::takes::{Cut, Entry};
 use super::waves::Waves;
 use super::{Clip, Follower, Posture, Subject, gait, names, needs_legs};
+use crate::body::Plan;
 use crate::body::reach::Base;
 use crate::diagnostics::{Error, Result};
 use crate::lists::smallest;
@@ -25,7 +26,7 @@ const LEAST_ROLL: f32 = 45.0;
 
 /// Follows every joint through a take, and then the marks of each sole.
 pub fn tracker(subject: Subject) -> Follower {
-    let marks = subject.body.legs.iter().flat_map(|legs| &legs.each).flat_map(|leg| &leg.marks);
+    let marks = subject.body.each_leg().iter().flat_map(|leg| &leg.marks);
     let joints = Follower::joints(subject, (0..subject.body.skeleton.joints.len()).map(JointId));
     Follower::new(
         subject,
@@ -39,12 +40,13 @@ fn bases(subject: Subject, tracker: &Follower, cut: &Cut) -> Vec<Base> {
             .points(&Posture { take: Some(cut.pose(subject, key as f32 / SPANS as f32)), joints: None })
             .into_iter();
         let pivots = PerJoint(points.by_ref().take(subject.body.skeleton.joints.len()).collect());
-        let soles = subject
+        let mut base = Base { pivots, ..Base::default() };
+        subject
             .body
-            .legs
-            .as_ref()
-            .map(|legs| legs.each.each_ref().map(|leg| points.by_ref().take(leg.marks.len()).collect()));
-        Base { pivots, soles: soles.unwrap_or_default() }
+            .each_leg()
+            .iter()
+            .for_each(|leg| base.soles[leg.index].extend(points.by_ref().take(leg.marks.len())));
+        base
     };
     (0..=SPANS).map(base).collect()
 }
@@ -54,9 +56,9 @@ pub fn clip(animator: &Animator, tracker: &Follower, entry: Entry, key: &str) ->
     let (subject, Entry { mut keys, cut, measured, stands_still, upright, .. }) = (animator.subject, entry);
     let (body, cut) = (subject.body, cut.unwrap_or_default());
     let is_edited = !keys.motions.is_empty() || keys.nose_height.is_some();
-    if body.legs.is_none() {
+    if body.each_leg().is_empty() {
         let wanted = [
-            ("gait", keys.gait.is_some()),
+            ("gait", keys.gait.is_some() && body.plan != Plan::Crouching),
             ("planted", keys.planted == Some(true)),
             ("motions", !keys.motions.is_empty() && body.skeleton.joints.is_empty()),
             ("nose_height", keys.nose_height.is_some() && body.skeleton.find("head").is_none()),
@@ -76,9 +78,8 @@ pub fn clip(animator: &Animator, tracker: &Follower, entry: Entry, key: &str) ->
     }
     let looping = keys.looping == Some(true);
     let lying = keys.lying.unwrap_or(looping && gait.is_none() && names::is_lying(&keys.name));
-    let planted = body.legs.is_some()
-        && !lying
-        && keys.planted.unwrap_or(gait.is_some() || stands_still || keys.name == "idle" && upright);
+    let stands = body.legs.is_some() && (stands_still || keys.name == "idle" && upright);
+    let planted = !body.each_leg().is_empty() && !lying && keys.planted.unwrap_or(gait.is_some() || stands);
     let roll = keys.gait.as_ref().and_then(|gait| gait.roll);
     if roll.is_some() && !planted {
         return Err(Error::new("`roll` is only for a planted clip", "remove it, or `planted = false`")
@@ -110,6 +111,10 @@ pub fn clip(animator: &Animator, tracker: &Follower, entry: Entry, key: &str) ->
             );
         }
         let track = track.insert(waves.track(body, SPANS, bases));
+        if let Some(pair) = body.pair.as_ref().filter(|_| planted) {
+            Footing { body, legs: pair, stands: animator.stands, gait, roll: roll.unwrap_or_default().0.to_radians() }
+                .take(track, gait.is_none());
+        }
         if let Some(legs) = body.legs.as_ref().filter(|_| planted) {
             let is_near = keys.name == "walk" || measured.is_none_or(|measured| measured.drift < NEAR_THE_CURVE);
             let on_curve = gait.is_none_or(|gait| is_near && gait::in_game(gait, subject.sizing).1);

@@ -51,7 +51,7 @@ impl Follower {
         Subject { animal, body, .. }: Subject,
         joints: impl Iterator<Item = JointId>,
     ) -> Vec<(Vec3, Vec<u32>)> {
-        let legs = || body.legs.iter().flat_map(|legs| &legs.each);
+        let legs = || body.each_leg().iter();
         let owner =
             |vertex: usize| (vertex, legs().find(|leg| leg.pull(&body.skin, vertex) > 0.5).map(|leg| leg.index));
         let some = (0..body.skin.weights.len()).step_by(animal.positions.len() / MOST_CANDIDATES + 1);

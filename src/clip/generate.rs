@@ -3,12 +3,12 @@
 use super::gauge::{Gauge, Harm};
 use super::library::Library;
 use super::pass::lie::{self, Fold};
-use super::pass::nose;
 use super::pass::plant::Footing;
+use super::pass::{hop, nose};
 use super::track::Track;
 use super::waves::{PITCH, Waves};
 use super::{Clip, Deformer, Posture, Subject, gait, names, needs_legs};
-use crate::body::Legs;
+use crate::body::{Legs, Plan};
 use crate::diagnostics::{Error, Log, Result};
 use crate::lists::{least, smallest};
 use crate::math::{Vec3, pitch_of, ramp, spread_out};
@@ -107,19 +107,30 @@ impl Animator<'_> {
             ..Recipe::default()
         };
         match &body.legs {
-            None if is_standard && keys.name == "idle" => {
+            None if is_standard && (body.plan == Plan::Other) => {
                 clip.seconds = keys.duration.or(base.duration).unwrap_or_default().0;
                 return Ok((clip, keys));
             }
-            None if is_standard => return Err(needs_legs(key, &keys.name)),
             None => {
+                let (has_gait, has_feet) = (keys.gait.is_some() || base.gait.is_some(), body.pair.is_some());
                 let wanted = [
-                    ("gait", keys.gait.is_some()),
-                    ("planted", planted),
+                    ("gait", has_gait && !has_feet && body.plan != Plan::Crouching),
+                    ("planted", planted && !has_feet),
                     ("lying", lying),
                     ("motions", body.skeleton.joints.is_empty()),
                 ];
                 wanted.iter().find(|key| key.1).map_or(Ok(()), |(name, _)| Err(needs_legs(key, name)))?;
+                if has_gait {
+                    let (given, leg) = (keys.gait.take().unwrap_or_default(), body.leg_height());
+                    let usual = base.gait.as_ref().map(|usual| gait::of_keys(usual, None, leg, key)).transpose()?;
+                    let settled = keys.gait.insert(gait::settled(
+                        &given,
+                        gait::of_keys(&given, usual, leg, key)?,
+                        self.subject.sizing,
+                    ));
+                    recipe.gait = Some(gait::of_keys(settled, None, leg, key)?);
+                    recipe.roll = given.roll.or(base.gait.as_ref().and_then(|usual| usual.roll)).unwrap_or_default();
+                }
             }
             Some(legs) if keys.gait.is_some() || base.gait.is_some() => {
                 let settled =
@@ -163,6 +174,14 @@ impl Animator<'_> {
         let body = self.subject.body;
         match self.library.standard(&keys.name) {
             Some(standard) if keys.motions.is_empty() => Ok(standard.clone()),
+            None if keys.motions.is_empty()
+                && names::STANDARD
+                    .iter()
+                    .chain(names::EXTRAS.map(|names| names[0]).iter())
+                    .any(|name| *name == keys.name) =>
+            {
+                Err(needs_legs(key, &keys.name))
+            }
             None if keys.motions.is_empty() => {
                 let cause = format!("the clip `{}` has neither `takes` nor `motions`", keys.name);
                 let remedy =
@@ -174,7 +193,7 @@ impl Animator<'_> {
                 let swings_legs =
                     body.legs.iter().flat_map(|legs| &legs.each).any(|leg| waves.get(leg.upper, PITCH).is_some());
                 Ok(ClipKeys {
-                    planted: standard.planted.filter(|_| !swings_legs && body.legs.is_some()),
+                    planted: standard.planted.filter(|_| !swings_legs && !body.each_leg().is_empty()),
                     ..standard.clone()
                 })
             }
@@ -211,7 +230,14 @@ impl Animator<'_> {
                     Footing { body, legs, stands: self.stands, gait: recipe.gait, roll: recipe.roll.0.to_radians() }
                         .generated(&mut track);
             }
-            _ => {}
+            _ => match (&body.pair, recipe.gait) {
+                (Some(pair), gait) if recipe.planted => {
+                    Footing { body, legs: pair, stands: self.stands, gait, roll: recipe.roll.0.to_radians() }
+                        .generated(&mut track)
+                }
+                (None, Some(gait)) if body.plan == Plan::Crouching => hop::hop(body, gait, &mut track),
+                _ => {}
+            },
         }
         (track, crouch)
     }
@@ -290,6 +316,9 @@ impl Animator<'_> {
     /// A gait lowers the neck and raises the tail only as far as the animal does not carry them so already.
     fn carried(&self, mut waves: Waves, base: &ClipKeys) -> Waves {
         let body = self.subject.body;
+        if body.legs.is_none() {
+            return waves;
+        }
         let mut suit = |joints: &[&str], [from, to]: [&str; 2], flip: f32, (least, most): (f32, f32)| {
             let Some((from, to)) = body.skeleton.find(from).zip(body.skeleton.find(to)) else { return };
             let line = (body.pivots[to] - body.pivots[from]).component_mul(&Vec3::new(flip, 1.0, 1.0));

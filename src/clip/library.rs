@@ -1,4 +1,4 @@
-//! The standard clips and the motions that an animal can use: the built-in ones for its feet, and the pipeline's.
+//! The standard clips and the motions that an animal can use: the built-in ones for its kind of body, and the pipeline's.
 
 use indexmap::IndexMap;
 
@@ -7,17 +7,16 @@ use crate::anatomy::LEG_NAMES;
 use crate::body::Body;
 use crate::diagnostics::{Error, Result};
 use crate::pipeline::{ClipKeys, MotionKeys, Pipeline, builtin};
-use crate::species::Foot;
 
 pub struct Library {
-    /// A later one replaces an earlier one's clips and motions.
-    built_in: Vec<&'static Pipeline>,
+    /// A later one replaces an earlier one of its name.
+    clips: Vec<&'static ClipKeys>,
     motions: IndexMap<String, Waves>,
 }
 
 impl Library {
     pub fn new(body: &Body, pipeline: &Pipeline) -> Result<Self> {
-        let built_in = builtin::motions(body.legs.as_ref().map_or(Foot::Toe, |legs| legs.foot));
+        let built_in = builtin::motions(body.plan);
         let mut motions = IndexMap::new();
         // They serve any rig, so they may name joints that this one lacks.
         for (name, motion) in built_in.iter().flat_map(|library| &library.motions) {
@@ -27,8 +26,10 @@ impl Library {
             let (waves, unknown) = resolved(body, motion);
             if let Some(joint) = unknown {
                 let paws = LEG_NAMES.map(|leg| format!("{leg}_paw"));
-                let known =
-                    body.skeleton.names().chain(paws.iter().filter(|_| body.legs.is_some()).map(String::as_str));
+                let known = body
+                    .skeleton
+                    .names()
+                    .chain(paws.iter().filter(|_| !body.each_leg().is_empty()).map(String::as_str));
                 return Err(Error::unknown("joint", joint, known).at_key(format!("motion.{name}.{joint}")));
             }
             if let Some((joint, ..)) = waves.0.iter().find(|(.., wave)| {
@@ -41,11 +42,15 @@ impl Library {
             }
             motions.insert(name.clone(), waves);
         }
-        Ok(Self { built_in, motions })
+        // The first file's clips are a quadruped's. Of those, any animal can stand idle.
+        let clips = built_in.iter().enumerate().flat_map(|(i, file)| {
+            file.listed_clips.iter().filter(move |clip| i > 0 || body.legs.is_some() || clip.name == "idle")
+        });
+        Ok(Self { clips: clips.collect(), motions })
     }
 
     pub fn standard(&self, name: &str) -> Option<&'static ClipKeys> {
-        self.built_in.iter().rev().flat_map(|library| &library.listed_clips).find(|clip| clip.name == name)
+        self.clips.iter().copied().rfind(|clip| clip.name == name)
     }
 
     /// A later motion replaces an earlier one's wave for a joint and axis. `key` is their clip's.
@@ -68,12 +73,7 @@ impl Library {
 fn resolved<'a>(body: &Body, motion: &'a MotionKeys) -> (Waves, Option<&'a String>) {
     let (mut waves, mut unknown) = (Waves::default(), None);
     for (name, keys) in motion {
-        let paw = || {
-            body.legs
-                .iter()
-                .flat_map(|legs| &legs.each)
-                .find(|leg| name.strip_suffix("_paw") == Some(LEG_NAMES[leg.index]))
-        };
+        let paw = || body.each_leg().iter().find(|leg| name.strip_suffix("_paw") == Some(LEG_NAMES[leg.index]));
         match body.skeleton.find(name).or_else(|| Some(paw()?.foot)) {
             Some(joint) => waves.0.extend(
                 keys.waves()

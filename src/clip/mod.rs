@@ -88,7 +88,7 @@ pub fn clips(subject: Subject, pipeline: &Pipeline, log: &mut Log) -> Result<Cli
         let reader = takes::Reader::new(subject);
         let cut = |(i, keys): (usize, &ClipKeys)| reader.cut(keys.clone(), &format!("clip.{i}"));
         let listed: Vec<_> = pipeline.listed_clips.par_iter().enumerate().map(cut).collect();
-        choose::with_guesses(listed.into_iter().collect::<Result<_>>()?, &reader, &pipeline.clips, log)
+        choose::with_guesses(listed.into_iter().collect::<Result<_>>()?, &reader, &library, &pipeline.clips, log)
     };
     let (entries, probes) = rayon::join(entries, || generate::Probes::new(subject));
     let entries = entries?;
@@ -120,7 +120,9 @@ pub fn clips(subject: Subject, pipeline: &Pipeline, log: &mut Log) -> Result<Cli
 
 /// Where the source has a walk, the paws stand in the middle of its steps, so that it needs the least change.
 fn stands(body: &Body, entries: &[Entry]) -> [Vec3; 4] {
-    let Some(legs) = &body.legs else { return Default::default() };
+    let Some(legs) = &body.legs else {
+        return [0, 1, 0, 1].map(|side| body.pair.as_ref().map(|pair| pair.each[side].stand).unwrap_or_default());
+    };
     let centres = |name: &str| Some(entries.iter().find(|entry| entry.keys.name == name)?.measured?.centres);
     let walked = centres("walk").or_else(|| centres("trot"));
     legs.each.each_ref().map(|leg| {

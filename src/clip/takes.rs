@@ -66,7 +66,7 @@ pub struct Entry {
 /// Watches takes through a few vertices.
 pub struct Reader<'a> {
     pub subject: Subject<'a>,
-    pub leg_height: Option<f32>,
+    leg_height: Option<f32>,
     /// The marks of each sole, and then vertices from all over.
     probes: Deformable,
     soles: Vec<std::ops::Range<usize>>,
@@ -76,7 +76,7 @@ pub struct Reader<'a> {
 impl<'a> Reader<'a> {
     pub fn new(subject: Subject<'a>) -> Self {
         let (Subject { animal, body, .. }, mut vertices, mut soles) = (subject, Vec::new(), Vec::new());
-        for leg in body.legs.iter().flat_map(|legs| &legs.each) {
+        for leg in body.each_leg() {
             soles.push(vertices.len()..vertices.len() + leg.marks.len());
             vertices.extend(&leg.marks);
         }
@@ -84,7 +84,7 @@ impl<'a> Reader<'a> {
         let probes = animal.figure.shape.select(&vertices);
         Self {
             subject,
-            leg_height: body.legs.as_ref().map(|legs| legs.height),
+            leg_height: Some(body.leg_height()).filter(|_| !soles.is_empty()),
             at_rest: probes.positions(&animal.rest_pose),
             probes,
             soles,
@@ -141,13 +141,10 @@ impl<'a> Reader<'a> {
                 largest(self.paws(snapshot).iter().map(|paw| paw.z.abs()).chain([0.0])) / self.leg_height.unwrap_or(1.0)
             };
             let (start, end) = loops::best_loop(at, from, to, size, unrest);
-            log.warn(
-                "clip.from",
-                format!(
-                    "take `{name}` lasts {:.1} s, so only its best loop was kept: {start:.1} s to {end:.1} s",
-                    to - from
-                ),
-            );
+            log.note(format!(
+                "take `{name}` lasts {:.1} s, so only its best loop was kept: {start:.1} s to {end:.1} s",
+                to - from
+            ));
             (from, to, said_to_loop) = (round_to(start, 3), round_to(end, 3), keys.looping.or(Some(true)));
             keys.looping = said_to_loop;
         }
@@ -227,7 +224,7 @@ impl<'a> Reader<'a> {
             (largest(pitches()) - smallest(pitches())).to_degrees()
         };
         gait::measure(
-            &[0, 1, 2, 3].map(|paw| soles(paw).map(sole_centre).collect()),
+            &[0, 1, 2, 3].map(|paw| soles(paw % self.soles.len()).map(sole_centre).collect()),
             travel,
             leg,
             Degrees(roll(0).min(roll(1))),

@@ -45,7 +45,7 @@ pub fn guide(inputs: &Inputs) -> Guide {
         offsets.iter_mut().zip(&animal.positions).for_each(|(posed, rest)| *posed -= rest);
         centred(offsets)
     };
-    let soles = body.legs.iter().flat_map(|legs| &legs.each).flat_map(|leg| leg.marks.iter().copied());
+    let soles = body.each_leg().iter().flat_map(|leg| leg.marks.iter().copied());
     let (poses, outlines) = rayon::join(|| chosen.par_iter().map(offsets).collect(), || precious_outlines(inputs));
     Guide { poses, kept: soles.chain(outlines).collect() }
 }

@@ -37,6 +37,8 @@ pub use section::Section;
 const DEFAULT_VERTICES: usize = 4000;
 /// A share of the animal's diagonal.
 const TOLERANCE: f32 = 0.005;
+/// In default tolerances.
+const NOTICEABLE: f32 = 3.0;
 const SAMPLE_BYTES: usize = 24;
 /// A vertex's rest pose and UV, and its part of the indices, generously.
 const VERTEX_BYTES: usize = 32 + 72;
@@ -154,17 +156,24 @@ pub fn fit(inputs: &Inputs, pipeline: &Pipeline, log: &mut Log) -> Result<Fitted
     let sources: Vec<u32> = sections.iter().flat_map(|section| section.mesh.sources()).collect();
     let distinct = crate::figure::pick(&sources, &places(&crate::figure::pick(&inputs.animal.positions, &sources)).1);
     let timings = frames::choose(&ladders, room(vertices), &Deformer::new(inputs.subject(), &distinct), inputs);
-    let mut coarse = Vec::new();
-    for (keys, timing) in inputs.clips.settled.iter().zip(&timings) {
-        if keys.frames.is_none() && timing.error > inputs.tolerance {
-            coarse.push(format!("`{}` by {:.2} cm", keys.name, inputs.sizing.in_game(Centimetres(timing.error)).0));
-        }
-    }
+    // Past the default tolerance a trained eye might notice, and only well past it would anyone.
+    let noticeable = inputs.tolerance * if pipeline.fit.tolerance.is_some() { 1.0 } else { NOTICEABLE };
+    let is_coarse =
+        |(keys, timing): &(&crate::pipeline::ClipKeys, &Timing)| keys.frames.is_none() && timing.error > noticeable;
+    let coarse = inputs.clips.settled.iter().zip(&timings).filter(is_coarse);
+    let coarse: Vec<String> = coarse
+        .map(|(keys, timing)| {
+            format!("`{}` by {:.2} cm", keys.name, inputs.sizing.in_game(Centimetres(timing.error)).0)
+        })
+        .collect();
     if !coarse.is_empty() {
-        let tolerance = inputs.game_tolerance.0;
+        let cure = "lower `fit.vertices` or list fewer clips to make room, or accept it with a larger `fit.tolerance`";
         log.warn(
             "fit.tolerance",
-            format!("within the game's limits, playback strays over {tolerance} cm: {}", coarse.join(", ")),
+            format!(
+                "the game's limits leave too few frames, so fast moves are cut short, {}: {cure}",
+                coarse.join(", ")
+            ),
         );
     }
     log.warnings.extend(sections.iter().filter_map(Section::warning));

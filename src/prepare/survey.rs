@@ -13,6 +13,9 @@ use crate::math::{Affine, Mat3, Vec3, mean, perpendicular};
 use crate::model::Model;
 use crate::pipeline::{Direction, OrientKeys, says};
 
+/// A smaller turn, of some 25 degrees, only levels the animal.
+const LEVELLING_COSINE: f32 = 0.9;
+
 pub struct Survey {
     pub rest: Instant,
     /// In source space.
@@ -54,7 +57,11 @@ pub fn survey(figure: &Figure, model: &Model, given: &OrientKeys, log: &mut Log)
     if keys.up.is_none() {
         up = way_up(&found, declared, keys.forward);
         if up != declared {
-            log.warn("orient.up", format!("it stands with {up} up, although the file has {declared} up"));
+            if up.unit().dot(&declared.unit()) > LEVELLING_COSINE {
+                log.note("it stood on a slope, and was set level");
+            } else {
+                log.warn("orient.up", format!("it stands with {up} up, although the file has {declared} up"));
+            }
             found.stance = stance::find(&found.surface.moved(upright(up.unit())));
         }
     }

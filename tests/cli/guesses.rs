@@ -45,7 +45,7 @@ fn a_long_take_is_reduced_to_a_loop() {
     let dog = convert(&gltf);
     let periods = dog.clips[0].seconds / 3.0;
     assert!(dog.clips[0].looping && (periods - periods.round()).abs() < 0.1 && periods > 0.5, "{periods}");
-    assert!(dog.warnings("clip.from").contains("lasts 90.0 s"));
+    assert!(dog.record["notes"].to_string().contains("lasts 90.0 s"));
 }
 
 #[test]

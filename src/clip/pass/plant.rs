@@ -31,16 +31,16 @@ const AFLOAT: f32 = 0.015;
 
 /// Where the paws are wanted.
 #[derive(Clone, Copy)]
-pub struct Footing<'a> {
+pub struct Footing<'a, const COUNT: usize = 4> {
     pub body: &'a Body,
-    pub legs: &'a Legs,
+    pub legs: &'a Legs<COUNT>,
     pub stands: [Vec3; 4],
     pub gait: Option<Gait>,
     /// In radians.
     pub roll: f32,
 }
 
-impl Footing<'_> {
+impl<const COUNT: usize> Footing<'_, COUNT> {
     /// On the game's own curve, so that the game has nothing to correct. A paw's own motion is added.
     fn step(&self, leg: &Leg, phase: f32, pose: &LocalPose) -> Step {
         let (own, stand) = (
@@ -71,26 +71,8 @@ impl Footing<'_> {
         step
     }
 
-    fn steps(&self, phase: f32, pose: &LocalPose) -> [Step; 4] {
+    fn steps(&self, phase: f32, pose: &LocalPose) -> [Step; COUNT] {
         self.legs.each.each_ref().map(|leg| self.step(leg, phase, pose))
-    }
-
-    /// Plants a generated track. The body comes down as far as the paws need: in a gait by one amount throughout, so
-    /// that it does not bob to reach. Tells how far it came down at most, on average over both ends.
-    pub fn generated(&self, track: &mut Track) -> f32 {
-        let Self { body, legs, .. } = *self;
-        let models: Vec<_> = (0..track.poses.len()).map(|key| track.model_pose(&body.skeleton, key)).collect();
-        let steps: Vec<[Step; 4]> = track.keys_mut().map(|(phase, pose, _)| self.steps(phase, pose)).collect();
-        let needs: Vec<[f32; 2]> =
-            models.iter().zip(&steps).map(|(model, steps)| legs.crouch(model, track.base(0), steps)).collect();
-        let deepest = needs.iter().fold([0.0f32; 2], |[front, rear], need| [front.max(need[0]), rear.max(need[1])]);
-        for (key, (_, pose, base)) in track.keys_mut().enumerate() {
-            let lowering =
-                legs.lowering(&models[key], &base.pivots, if self.gait.is_some() { deepest } else { needs[key] });
-            body.skeleton.move_roots(pose, &base.pivots, lowering);
-            legs.take_steps(body, pose, base, &steps[key]);
-        }
-        (deepest[0] + deepest[1]) / 2.0
     }
 
     /// Plants a take, keeping its body and the roll of its paws. Off the game's curve, the paws are only held while
@@ -99,7 +81,7 @@ impl Footing<'_> {
         let Self { body, legs, .. } = *self;
         let own_phase =
             |leg: usize, key: usize| (track.phase(key) + self.gait.map_or(0.0, |gait| gait.offsets[leg])).fract();
-        let mut paths = [0, 1, 2, 3].map(|leg| {
+        let mut paths = legs.each.each_ref().map(|leg| leg.index).map(|leg| {
             let moment = |(key, base): (usize, &Base)| (own_phase(leg, key), sole_centre(&base.soles[leg]));
             track.bases.iter().enumerate().map(moment).collect::<Vec<_>>()
         });
@@ -117,12 +99,41 @@ impl Footing<'_> {
                 } else {
                     0.0
                 };
-                let sole = held.as_ref().map_or(step.sole, |held| held[leg.index][key] + pose[leg.foot].shift);
+                let sole = held.as_ref().map_or(step.sole, |held| held[leg.index % COUNT][key] + pose[leg.foot].shift);
                 Step { sole, swing: step.swing.max(bent), ..step }
             });
             body.skeleton.move_roots(pose, &base.pivots, Rigid::translation(0.0, 0.0, -afloat));
             legs.take_steps(body, pose, base, &steps);
         }
+    }
+}
+
+impl Footing<'_> {
+    /// Plants a generated track. The body comes down as far as the paws need: in a gait by one amount throughout, so
+    /// that it does not bob to reach. Tells how far it came down at most, on average over both ends.
+    pub fn generated(&self, track: &mut Track) -> f32 {
+        let Self { body, legs, .. } = *self;
+        let models: Vec<_> = (0..track.poses.len()).map(|key| track.model_pose(&body.skeleton, key)).collect();
+        let steps: Vec<[Step; 4]> = track.keys_mut().map(|(phase, pose, _)| self.steps(phase, pose)).collect();
+        let needs: Vec<[f32; 2]> =
+            models.iter().zip(&steps).map(|(model, steps)| legs.crouch(model, track.base(0), steps)).collect();
+        let deepest = needs.iter().fold([0.0f32; 2], |[front, rear], need| [front.max(need[0]), rear.max(need[1])]);
+        for (key, (_, pose, base)) in track.keys_mut().enumerate() {
+            let lowering =
+                legs.lowering(&models[key], &base.pivots, if self.gait.is_some() { deepest } else { needs[key] });
+            body.skeleton.move_roots(pose, &base.pivots, lowering);
+            legs.take_steps(body, pose, base, &steps[key]);
+        }
+        (deepest[0] + deepest[1]) / 2.0
+    }
+}
+
+impl Footing<'_, 2> {
+    /// Plants a generated track. A bird's thighs are hidden, so they give instead of the body coming down.
+    pub fn generated(&self, track: &mut Track) {
+        track
+            .keys_mut()
+            .for_each(|(phase, pose, base)| self.legs.take_steps(self.body, pose, base, &self.steps(phase, pose)));
     }
 }
 

@@ -77,7 +77,7 @@ fn messy_names_become_distinct_legal_ones_and_an_empty_take_is_skipped() {
     let mut names = cube.clip_names();
     names.sort_unstable();
     assert_eq!(names, ["abcdefghijklmnop", "idle", "idle_2", "walk", "walk_2"]);
-    assert!(cube.warnings("clips.other_takes").contains("T-Pose"));
+    assert!(cube.record["notes"].to_string().contains("T-Pose"));
 }
 
 #[test]

@@ -1,0 +1,171 @@
+//! A body without a ground rig: a trunk, a neck, a head and a tail, and for a biped two legs.
+
+use super::legs::{Leg, Legs};
+use super::{Body, Plan};
+use crate::anatomy::limbs::Limb;
+use crate::anatomy::surface::{Point, Surface};
+use crate::anatomy::upright::{self, Upright};
+use crate::anatomy::{LEG_NAMES, axis, regions};
+use crate::math::{Quat, Vec3, smoothstep};
+use crate::prepare::place::Animal;
+use crate::skeleton::JointId;
+use crate::skeleton::skin::Blending;
+use crate::species::Foot;
+use crate::units::Centimetres;
+
+/// As shares of the whole height: a bird whose legs show less than this waddles, and its hips are at least this high.
+const SHORTEST_STRUT: f32 = 0.13;
+const LOWEST_HIP: f32 = 0.2;
+/// As shares of the whole height: how high the feet reach, and how wide apart they are, where no legs show.
+const HIDDEN_LEG: (f32, f32) = (0.07, 0.08);
+/// In lengths of the free leg: the heights of the hip, the hock and the foot's joint, and how far the hock juts back.
+const HIP: f32 = 1.5;
+const HOCK: f32 = 0.8;
+const ANKLE: f32 = 0.16;
+const HOCK_BEHIND: f32 = 0.1;
+/// A sole's height, in lengths of the free leg.
+const SOLE: f32 = 0.08;
+/// From the middle of a bird to its rear end: where its tail starts to follow, and follows wholly.
+const BIRD_TAIL: (f32, f32) = (0.4, 0.8);
+/// In body radii: what lies this low stays on the ground while the chest breathes.
+const SEAT: f32 = 0.5;
+
+/// A leg's joints, and for each point of the surface how much it follows the leg.
+struct Shape {
+    joints: [Vec3; 3],
+    length: f32,
+    pulls: Vec<f32>,
+}
+
+fn found_leg(surface: &Surface, limb: &Limb, height: f32) -> Shape {
+    let (length, mut is_member) = (limb.length(), vec![false; surface.points.len()]);
+    limb.members.iter().for_each(|&point| is_member[point] = true);
+    let lowest = limb.band(surface, 0.0, 0.55).collect::<Vec<Point>>();
+    let from_shank = surface.distances(lowest, |point| is_member[point] || surface.points[point].z >= limb.top);
+    let pulls = from_shank.iter().map(|&distance| smoothstep(distance, 0.6 * length, 0.0)).collect();
+    let hip = limb.root(surface).xy().push(limb.bottom + (HIP * length).max(LOWEST_HIP * height));
+    let ankle =
+        limb.along(surface, 0.35).lerp(&limb.along(surface, 0.55), -0.7).xy().push(limb.bottom + ANKLE * length);
+    Shape { joints: [hip, limb.along(surface, HOCK) - Vec3::x() * HOCK_BEHIND * length, ankle], length, pulls }
+}
+
+/// The lowest part of one `side` of the body stands in for a leg.
+fn hidden_leg(surface: &Surface, centre: Vec3, side: f32, height: f32) -> Shape {
+    let (length, apart) = (HIDDEN_LEG.0 * height, HIDDEN_LEG.1 * height);
+    let pull = |point: &Vec3| {
+        smoothstep(point.z, 2.5 * length, 0.7 * length)
+            * smoothstep((point.y - centre.y) * side, -0.3 * apart, 0.3 * apart)
+    };
+    let at = |behind: f32, z: f32| Vec3::new(centre.x - behind * length, centre.y + side * apart, z);
+    Shape {
+        joints: [at(0.0, LOWEST_HIP * height), at(HOCK_BEHIND, 1.5 * length), at(0.0, length)],
+        length: 3.0 * length,
+        pulls: surface.points.iter().map(pull).collect(),
+    }
+}
+
+/// `limbs` are a biped's legs, if they show.
+pub fn build(animal: &Animal, plan: Plan, limbs: Option<[Limb; 2]>) -> Body {
+    let (surface, height) = (&animal.surface, animal.bounds.size().z);
+    let Upright { torso, outward, neck, head, nose } = upright::find(surface);
+    let shapes = (plan == Plan::Strutting).then(|| match &limbs {
+        Some(limbs) => limbs.each_ref().map(|limb| found_leg(surface, limb, height)),
+        None => [-1.0, 1.0].map(|side| hidden_leg(surface, torso.centre, side, height)),
+    });
+    let waddles = shapes.is_some() && limbs.is_none_or(|limbs| limbs[0].length() < SHORTEST_STRUT * height);
+    let (tail, tail_shares) = if shapes.is_some() {
+        let behind =
+            |share: f32| torso.centre.x + share * (animal.bounds.low.x - torso.centre.x).min(-2.0 * torso.radius);
+        let share = |point: &Vec3| [smoothstep(point.x, behind(BIRD_TAIL.0), behind(BIRD_TAIL.1)), 0.0, 0.0];
+        (
+            [Vec3::new(behind(BIRD_TAIL.0), torso.centre.y, torso.centre.z); 3],
+            surface.points.iter().map(share).collect(),
+        )
+    } else {
+        let tail =
+            axis::tail(surface, &vec![false; surface.points.len()], torso.centre - Vec3::x() * torso.radius, &torso);
+        (tail, regions::tail(surface, tail))
+    };
+    let neck_shares = regions::neck(surface, [neck, head, nose], outward, &torso);
+
+    let mut body = Body {
+        plan: if waddles { Plan::Waddling } else { plan },
+        nose: Some(nose),
+        back: Centimetres(height),
+        ..Body::default()
+    };
+    let mut add = |name: &str, parent: Option<JointId>, pivot: Vec3| {
+        body.pivots.0.push(pivot);
+        body.skeleton.push(name, parent)
+    };
+    // A biped tips over its hips.
+    let root = add(
+        "body",
+        None,
+        shapes.as_ref().map_or(torso.centre, |[left, right]| left.joints[0].lerp(&right.joints[0], 0.5)),
+    );
+    let spine = add("spine", Some(root), torso.centre);
+    let mut chain = |names: &[String], pivots: &[Vec3], mut last: JointId| {
+        let link = |(name, &pivot): (&String, &Vec3)| {
+            last = add(name, Some(last), pivot);
+            last
+        };
+        names.iter().zip(pivots).map(link).collect::<Vec<JointId>>()
+    };
+    let necks = chain(
+        &crate::anatomy::landmarks::NECK_NAMES.map(String::from),
+        &[0.0, 1.0, 2.0, 3.0].map(|third| neck.lerp(&head, third / 3.0)),
+        spine,
+    );
+    let tails = chain(&crate::anatomy::landmarks::TAIL_NAMES.map(String::from), &tail, root);
+    let legs = shapes.as_ref().map(|shapes| {
+        [0, 1].map(|side| {
+            chain(
+                &["", "_lower", "_foot"].map(|suffix| format!("{}{suffix}", LEG_NAMES[2 + side])),
+                &shapes[side].joints,
+                root,
+            )
+        })
+    });
+
+    body.skin.blending = Blending::DualQuaternion;
+    for (&point, position) in surface.web.of_vertex.iter().zip(&animal.positions) {
+        let (point, mut left, mut weights) = (point as usize, 1.0, Vec::new());
+        let mut hand_out = |joints: &[JointId], shares: &[f32]| {
+            weights.extend(
+                joints
+                    .iter()
+                    .enumerate()
+                    .map(|(link, &joint)| (joint, left * (shares[link] - shares.get(link + 1).unwrap_or(&0.0)))),
+            );
+            left *= 1.0 - shares[0];
+        };
+        for (shape, joints) in shapes.iter().flatten().zip(legs.iter().flatten()) {
+            let ([_, hock, ankle], pull) = (shape.joints, shape.pulls[point]);
+            let foot = pull * smoothstep(position.z, 2.2 * ankle.z, ankle.z);
+            hand_out(joints, &[pull, foot.max(pull * smoothstep(position.z, 1.25 * hock.z, 0.75 * hock.z)), foot]);
+        }
+        hand_out(&necks, &neck_shares[point]);
+        hand_out(&tails, &tail_shares[point]);
+        let chest = smoothstep(position.z, 0.0, 2.0 * SEAT * torso.radius)
+            * smoothstep((position - torso.centre).dot(&outward), -torso.radius, torso.radius);
+        hand_out(&[root, spine], &[1.0, chest]);
+        weights.retain(|weight| weight.1 > 1e-4);
+        let total: f32 = weights.iter().map(|weight| weight.1).sum();
+        body.skin.weights.push(weights.into_iter().map(|(joint, weight)| (joint, weight / total)));
+    }
+    if let Some((shapes, joints)) = shapes.zip(legs) {
+        let each = [0, 1].map(|side| Leg::new(2 + side, joints[side][0], joints[side][1], joints[side][2]));
+        let sole_height = Centimetres(SOLE * shapes[0].length);
+        match Legs::measure(&body, each, [Quat::identity(); 2], &animal.positions, &torso, Foot::Toe, sole_height) {
+            Ok(mut pair) => {
+                let ahead = (pair.each[0].stand.x + pair.each[1].stand.x) / 2.0;
+                pair.each.iter_mut().for_each(|leg| leg.stand.x = ahead);
+                (pair.back, pair.stoutness) = (height, if waddles { 1.0 } else { 0.0 });
+                (body.skin, body.pair) = (pair.with_rigid_soles(&body.skin), Some(pair));
+            }
+            Err(_) => body.plan = Plan::Sitting,
+        }
+    }
+    body
+}
