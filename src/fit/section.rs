@@ -23,6 +23,8 @@ const SHRUNK: f32 = 0.95;
 const MANY_PIECES: usize = 50;
 /// Below this share they are looked for in any mesh: cubes that touch are one piece.
 const MUCH_SHRUNK: f32 = 0.7;
+/// A surface has about two triangles a vertex. With more than this, inner walls have collapsed into a tangle.
+const TANGLED: usize = 3;
 /// Shares of the outside that may be missing before another way is tried, and before the user is warned.
 const HOLED: f32 = 0.03;
 const BADLY_HOLED: f32 = 0.15;
@@ -124,7 +126,8 @@ impl Draft {
         let left = area(&mesh.positions(inputs.animal), &mesh.triangles) / self.area;
         let is_suspect =
             left < MUCH_SHRUNK || left < SHRUNK && *self.has_many_pieces.get_or_init(|| count_pieces() >= MANY_PIECES);
-        if is_suspect { self.missing(mesh, inputs) } else { 0.0 }
+        let is_tangled = mesh.triangles.len() > TANGLED * mesh.vertices.len();
+        if is_suspect || is_tangled { self.missing(mesh, inputs) } else { 0.0 }
     }
 
     fn missing(&self, mesh: &Mesh, inputs: &Inputs) -> f32 {
