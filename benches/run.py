@@ -2,7 +2,7 @@
 """Times foxconv side by side with its peers and with itself, and prints the tables of docs/benchmarks.md.
 
 Usage: run.py FOXCONV SHARED [PART...]
-SHARED is the folder with the corpus and the yardsticks. It needs hyperfine, GNU time, Blender, numpy and Pillow.
+SHARED is the folder with the corpus and the yardsticks. It needs hyperfine, GNU time, Blender with numpy, and numpy and Pillow.
 """
 import json, shlex, shutil, statistics, subprocess, sys, tempfile, zipfile
 from pathlib import Path
@@ -61,7 +61,7 @@ def fox():
 
 def blender():
     for name in ("khronos_fox", "quaternius_wolf", "m2m_horse"):
-        peer = ["blender", "-b", "--factory-startup", "-P", SHARED / "tools/blender_bake.py", "--", ANIMALS[name], OUT]
+        peer = ["blender", "-b", "--factory-startup", "--python-exit-code", "1", "-P", SHARED / "tools/blender_bake.py", "--", ANIMALS[name], OUT]
         ours, theirs = seconds(convert(ANIMALS[name]), peer, rounds=15)
         row(f"{name}; Blender", ours, theirs, theirs / ours)
 

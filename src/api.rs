@@ -78,7 +78,8 @@ impl Conversion {
         self.files.iter().map(|file| (file.name.as_str(), file.bytes.as_slice()))
     }
 
-    /// Puts the payload in `folder`. Other files there are left alone, and a failure leaves an earlier payload whole.
+    /// Puts the payload in `folder`. A file in the way that foxconv did not write is moved into `_replaced`, and
+    /// others are left alone. It refuses to overwrite an input, and a failure leaves an earlier payload whole.
     pub fn write(&self, folder: impl AsRef<Path>) -> Result<()> {
         self.inputs.protect_from_payload(folder.as_ref(), &self.name, &self.files)?;
         crate::output::write(folder.as_ref(), &self.name, &self.files)

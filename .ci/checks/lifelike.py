@@ -6,7 +6,7 @@ import sys
 
 from common import FOXCONV, SCRATCH, SHARED
 
-FEWEST: dict[str, int] = {"motion": 27}
+FEWEST: dict[str, int] = {"motion": 27, "ready": 36}
 
 
 def holds(stage: str, fewest: int) -> bool:

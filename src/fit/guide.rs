@@ -45,7 +45,9 @@ pub fn guide(inputs: &Inputs) -> Guide {
         offsets.iter_mut().zip(&animal.positions).for_each(|(posed, rest)| *posed -= rest);
         centred(offsets)
     };
-    let soles = body.each_leg().iter().flat_map(|leg| leg.marks.iter().copied());
+    let soles = body.each_leg().iter().flat_map(|leg| {
+        if inputs.is_frugal { spread_out(&animal.positions, &leg.marks, 3) } else { leg.marks.clone() }
+    });
     let (poses, outlines) = rayon::join(|| chosen.par_iter().map(offsets).collect(), || precious_outlines(inputs));
     Guide { poses, kept: soles.chain(outlines).collect() }
 }

@@ -39,6 +39,8 @@ const DEFAULT_VERTICES: usize = 4000;
 const TOLERANCE: f32 = 0.005;
 /// In default tolerances.
 const NOTICEABLE: f32 = 3.0;
+/// Vertices and MiB.
+const FRUGAL: (usize, f32) = (200, 0.8);
 const SAMPLE_BYTES: usize = 24;
 /// A vertex's rest pose and UV, and its part of the indices, generously.
 const VERTEX_BYTES: usize = 32 + 72;
@@ -57,6 +59,8 @@ pub struct Inputs<'a> {
     tolerance: f32,
     /// A few vertices from all over, on which frame counts are tried.
     probes: Deformer,
+    /// Whether the budget is too small to spend on the roll of the paws.
+    is_frugal: bool,
     guide: OnceLock<reduce::Guide>,
 }
 
@@ -90,6 +94,8 @@ impl<'a> Inputs<'a> {
             game_tolerance,
             tolerance: sizing.before(game_tolerance).0,
             probes,
+            is_frugal: pipeline.fit.vertices.is_some_and(|vertices| vertices < FRUGAL.0)
+                || pipeline.fit.megabytes < FRUGAL.1,
             guide: OnceLock::new(),
         }
     }

@@ -153,7 +153,7 @@ impl Draft {
         } else {
             let side = side.unwrap_or(limits::TEXTURE_SIDE) as usize;
             let mesh = (*rebake != Some(false)).then(|| self.unwrapped(budget, side, inputs)).flatten().ok_or_else(|| {
-                let remedy = "raise `fit.vertices` or `texture.size`, allow `texture.rebake`, or drop parts with `parts.drop`";
+                let remedy = "raise `fit.vertices`, `fit.megabytes` or `texture.size`, allow `texture.rebake`, or drop parts with `parts.drop`";
                 Error::new(format!("the section `{name}` cannot be brought down to {budget} vertices"), remedy).at_key("fit.vertices")
             })?;
             let why = self.must_rebake.unwrap_or("as its seams or loose pieces took too many vertices");

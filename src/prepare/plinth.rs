@@ -1,8 +1,8 @@
-//! Finds what a model stands on: a ground plane or a plinth.
+//! Finds what a model stands on: a ground plane, a plinth, a sheet or a perch.
 
-use crate::figure::Pieces;
-use crate::lists::{largest, least};
-use crate::math::{Bounds, Triangle, Vec3, area_vector, corners, perpendicular};
+use crate::figure::{Pieces, places};
+use crate::lists::{Sets, largest, least, quantile};
+use crate::math::{Bounds, Triangle, Vec3, area_vector, corners, mean, perpendicular};
 
 /// Gives a point's height along `up` as its Z.
 fn upright(up: Vec3) -> impl Fn(&Vec3) -> Vec3 + Copy {
@@ -64,4 +64,84 @@ pub fn fused(positions: &[Vec3], triangles: &[Triangle], up: Vec3) -> Vec<bool> 
     let underside = || above.map(|&triangle| (-area_vector(corners(&points, triangle)).z / 2.0).max(0.0)).sum::<f32>();
     let is_base = overhead > 0.0 && tops[level] + tops[level + 1] > 0.8 * overhead && underside() > 0.6 * overhead;
     triangles.iter().map(|&triangle| is_base && top(triangle) <= ceiling).collect()
+}
+
+/// For each triangle, whether it is part of a perch that a bird is one piece with: a single stump under thin legs.
+pub fn perch(positions: &[Vec3], triangles: &[Triangle], up: Vec3) -> Vec<bool> {
+    const LEVELS: usize = 60;
+    /// In levels: the lowest and the highest perch, and the shortest legs.
+    const HEIGHTS: std::ops::Range<usize> = 6..27;
+    const LEGS: usize = 3;
+    /// Of the whole diagonal, and of the surface that the stump has at each level.
+    const WIDEST_FOOT: f32 = 0.35;
+    const THIN: f32 = 0.62;
+    let points: Vec<Vec3> = positions.iter().map(upright(up)).collect();
+    let bounds = Bounds::of(points.iter().copied());
+    let level = |z: f32| ((z - bounds.low.z) / bounds.size().z * LEVELS as f32) as usize;
+    let foot = Bounds::of(points.iter().copied().filter(|point| level(point.z) < HEIGHTS.start));
+    if foot.diagonal() > WIDEST_FOOT * bounds.diagonal() {
+        return vec![false; triangles.len()];
+    }
+    let (place, firsts) = places(positions);
+    let top = |triangle: Triangle| level(largest(corners(&points, triangle).map(|point| point.z)));
+    let lowest = place[least(0..points.len(), |&vertex| points[vertex].z).unwrap_or(0)];
+    // What is joined to the lowest point from below, level by level. A tail that hangs beside the perch is not.
+    let (mut joined, mut areas, mut stump) = (Sets::new(firsts.len()), Vec::new(), vec![usize::MAX; triangles.len()]);
+    let tops: Vec<usize> = triangles.iter().map(|&triangle| top(triangle)).collect();
+    for level in 0..HEIGHTS.end + LEGS {
+        for [a, b, c] in (0..triangles.len()).filter(|&t| tops[t] == level).map(|t| corners(&place, triangles[t])) {
+            joined.join(a, b);
+            joined.join(a, c);
+        }
+        let (root, mut area) = (joined.root(lowest), 0.0);
+        for t in (0..triangles.len()).filter(|&t| tops[t] <= level) {
+            if stump[t] == usize::MAX && joined.root(place[triangles[t][0] as usize]) == root {
+                (stump[t], area) = (level, area + area_vector(corners(&points, triangles[t])).norm());
+            }
+        }
+        areas.push(area);
+    }
+    // A coarse leg has levels with no surface at all, and another foot is not joined to the first.
+    let is_perch = |&height: &usize| {
+        let usual = quantile(areas[..height].iter().copied(), 0.4);
+        let is_whole = (0..triangles.len()).all(|t| tops[t] >= HEIGHTS.start / 2 || stump[t] < height);
+        areas[..height].iter().all(|&area| area > THIN * usual)
+            && areas[height..height + LEGS].iter().all(|&area| area > 0.0 && area < THIN * usual)
+            && is_whole
+    };
+    let height = HEIGHTS.into_iter().find(is_perch).unwrap_or(0);
+    stump.iter().map(|&level| level < height).collect()
+}
+
+/// For each triangle, whether it is part of a rumpled sheet that a scanned animal lies on: a wide, low skirt that
+/// reaches every side.
+pub fn sheet(positions: &[Vec3], triangles: &[Triangle], up: Vec3) -> Vec<bool> {
+    const CELLS: usize = 48;
+    /// Of the whole height, of the grid, and of what the grid holds.
+    const LOW: f32 = 0.27;
+    const COVERS: f32 = 0.5;
+    const SKIRT: f32 = 0.45;
+    /// A body has as much surface facing down as up, where a sheet has one side.
+    const UNDERSIDE: f32 = 0.2;
+    let points: Vec<Vec3> = positions.iter().map(upright(up)).collect();
+    let (bounds, mut tops) = (Bounds::of(points.iter().copied()), vec![f32::NAN; CELLS * CELLS]);
+    let place = |triangle: Triangle| (mean(corners(&points, triangle)) - bounds.low).component_div(&bounds.size());
+    let cell = |place: Vec3| {
+        place.xy().iter().fold(0, |cell, share| cell * CELLS + ((share * CELLS as f32) as usize).min(CELLS - 1))
+    };
+    let places: Vec<Vec3> = triangles.iter().map(|&triangle| place(triangle)).collect();
+    places.iter().for_each(|&place| tops[cell(place)] = place.z.max(tops[cell(place)]));
+    let count = |holds: fn(&&f32) -> bool| tops.iter().filter(holds).count() as f32;
+    let (held, low) = (count(|top| !top.is_nan()), count(|&&top| top < LOW));
+    let mut marked: Vec<bool> = places.iter().map(|&place| tops[cell(place)] < LOW).collect();
+    let rises = || {
+        triangles.iter().zip(&marked).filter(|(_, marked)| **marked).map(|(&t, _)| area_vector(corners(&points, t)).z)
+    };
+    let is_one_sided = || {
+        rises().map(|rise| (-rise).max(0.0)).sum::<f32>() < UNDERSIDE * rises().map(|rise| rise.max(0.0)).sum::<f32>()
+    };
+    if held < COVERS * tops.len() as f32 || low < SKIRT * held || !is_one_sided() {
+        marked.fill(false);
+    }
+    marked
 }

@@ -216,7 +216,16 @@ impl Stripper<'_> {
     fn ground(&self, positions: &[Vec3], pieces: &Pieces) -> Vec<bool> {
         let (up, triangles) = (self.up(), &self.figure.triangles);
         let loose = plinth::loose(positions, triangles, pieces, up);
-        if loose.contains(&true) { self.mark_pieces(pieces, &loose) } else { plinth::fused(positions, triangles, up) }
+        if loose.contains(&true) {
+            return self.mark_pieces(pieces, &loose);
+        }
+        // Only a statue is one piece with a sheet or a perch.
+        let tests = &[plinth::fused, plinth::perch, plinth::sheet][..if self.model.takes.is_empty() { 3 } else { 1 }];
+        tests
+            .iter()
+            .map(|test| test(positions, triangles, up))
+            .find(|marked| marked.contains(&true))
+            .unwrap_or(vec![false; triangles.len()])
     }
 
     fn hidden(&self, pieces: &Pieces, seen: &[Seen]) -> Vec<bool> {

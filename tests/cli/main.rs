@@ -2,6 +2,7 @@
 
 mod bad_inputs;
 mod batch;
+mod bodies;
 mod examples;
 mod faults;
 mod fox;

@@ -167,7 +167,7 @@ fn a_print_steps_off_the_plinth_that_it_is_one_piece_with() {
 }
 
 #[test]
-fn a_sitting_animal_is_given_no_legs() {
+fn a_sitting_animal_is_given_no_legs_but_comes_alive() {
     // Squashed until the rump is all but on the ground.
     let sunk = |point: Vec3| vec3(point.x, point.y / (0.65 + 1.9 * point.z).clamp(0.2, 1.0), point.z);
     let outside = dog_distance();
@@ -175,6 +175,11 @@ fn a_sitting_animal_is_given_no_legs() {
     let dog = Desk::with("dog.glb", Gltf::of(&mesh).glb()).following("dog.glb", "snow.coats = 0");
     assert!(dog.warnings("ground.enabled").contains("sitting"), "{}", dog.record["warnings"]);
     assert_eq!(dog.clip_names(), ["idle"]);
+    let (first, lowest) = (&dog.clips[0].frames[0], dog.vertex_at([0.075, 0.0, 0.2]));
+    let farthest = |vertex: usize| {
+        dog.clips[0].frames.iter().map(|frame| (frame[vertex] - first[vertex]).norm()).fold(0.0, f32::max)
+    };
+    assert!(farthest(dog.vertex_at(NOSE)) > 3.0 && farthest(lowest) < 0.2, "it must look about, and stay put");
 }
 
 #[test]

@@ -1,0 +1,118 @@
+//! Animals that do not walk on four legs.
+
+use serde_json::Value;
+
+use crate::support::animals::dog;
+use crate::support::{Desk, Gltf, Mesh, Payload, Vec3, vec3};
+use crate::walking::number;
+
+/// From one ball to another, each with its radius.
+type Limb = (Vec3, f32, Vec3, f32);
+
+/// Mirrored in X, and cut off at the ground.
+fn statue(limbs: &[Limb], cell: f32) -> Gltf {
+    let outside = |point: Vec3| {
+        let point = vec3(point.x.abs(), point.y, point.z);
+        let distance = |&(from, near, to, far): &Limb| {
+            let along = ((point - from).dot(&(to - from)) / (to - from).norm_squared()).clamp(0.0, 1.0);
+            (point - from.lerp(&to, along)).norm() - (near + (far - near) * along)
+        };
+        limbs.iter().map(distance).fold(f32::INFINITY, f32::min).max(-point.y)
+    };
+    Gltf::of(&Mesh::implicit(vec3(0.12, 0.65, 0.3), cell, outside))
+}
+
+/// Standing at a `height`.
+fn bird(height: f32) -> Vec<Limb> {
+    let at = |x: f32, y: f32, z: f32| vec3(x, y + height, z);
+    vec![
+        (at(0.0, 0.22, -0.07), 0.06, at(0.0, 0.24, 0.03), 0.085),
+        (at(0.0, 0.28, 0.07), 0.035, at(0.0, 0.37, 0.11), 0.028),
+        (at(0.0, 0.39, 0.115), 0.04, at(0.0, 0.385, 0.18), 0.01),
+        (at(0.0, 0.23, -0.1), 0.03, at(0.0, 0.24, -0.22), 0.012),
+        (at(0.035, 0.18, 0.0), 0.014, at(0.035, 0.005, 0.0), 0.011),
+        (at(0.035, 0.005, -0.01), 0.011, at(0.035, 0.005, 0.04), 0.011),
+    ]
+}
+
+fn convert(file: &str, gltf: &Gltf) -> Payload {
+    Desk::with(file, gltf.glb()).following(file, "snow.coats = 0\norient = { forward = '+z', scale = 100 }")
+}
+
+/// Whatever touches the ground in `walk` moves back by one stride a cycle, and leaves it in between.
+#[track_caller]
+fn assert_steps(payload: &Payload) {
+    assert_eq!((payload.clip_names(), payload.json("-ground.json")), (vec!["idle", "walk", "feed"], Value::Null));
+    let frames = &payload.clip("walk").frames;
+    let step = number(&payload.record["clips"]["walk"]["stride"]) / frames.len() as f32;
+    let moves = frames.windows(2).flat_map(|pair| pair[0].iter().zip(&pair[1]));
+    let mut skates = Vec::from_iter(
+        moves.filter(|(from, to)| from.z.max(to.z) < 0.1).map(|(from, to)| ((to.x - from.x) / step + 1.0).abs()),
+    );
+    skates.sort_by(f32::total_cmp);
+    assert!(skates[skates.len() / 2] < 0.1, "{}", skates[skates.len() / 2]);
+    let sole = (0..payload.positions.len())
+        .min_by(|&a, &b| payload.positions[a].z.total_cmp(&payload.positions[b].z))
+        .unwrap();
+    assert!(frames.iter().any(|frame| frame[sole].z > 1.0));
+}
+
+#[test]
+fn a_bird_struts_and_pecks_whether_or_not_it_is_named() {
+    for file in ["hen.glb", "a.glb"] {
+        let bird = convert(file, &statue(&bird(0.0), 0.008));
+        assert_steps(&bird);
+        let beak = bird.vertex_at([0.0, 0.385, 0.19]);
+        assert!(
+            bird.clip("feed").frames.iter().any(|frame| frame[beak].z < 4.0)
+                && bird.warnings("ground.enabled").is_empty()
+        );
+    }
+}
+
+#[test]
+fn a_bird_without_legs_waddles_and_a_hare_without_legs_hops() {
+    let lump = [
+        (vec3(0.0, 0.06, -0.06), 0.1, vec3(0.0, 0.07, 0.05), 0.085),
+        (vec3(0.0, 0.19, 0.11), 0.055, vec3(0.0, 0.18, 0.17), 0.03),
+    ];
+    let [penguin, hare] = ["penguin.glb", "hare.glb"].map(|file| convert(file, &statue(&lump, 0.015)));
+    [&penguin, &hare].into_iter().for_each(assert_steps);
+    let is_airborne =
+        |payload: &Payload| payload.clip("walk").frames.iter().any(|frame| frame.iter().all(|point| point.z > 1.0));
+    assert_eq!([&penguin, &hare].map(is_airborne), [false, true]);
+}
+
+#[test]
+fn a_hopper_on_four_legs_moves_its_hind_paws_together() {
+    let ground = convert("rabbit.glb", &dog()).json("-ground.json");
+    assert!(
+        ["walk", "trot", "gallop"]
+            .iter()
+            .all(|gait| ground["clips"][gait]["offsets"][2] == ground["clips"][gait]["offsets"][3])
+    );
+}
+
+#[test]
+fn a_bird_steps_off_its_perch() {
+    let mut limbs = bird(0.14);
+    limbs.push((vec3(0.0, 0.0, 0.01), 0.06, vec3(0.0, 0.095, 0.01), 0.06));
+    let owl = convert("owl.glb", &statue(&limbs, 0.008));
+    assert!(owl.warnings("parts.keep").contains("ground or plinth") && owl.bounds().1.z < 45.0, "{:?}", owl.bounds());
+}
+
+#[test]
+fn a_sleeper_loses_the_rumpled_sheet_that_it_was_scanned_on() {
+    let (mut scan, side) = (Mesh::default(), 81);
+    for (row, column) in (0..side).flat_map(|row| (0..side).map(move |column| (row, column))) {
+        let [x, z] = [row, column].map(|step| step as f32 / 100.0 - 0.4);
+        let mound = 0.15 * (1.0 - x * x / 0.02 - z * z / 0.06).max(0.0).sqrt();
+        scan.positions.push(vec3(x, mound.max(0.015 + 0.015 * libm::sinf(60.0 * x + 45.0 * z)), z));
+        let here = row * side + column;
+        if row > 0 && column > 0 {
+            scan.triangles.extend([[here, here - 1, here - side], [here - 1, here - side - 1, here - side]]);
+        }
+    }
+    let cat = convert("cat.glb", &Gltf::of(&scan));
+    assert!(cat.warnings("parts.keep").contains("ground or plinth") && cat.bounds().1.y < 18.0, "{:?}", cat.bounds());
+}
