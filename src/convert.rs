@@ -200,7 +200,7 @@ fn finish(
 
     let faults = check::faults(&payload);
     if !faults.is_empty() {
-        let remedy = "change the pipeline's values for what is named; if there is no pipeline, please report this";
+        let remedy = "run `foxconv init` on the download, and correct the values for what is named";
         return Err(
             Error::new("the result breaks the game's rules, so it was not written", remedy).with_details(faults)
         );

@@ -59,6 +59,7 @@ pub fn bake(name: &str, inputs: &Inputs, fitted: &Fitted, pipeline: &Pipeline) -
         hidden: (fitted.sections.len()..skan.sections.len()).map(OneBased::from_index).collect(),
         source_to_payload: (inputs.sizing.affine() * inputs.animal.source_to_payload).row_major().map(|v| v + 0.0),
         vertices: skan.sections.iter().map(|section| section.rest.len()).sum(),
+        height_cm: Some(round_to(in_game(inputs.body.back.0).0, 2)),
         tolerance_cm: inputs.game_tolerance.0,
         ..Record::default()
     };
@@ -73,6 +74,7 @@ pub fn bake(name: &str, inputs: &Inputs, fitted: &Fitted, pipeline: &Pipeline) -
                 (cut.takes.clone(), Some(cut.from), Some(cut.to), clip.planted);
         }
         entry.stride = clip.gait.map(|gait| round_to(in_game(gait.stride).0, 3));
+        entry.pipeline_stride = clip.gait.map(|gait| round_to(gait.stride, 2));
         if let Some(ground) = &ground {
             let (leg, is_scripted) = (
                 in_game(inputs.body.leg_height()),

@@ -205,7 +205,13 @@ impl Artist {
         let lines = (0..self.bones.len()).map(|tip| self.lineage(tip).take_while(is_tail).collect::<Vec<_>>());
         let line = least(lines, |line| -(line.len() as f32))
             .filter(|line| line.last().is_some_and(|&root| (self.bones[root].origin.y - hips.y).abs() < 0.3 * width))?;
-        Some([0, 1, 2].map(|third| self.bones[line[line.len() - 1 - third * line.len() / 3]].origin))
+        Some(match line[..] {
+            // The middle of a bone's skin is halfway along it.
+            [only] => {
+                [0.0, 2.0, 4.0].map(|sixths| self.bones[only].origin.lerp(&self.bones[only].centre, sixths / 3.0))
+            }
+            _ => [0, 1, 2].map(|third| self.bones[line[line.len() - 1 - third * line.len() / 3]].origin),
+        })
     }
 }
 
@@ -216,9 +222,9 @@ fn snap_leg(found: &LegLandmarks, mut origins: Vec<Vec3>, leg: usize) -> LegLand
     origins.sort_by(|a, b| b.z.total_cmp(&a.z));
     // The cheapest pairing that ends on each of the artist's joints, or on none yet. Leaving one of ours out costs 1.
     let mut best: Vec<(f32, Option<Vec3>, LegLandmarks)> = vec![(0.0, None, *found)];
-    for link in usize::from(!is_front(leg))..LEG_SLACK.len() {
+    for (link, slack) in LEG_SLACK.iter().enumerate().skip(usize::from(!is_front(leg))) {
         let paired = |&origin: &Vec3| {
-            let miss = (origin - found.chain()[link]).norm() / (LEG_SLACK[link] * height);
+            let miss = (origin - found.chain()[link]).norm() / (slack * height);
             let above = best.iter().filter(|(_, last, _)| {
                 last.is_none_or(|last| last.z > origin.z && (last - origin).norm() > SHORTEST_SEGMENT * height)
             });

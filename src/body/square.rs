@@ -8,7 +8,7 @@ use crate::anatomy::surface::Surface;
 use crate::anatomy::{bend_sign, is_front, partner};
 use crate::figure::pick;
 use crate::lists::least;
-use crate::math::{Quat, Rigid, Vec3, pitch, pitch_between};
+use crate::math::{Bounds, Quat, Rigid, Vec3, pitch, pitch_between};
 use crate::skeleton::{PerJoint, carry};
 
 /// In leg heights: a paw this far off the ground, or this far from beside its partner, is in mid-stride.
@@ -21,6 +21,9 @@ const NEAREST_MIDLINE: f32 = 0.02;
 pub const NEAREST_MIDDLE: f32 = 0.05;
 /// In radians: a paw that tips this much more than its partner has left the ground but for its toe.
 const PEELED: f32 = 0.45;
+/// Its print, which is what lies within this many leg heights of the ground, is then under this share of its partner's.
+const TOUCHING: f32 = 0.02;
+const PEELED_PRINT: f32 = 0.85;
 /// In radians: a standing wrist is bent no more.
 const STANDING_WRIST: f32 = 0.15;
 
@@ -37,7 +40,11 @@ pub fn flattening(surface: &Surface, limbs: &[Limb], joints: &Landmarks, leg: us
     };
     let [own, other] = [leg, partner(leg)].map(|leg| joints.legs[leg]);
     let turn = pitch_between(toe(leg) - own.foot, toe(partner(leg)) - other.foot);
-    let is_peeling = turn < -PEELED;
+    let footprint = |leg: usize| {
+        let points = limbs[leg].members.iter().map(|&point| surface.points[point]);
+        Bounds::of(points.filter(|point| point.z < limbs[leg].bottom + TOUCHING * other.height())).size().x
+    };
+    let is_peeling = turn < -PEELED && footprint(leg) < PEELED_PRINT * footprint(partner(leg));
     if own.paw.z - other.paw.z < LIFTED * other.height() && !is_peeling {
         return Rigid::translation(0.0, 0.0, -own.paw.z);
     }

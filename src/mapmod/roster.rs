@@ -106,9 +106,7 @@ impl Animal {
             name: clip.name.clone(),
             seconds: clip.seconds,
             looping: clip.looping,
-            stride: recorded(&clip.name)
-                .and_then(|clip| clip.stride)
-                .or_else(|| Some(ground?.clips.get(&clip.name)?.gait?.stride)),
+            stride: payload.stride(&clip.name),
             adapt: recorded(&clip.name).and_then(|clip| clip.adapt).filter(|&n| n == 0),
         };
         let clips: Vec<Clip> = payload.skan.clips().iter().map(clip).collect();

@@ -20,6 +20,9 @@ pub struct Record {
     pub name: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub species: Option<String>,
+    /// The height as `orient.height` measures it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub height_cm: Option<f32>,
     /// The SHA-256 of each file that was read, by its name within the input.
     pub inputs: BTreeMap<String, String>,
     /// A digest of everything else that decides the output: the pipeline, the options and the members on offer.
@@ -85,6 +88,9 @@ pub struct ClipRecord {
     /// For a gait: the true distance of a cycle in centimetres, which the ground rig may be unable to hold.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub stride: Option<f32>,
+    /// The same stride as a pipeline spells it, which is before `orient.height`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pipeline_stride: Option<f32>,
     pub frames: usize,
     /// The farthest that playback strays from the true motion.
     pub error_cm: f32,

@@ -62,10 +62,6 @@ pub fn render(given: &Pipeline, settled: &Pipeline) -> String {
             }
             let _ = writeln!(text, "{header}");
             write_keys(&mut text, key, block, given);
-            // It has no guess to show, yet it is what the warning about the size asks for.
-            if key == "orient" && block.get("height").is_none() {
-                text.push_str("## To settle the size, add `height = ` and the centimetres at the shoulders.\n");
-            }
         }
     }
     text

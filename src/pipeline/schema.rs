@@ -19,6 +19,9 @@ pub static SCHEMA: LazyLock<Json> = LazyLock::new(|| {
         if let Some(first) = schema.get("type").and_then(|types| types.get(0)).cloned() {
             schema.insert("type".into(), first);
         }
+        if let Some(Json::Array(choices)) = schema.get_mut("enum") {
+            choices.retain(|choice| !choice.is_null());
+        }
         if let Some(Json::Array(choices)) = schema.get_mut("anyOf") {
             choices.retain(|choice| choice["type"] != "null");
             if let [Json::Object(only)] = &choices.clone()[..] {

@@ -47,15 +47,13 @@ pub enum Plan {
     Other,
 }
 
-/// What it stands on.
+/// What it stands on: hooves; its toes, as dogs, cats and birds do; or its soles, as bears, rodents and elephants do.
+/// Animals without feet count as flat.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Foot {
-    /// Hooves.
     Hoof,
-    /// Its toes, as dogs, cats and birds do.
     Toe,
-    /// Its soles, as bears, rodents and elephants do. Animals without feet count as this.
     Flat,
 }
 

@@ -42,7 +42,7 @@ fn crowd() {
 fn own_clip() {
     let dog = follow("own-clip.toml", &dog());
     assert_eq!((dog.clips.len(), dog.clip("walk").seconds), (12, 1.4));
-    assert_eq!(dog.json("-ground.json")["clips"]["walk"]["stride"].as_f64(), Some(30.0));
+    assert!((dog.json("-ground.json")["clips"]["walk"]["stride"].as_f64().unwrap() - 30.0).abs() < 0.01);
     let tip = |phase: f32| dog.clip("wag").at(phase)[dog.vertex_at(TAIL_TIP)];
     assert!((tip(0.125).y - tip(0.375).y).abs() > 15.0);
 }

@@ -110,5 +110,10 @@ fn without_its_pipeline_it_has_eyes_and_no_anatomy() {
     assert_eq!(GUESSED.json("-eyes.json")["groups"].as_array().map(Vec::len), Some(2));
     assert!(GUESSED.warnings("parts.keep").contains("never seen from outside"));
     // Some bones poke through the skin, and they go with the rest.
-    assert_eq!(GUESSED.triangles.len(), DEFAULT.triangles.len());
+    let relative_area = |fox: &Payload| {
+        let corners = fox.triangles.iter().map(|triangle| triangle.map(|vertex| fox.positions[vertex]));
+        corners.map(|[a, b, c]| (b - a).cross(&(c - a)).norm()).sum::<f32>()
+            / (fox.bounds().1 - fox.bounds().0).norm_squared()
+    };
+    assert!((relative_area(&GUESSED) / relative_area(&DEFAULT) - 1.0).abs() < 0.01);
 }

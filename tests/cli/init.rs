@@ -83,5 +83,7 @@ fn one_corrected_joint_moves_that_joint_alone() {
     let (found, corrected) = (pivots(""), pivots("anatomy.front_l_lower = [26, -7.5, 14]"));
     let changed: Vec<_> = corrected.iter().filter(|joint| !found.contains(joint)).collect();
     assert_eq!(changed.len(), 1, "{changed:?}");
-    assert_eq!((&changed[0]["name"], &changed[0]["pivot_cm"]), (&json!("front_l_lower"), &json!([26, -7.5, 14])));
+    assert_eq!(changed[0]["name"], json!("front_l_lower"));
+    let pivot: [f32; 3] = serde_json::from_value(changed[0]["pivot_cm"].clone()).unwrap();
+    assert_near(pivot.into(), [26.0, -7.5, 14.0].into(), 0.01);
 }

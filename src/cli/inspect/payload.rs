@@ -15,6 +15,7 @@ fn summary(payload: &Payload) -> String {
     let facts = [
         ("name", Some(payload.name.clone())),
         ("size", Some(format!("{:.1} cm long, {:.1} cm wide, {:.1} cm high", size.x, size.y, size.z))),
+        ("in a pipeline", payload.height_key()),
         ("ground rig", payload.ground.as_ref().map(|rig| format!("legs of {:.1} cm", rig.leg_height_cm))),
         ("aim groups", payload.aim.as_ref().map(|rig| rig.groups.len().to_string())),
         ("snow coats", (!payload.coats.is_empty()).then(|| payload.coats.len().to_string())),
@@ -38,19 +39,19 @@ fn sections(payload: &Payload) -> String {
 fn clips(payload: &Payload) -> String {
     let row = |clip: &Clip| {
         let record = payload.record.as_ref().and_then(|record| record.clips.get(&clip.name));
-        let gait = payload.ground.as_ref().and_then(|rig| rig.clips.get(&clip.name)?.gait);
         let takes: Vec<String> = record.iter().flat_map(|record| &record.takes).map(usize::to_string).collect();
         [
             clip.name.clone(),
             format!("{:.3}", clip.seconds),
             clip.frames.len().to_string(),
             if clip.looping { "loop" } else { "once" }.into(),
-            gait.map_or(String::new(), |gait| format!("{:.1}", gait.stride)),
+            payload.stride(&clip.name).map_or(String::new(), |stride| format!("{stride:.1}")),
             record.map_or(String::new(), |record| format!("{:.2}", record.error_cm)),
             takes.join(", "),
+            payload.stride_key(&clip.name).unwrap_or_default(),
         ]
     };
-    let headings = ["clip", ">seconds", ">frames", "plays", ">stride cm", ">error cm", "takes"];
+    let headings = ["clip", ">seconds", ">frames", "plays", ">stride cm", ">error cm", "takes", "in a pipeline"];
     table("Clips", headings, payload.skan.clips().iter().map(row))
 }
 

@@ -65,7 +65,9 @@ async function loadAnimal(data) {
   ]);
   const clips = sections[0].clips.map((clip, index) => {
     const timing = data.ground?.clips[clip.name];
-    return { ...clip, index, gait: timing?.stride ? timing : null };
+    // The rig's stride stops at the game's limit, and the record's is the true one.
+    const stride = data.record?.clips?.[clip.name]?.stride ?? timing?.stride;
+    return { ...clip, index, stride, gait: timing?.stride ? { ...timing, stride } : null };
   });
   const standing = clips.find((clip) => clip.name === "idle") ?? clips[0];
   const visible = sections.filter((section) => section.image);

@@ -37,12 +37,10 @@ function clipRow(animal, clip) {
 function clipFacts(animal, clip) {
   const record = recordOf(animal, clip);
   const facts = [`${clip.frames} frames${record ? (record.takes ? ", from the source" : ", made by foxconv") : ""}.`];
-  if (clip.gait) {
-    const { stride } = clip.gait;
-    facts.push(`Stride ${figure(stride)} cm, at ${figure(stride / clip.seconds / 100, 2)} m/s.`);
-  }
+  if (clip.stride) facts.push(`Stride ${figure(clip.stride)} cm, at ${figure(clip.stride / clip.seconds / 100, 2)} m/s.`);
+  if (record?.pipeline_stride) facts.push(`In a pipeline that is stride = ${record.pipeline_stride}.`);
   if (record?.slide !== undefined) facts.push(`A planted paw slides ${figure(100 * record.slide)}% of a stride.`);
-  if (record?.adapt === 0) facts.push("It leaves the standing pose, so scripts pass adapt = 0.");
+  if (record?.adapt === 0) facts.push("Fitting it to the ground would spoil it, so scripts pass adapt = 0.");
   return facts.join(" ");
 }
 
@@ -58,7 +56,8 @@ function fillPanel(animal) {
   const item = (...children) => element("li", {}, ...children);
   document.title = `${name} · foxconv preview`;
   byId("name").textContent = name;
-  byId("size").textContent = `${figure(length)} cm long, ${figure(height)} cm tall, on 10 cm squares`;
+  const heightKey = record?.height_cm ? ` (height = ${record.height_cm})` : "";
+  byId("size").textContent = `${figure(length)} cm long, ${figure(height)} cm tall${heightKey}, on 10 cm squares`;
   fillSection("clips", animal.clips.map((clip) => clipRow(animal, clip)));
   fillSection("budgets", animal.budgets.map(budgetRow));
   fillSection("warnings", [

@@ -53,7 +53,7 @@ class Player {
   /** A gait covers one stride a cycle, whether it is played or scrubbed. */
   seek(phase) {
     if (!this.clip.looping) phase = clamp(phase, 0, 1);
-    this.travel += (this.clip.gait?.stride ?? 0) * (phase - this.phase);
+    this.travel += (this.clip.stride ?? 0) * (phase - this.phase);
     this.phase = phase < 0 || phase > 1 ? phase - Math.floor(phase) : phase;
   }
 

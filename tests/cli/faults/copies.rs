@@ -93,7 +93,7 @@ fn one_of_several_animals_is_taken_and_another_can_be() {
         (family.node(node)["translation"], family.node(node)["scale"]) = (json!([x, 0, 0]), vec![scale; 3].into());
     }
     let first = guess(&family);
-    assert_eq!(first.triangles.len(), DOG.triangles.len());
+    assert_eq!(first.triangles.len(), guess(&dog()).triangles.len());
     assert!(first.warnings("parts.animal").contains("3 separate animals; took number 1"));
     assert!(first.warnings("parts.animal").contains("2 is `Cub`"));
 

@@ -38,8 +38,8 @@ fn odd_names_mac_litter_and_another_folder_change_nothing() {
     let clean = convert("", "fur.png", "fur.png", &[]);
     // macOS stores the letter and its dots apart.
     assert_same(&convert("狐 (1)/räv/", "päls.png", "pa\u{308}ls.png", &[]), &clean, "not ASCII");
-    let litter = ["__MACOSX/fox/._scene.gltf", "__MACOSX/fox/._fur.png", "fox/.DS_Store"];
-    assert_same(&convert("fox/", "fur.png", "fur.png", &litter), &clean, "from a Mac");
+    let litter = ["__MACOSX/toy/._scene.gltf", "__MACOSX/toy/._fur.png", "toy/.DS_Store"];
+    assert_same(&convert("toy/", "fur.png", "fur.png", &litter), &clean, "from a Mac");
 }
 
 #[test]
