@@ -106,9 +106,9 @@ fn stages<T>(
     let figure = Figure::assemble(&mut model);
     let (model, whole) = (&model, figure.triangles.len());
     // Declared sections are taken as they are, vertex for vertex.
-    let (figure, parts) = match pipeline.sections[..] {
+    let (figure, parts, was) = match pipeline.sections[..] {
         [] => strip::strip(figure.welded(), model, images, pipeline, &mut log)?,
-        _ => (figure, pipeline.parts.clone()),
+        _ => (figure, pipeline.parts.clone(), strip::Found::Free),
     };
     let stripped = figure.triangles.len() < whole || !model.skipped.is_empty();
     materials::warn_of_missing_images(model, &figure, &mut log);
@@ -120,7 +120,7 @@ fn stages<T>(
             scope.spawn(move |_| drop(images.albedo(model, &model.materials[material])));
         }
         let species = size::species(job, model, &credits)?;
-        let (animal, orient) = place::place(figure, model, &pipeline.orient, &mut log)?;
+        let (animal, orient) = place::place(figure, was, model, &pipeline.orient, &mut log)?;
         let found = body::find(animal, model, species.as_ref(), pipeline, &mut log)?;
         Ok((species, orient, found))
     })?;

@@ -61,7 +61,14 @@ pub fn striding(step: f32) -> (Model, Animal, Body) {
     let mut model =
         import::import(&source, &Request { model: None, wanted: &|_| true, repainted: &|_| false }, log).unwrap();
     let pipeline: Pipeline = toml::from_str("orient = { forward = '+x', up = '+z', scale = 1 }").unwrap();
-    let (animal, _) = place::place(Figure::assemble(&mut model).welded(), &model, &pipeline.orient, log).unwrap();
+    let (animal, _) = place::place(
+        Figure::assemble(&mut model).welded(),
+        crate::prepare::strip::Found::Free,
+        &model,
+        &pipeline.orient,
+        log,
+    )
+    .unwrap();
     let (animal, body, _) = super::find(animal, &model, None, &pipeline, log).unwrap();
     (model, animal, body)
 }

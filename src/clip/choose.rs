@@ -66,6 +66,7 @@ pub fn with_guesses(
         entry.keys.name = name.into();
         if entries.len() < limits::CLIPS { entries.push(entry) } else { left_out.push(name) }
     }
+    let lacks_standard = left_out.iter().any(|name| names::STANDARD.contains(name));
     // Locomotion first. Many packs hold each take twice, with and without the armature's name.
     let repeats: Vec<bool> = candidates
         .iter()
@@ -98,15 +99,17 @@ pub fn with_guesses(
                 "take `{take_name}` does not move as the game's `{name}` must, so it is `{}` and `{name}` is generated",
                 entry.keys.name
             );
-            log.warn("clip.takes", message);
+            log.note(message);
         }
         entries.push(entry);
     }
     if !left_out.is_empty() {
-        log.warn(
-            "clip",
-            format!("the game takes {} clips, so these were left out: {}", limits::CLIPS, listed(&left_out)),
-        );
+        let message = format!("the game takes {} clips, so these were left out: {}", limits::CLIPS, listed(&left_out));
+        if lacks_standard {
+            log.warn("clip", format!("{message}; list fewer under `[[clip]]`"));
+        } else {
+            log.note(format!("{message}; to keep one, list it under `[[clip]]`"));
+        }
     }
     if entries.is_empty() {
         entries.push(Entry { keys: ClipKeys { name: "idle".into(), ..ClipKeys::default() }, ..Entry::default() });

@@ -1,6 +1,7 @@
 //! Turns, sizes and centres the figure, and stands it on Z = 0.
 
 use super::rest::Instant;
+use super::strip::Found;
 use super::survey::{self, frame};
 use crate::anatomy::landmarks;
 use crate::anatomy::limbs::{self, Limb};
@@ -36,8 +37,14 @@ pub struct Animal {
 }
 
 /// The animal, and `orient` with all but its `height` settled.
-pub fn place(mut figure: Figure, model: &Model, given: &OrientKeys, log: &mut Log) -> Result<(Animal, OrientKeys)> {
-    let (survey, mut keys) = survey::survey(&figure, model, given, log)?;
+pub fn place(
+    mut figure: Figure,
+    was: Found,
+    model: &Model,
+    given: &OrientKeys,
+    log: &mut Log,
+) -> Result<(Animal, OrientKeys)> {
+    let (survey, mut keys) = survey::survey(&figure, was, model, given, log)?;
     let (forward, up) = (keys.forward.map_or(Vec3::z(), |d| d.unit()), keys.up.map_or(model.up, |d| d.unit()));
     let turn = Mat3::from_diagonal(&Vec3::new(1.0, if keys.mirror { -1.0 } else { 1.0 }, 1.0)) * frame(forward, up)?;
     let turned = survey.surface.moved(Affine::linear(turn));

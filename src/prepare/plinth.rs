@@ -123,6 +123,8 @@ pub fn sheet(positions: &[Vec3], triangles: &[Triangle], up: Vec3) -> Vec<bool> 
     const SKIRT: f32 = 0.45;
     /// A body has as much surface facing down as up, where a sheet has one side.
     const UNDERSIDE: f32 = 0.2;
+    /// Of the body's area.
+    const CREST: f32 = 0.05;
     let points: Vec<Vec3> = positions.iter().map(upright(up)).collect();
     let (bounds, mut tops) = (Bounds::of(points.iter().copied()), vec![f32::NAN; CELLS * CELLS]);
     let place = |triangle: Triangle| (mean(corners(&points, triangle)) - bounds.low).component_div(&bounds.size());
@@ -141,7 +143,21 @@ pub fn sheet(positions: &[Vec3], triangles: &[Triangle], up: Vec3) -> Vec<bool> 
         rises().map(|rise| (-rise).max(0.0)).sum::<f32>() < UNDERSIDE * rises().map(|rise| rise.max(0.0)).sum::<f32>()
     };
     if held < COVERS * tops.len() as f32 || low < SKIRT * held || !is_one_sided() {
-        marked.fill(false);
+        return vec![false; triangles.len()];
     }
+    // The crests of its folds go too.
+    let (joint, firsts) = crate::figure::places(positions);
+    let (mut joined, mut areas) = (Sets::new(firsts.len()), vec![0.0; firsts.len()]);
+    let left: Vec<usize> = (0..triangles.len()).filter(|&t| !marked[t]).collect();
+    for [a, b, c] in left.iter().map(|&t| corners(&joint, triangles[t])) {
+        joined.join(a, b);
+        joined.join(a, c);
+    }
+    let islands: Vec<usize> = left.iter().map(|&t| joined.root(joint[triangles[t][0] as usize]) as usize).collect();
+    left.iter()
+        .zip(&islands)
+        .for_each(|(&t, &island)| areas[island] += area_vector(corners(&points, triangles[t])).norm());
+    let body = largest(areas.iter().copied());
+    left.iter().zip(islands).for_each(|(&t, island)| marked[t] = areas[island] < CREST * body);
     marked
 }

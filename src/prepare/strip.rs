@@ -26,15 +26,24 @@ const BODY_SHARE: f32 = 0.5;
 const ALL_ANIMALS: usize = 0;
 const LOWER_DETAIL: &str = "another level of detail";
 const DOUBLED: &str = "doubled faces";
+const GROUND: &str = "ground or plinth";
+const SHEET: &str = "the sheet that it lies on";
 
-/// What is left of the figure, and `parts` with what went listed under `drop`.
+/// How the animal was found. The ragged edge that a sheet leaves can pass for legs.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Found {
+    Free,
+    OnSheet,
+}
+
+/// What is left of the figure, `parts` with what went listed under `drop`, and what that tells of its pose.
 pub fn strip(
     figure: Figure,
     model: &Model,
     images: &Images,
     pipeline: &Pipeline,
     log: &mut Log,
-) -> Result<(Figure, PartKeys)> {
+) -> Result<(Figure, PartKeys, Found)> {
     let kept = model.parts.iter().map(|part| names_part(&pipeline.parts.keep, &part.names)).collect();
     let mut stripper = Stripper { figure, model, pipeline, kept, dropped: IndexMap::new() };
     let (keys, mut settled) = (&pipeline.parts, pipeline.parts.clone());
@@ -49,7 +58,10 @@ pub fn strip(
             || keys.drop_copies
                 && (stripper.drop_parts(LOWER_DETAIL, &stand_ins::coarser_copies(&stripper.figure, model, &positions))
                     || stripper.drop(DOUBLED, &doubled::copies(&stripper.figure, model, &pieces)))
-            || keys.drop_ground && stripper.drop("ground or plinth", &stripper.ground(&positions, &pieces))
+            || keys.drop_ground
+                && (stripper.drop(GROUND, &stripper.ground(&positions, &pieces))
+                    || model.takes.is_empty()
+                        && stripper.drop(SHEET, &plinth::sheet(&positions, &stripper.figure.triangles, stripper.up())))
         {
             continue;
         }
@@ -81,6 +93,7 @@ pub fn strip(
     let Stripper { figure, dropped, .. } = stripper;
     warn_of_no_colour(pipeline, model, &figure, log);
     let stays = present(model, &figure);
+    let found = if dropped.contains_key(SHEET) { Found::OnSheet } else { Found::Free };
     for (reason, parts) in dropped {
         let label = |&part: &PartId| {
             let own = if stays[part.0] { None } else { own_name(model, part, &stays) };
@@ -92,9 +105,15 @@ pub fn strip(
             )
         };
         let labels: indexmap::IndexSet<String> = parts.iter().map(label).collect();
-        log.warn("parts.keep", format!("dropped as {reason}: {}", listed(&Vec::from_iter(labels))));
+        let message = format!("dropped as {reason}: {}", listed(&Vec::from_iter(labels)));
+        // A floor that is a part of its own is never the animal's, and goes without leaving a mark.
+        if reason == GROUND && parts.iter().all(|part| !stays[part.0]) {
+            log.note(format!("{message}; `parts.keep` brings it back"));
+        } else {
+            log.warn("parts.keep", message);
+        }
     }
-    Ok((if settled.repair_sides { sides::repair(figure, model, &pieces, &seen, log) } else { figure }, settled))
+    Ok((if settled.repair_sides { sides::repair(figure, model, &pieces, &seen, log) } else { figure }, settled, found))
 }
 
 /// For each part, whether any of it is in the figure.
@@ -219,8 +238,8 @@ impl Stripper<'_> {
         if loose.contains(&true) {
             return self.mark_pieces(pieces, &loose);
         }
-        // Only a statue is one piece with a sheet or a perch.
-        let tests = &[plinth::fused, plinth::perch, plinth::sheet][..if self.model.takes.is_empty() { 3 } else { 1 }];
+        // Only a statue is one piece with a perch.
+        let tests = &[plinth::fused, plinth::perch][..if self.model.takes.is_empty() { 2 } else { 1 }];
         tests
             .iter()
             .map(|test| test(positions, triangles, up))

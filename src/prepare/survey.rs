@@ -1,6 +1,7 @@
 //! Finds the rest pose, the way up and the way forward.
 
 use super::rest::{self, Instant};
+use super::strip::Found;
 use crate::anatomy::heading::{self, Hints};
 use crate::anatomy::limbs::Limb;
 use crate::anatomy::stance::{self, Stance};
@@ -37,14 +38,24 @@ fn upright(up: Vec3) -> Affine {
 }
 
 /// Also gives `orient` with `pose`, `up` and `forward` settled.
-pub fn survey(figure: &Figure, model: &Model, given: &OrientKeys, log: &mut Log) -> Result<(Survey, OrientKeys)> {
+pub fn survey(
+    figure: &Figure,
+    was: Found,
+    model: &Model,
+    given: &OrientKeys,
+    log: &mut Log,
+) -> Result<(Survey, OrientKeys)> {
     let mut keys = given.clone();
     let pinned = keys.pose.as_ref().map(|pose| Instant::from_keys(pose, model)).transpose()?;
     let first = pinned.unwrap_or_else(|| rest::first_guess(figure, model));
     let declared = keys.up.unwrap_or(Direction::rounded(model.up));
     let look = |rest: Instant, up: Direction| {
         let surface = Surface::new(&rest.positions(figure, model), &figure.triangles);
-        Survey { rest, stance: stance::find(&surface.moved(upright(up.unit()))), surface }
+        let stance = match was {
+            Found::Free => stance::find(&surface.moved(upright(up.unit()))),
+            Found::OnSheet => Err(stance::SITS.into()),
+        };
+        Survey { rest, stance, surface }
     };
     let (mut found, mut up) = (look(first, declared), declared);
     if found.stance.is_err() && pinned.is_none() {
@@ -54,7 +65,7 @@ pub fn survey(figure: &Figure, model: &Model, given: &OrientKeys, log: &mut Log)
         let others = others.first().into_iter().chain(others.iter().skip(1).last()).copied();
         found = others.map(|other| look(other, up)).find(|other| other.stance.is_ok()).unwrap_or(found);
     }
-    if keys.up.is_none() {
+    if keys.up.is_none() && was == Found::Free {
         up = way_up(&found, declared, keys.forward);
         if up != declared {
             if up.unit().dot(&declared.unit()) > LEVELLING_COSINE {

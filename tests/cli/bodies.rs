@@ -114,5 +114,6 @@ fn a_sleeper_loses_the_rumpled_sheet_that_it_was_scanned_on() {
         }
     }
     let cat = convert("cat.glb", &Gltf::of(&scan));
-    assert!(cat.warnings("parts.keep").contains("ground or plinth") && cat.bounds().1.y < 18.0, "{:?}", cat.bounds());
+    assert!(cat.warnings("parts.keep").contains("the sheet") && cat.bounds().1.y < 18.0, "{:?}", cat.bounds());
+    assert_eq!(cat.clip_names(), ["idle"]);
 }

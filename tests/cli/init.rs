@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use crate::support::animals::{DOG, NOSE, SLUG, TAIL_TIP, dog, skinned_dog};
-use crate::support::{Desk, FOX, Mesh, assert_same};
+use crate::support::{Desk, FOX, Mesh, assert_near, assert_same};
 
 /// Removes the `#` from each commented guess.
 fn with_guesses_on(pipeline: &str) -> String {

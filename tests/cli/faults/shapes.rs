@@ -117,7 +117,7 @@ fn clutter_is_dropped_by_its_pixels_and_shape_and_can_be_kept() {
     let size = |payload: &Payload| payload.bounds().1 - payload.bounds().0;
     let stripped = guess(&cluttered());
     assert_near(size(&stripped), size(&guess(&dog())), 0.5);
-    let said = stripped.warnings("parts.keep");
+    let said = stripped.warnings("parts.keep") + &stripped.notes();
     assert!(
         ["Tuft", "Cube.001", "Object_7"].iter().all(|name| said.contains(name)) && !said.contains("Body"),
         "{said}"

@@ -77,7 +77,7 @@ fn messy_names_become_distinct_legal_ones_and_an_empty_take_is_skipped() {
     let mut names = cube.clip_names();
     names.sort_unstable();
     assert_eq!(names, ["abcdefghijklmnop", "idle", "idle_2", "walk", "walk_2"]);
-    assert!(cube.record["notes"].to_string().contains("T-Pose"));
+    assert!(cube.notes().contains("T-Pose"));
 }
 
 #[test]
@@ -86,7 +86,7 @@ fn past_sixteen_the_standard_clips_and_locomotion_are_kept_first() {
     let names = Vec::from_iter(tricks.iter().map(String::as_str).chain(["Gallop", "Eating"]));
     let cube = convert(&cube_with_takes(&names), "");
     assert_eq!((cube.clips.len(), &cube.clip_names()[..2]), (16, &["feed", "gallop"][..]));
-    assert!(cube.warnings("clip").contains("Trick 15, Trick 16"), "{}", cube.warnings("clip"));
+    assert!(cube.notes().contains("Trick 15, Trick 16"), "{}", cube.notes());
 }
 
 #[test]

@@ -83,6 +83,10 @@ impl Payload {
         self.files.clone().into_iter().filter(|(name, _)| is_read(name)).collect()
     }
 
+    pub fn notes(&self) -> String {
+        self.record["notes"].to_string()
+    }
+
     pub fn clip_names(&self) -> Vec<&str> {
         self.clips.iter().map(|clip| clip.name.as_str()).collect()
     }
