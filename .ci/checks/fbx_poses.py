@@ -4,13 +4,17 @@ import json, subprocess
 import numpy as np
 from scipy.spatial import cKDTree
 
-from common import ANIMALS, FOXCONV, REPOSITORY, SCRATCH, convert, judge, need
+from common import ANIMALS, FOXCONV, REPOSITORY, SCRATCH, convert, foxconv, judge, need
 import payload
 
 
 def check(name):
     animal = ANIMALS[name]
-    made, requests, baked = payload.check(convert(animal["path"], name)), [], []
+    # Planting moves the legs on purpose.
+    pipeline = SCRATCH / f"{name}.toml"
+    foxconv("init", animal["path"], "--output", pipeline)
+    pipeline.write_text(pipeline.read_text().replace("\ntakes = ", "\nplanted = false\ntakes = "))
+    made, requests, baked = payload.check(convert(pipeline, name)), [], []
     listing = subprocess.run([FOXCONV, "inspect", animal["path"]], capture_output=True, text=True).stdout
     take_names = [line.split()[1] for line in listing.split("Takes\n")[1].splitlines()[1:] if line.strip()]
     for clip_name, clip in made.sections[0].clips.items():

@@ -21,6 +21,8 @@ const HEAD_SLACK: f32 = 0.4;
 const NECK_SLACK: f32 = 0.4;
 /// A jaw's share of the head's surface.
 const JAW_SHARES: std::ops::Range<f32> = 0.03..0.45;
+/// Seen from the back of the skull, no open mouth sets the chin 60 degrees from the nose.
+const GAPE_COSINE: f32 = 0.5;
 
 pub struct Bone {
     /// The nearest ancestor that moves any skin. It comes earlier in the list.
@@ -110,7 +112,13 @@ impl Artist {
         }
         if let Some(head) = self.head(found, animal, &owners) {
             snapped.neck = self.neck(found, head, &owners);
-            snapped.jaw = self.jaw(head, found.nose);
+            let jaw = self.jaw(head, found.nose);
+            snapped.jaw = jaw.map(|jaw| self.bones[jaw].origin);
+            // With the head turned aside, an ear or a horn lies farthest forward. The chin tells where the muzzle is.
+            let skull = snapped.head();
+            let is_elsewhere =
+                |chin: &Vec3| (chin - skull).normalize().dot(&(found.nose - skull).normalize()) < GAPE_COSINE;
+            snapped.nose = jaw.and_then(|jaw| self.tip(jaw, skull, animal)).filter(is_elsewhere).unwrap_or(found.nose);
         }
         snapped.tail = self.tail(found, &owners).unwrap_or(found.tail);
         snapped
@@ -176,7 +184,7 @@ impl Artist {
         }
     }
 
-    fn jaw(&self, head: usize, nose: Vec3) -> Option<Vec3> {
+    fn jaw(&self, head: usize, nose: Vec3) -> Option<usize> {
         let below = |top: usize| (0..self.bones.len()).filter(move |&bone| self.descends(bone, top));
         let area = |top: usize| below(top).map(|bone| self.bones[bone].area).sum::<f32>();
         let (skull, length) = (&self.bones[head], (nose - self.bones[head].origin).norm());
@@ -187,7 +195,15 @@ impl Artist {
                 && (centre.y - nose.y).abs() < 0.1 * length;
             bone != head && JAW_SHARES.contains(&(area(bone) / area(head))) && (hangs_under || says(name, &["jaw"]))
         };
-        least(below(head).filter(is_jaw), |&bone| self.bones[bone].centre.z).map(|bone| self.bones[bone].origin)
+        least(below(head).filter(is_jaw), |&bone| self.bones[bone].centre.z)
+    }
+
+    /// The point of `bone`'s skin that lies farthest from `root`.
+    fn tip(&self, bone: usize, root: Vec3, animal: &Animal) -> Option<Vec3> {
+        let follows = |&vertex: &usize| self.weights(animal, vertex).any(|(own, weight)| own == bone && weight > 0.5);
+        least((0..animal.positions.len()).filter(follows).map(|vertex| animal.positions[vertex]), |point| {
+            -(point - root).norm()
+        })
     }
 
     /// The longest line of bones on the midline behind the hips that carries no leg.

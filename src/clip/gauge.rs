@@ -9,8 +9,8 @@ use crate::figure::{compact, pick};
 use crate::lists::{least, quantile};
 use crate::math::{Triangle, Vec3, area_vector, corners, exit_distance, mean, unit_or};
 
-const EDGE_TRIANGLES: usize = 700;
-const LEG_SPOTS: usize = 200;
+const EDGE_TRIANGLES: usize = 800;
+const LEG_SPOTS: usize = 360;
 const NECK_SPOTS: usize = 2400;
 /// In heights of the back: the legs below this are measured, where they are this thick at least; so is what lies above
 /// this and ahead of the forelegs, where it is this near to touching.
@@ -20,6 +20,8 @@ const NECK_ABOVE: f32 = 0.4;
 const TOUCHING: f32 = 0.015;
 /// In leg heights. It is added to each edge, so that tiny ones do not count for much.
 const EDGE_SLACK: f32 = 0.01;
+/// A direction that no edge of a model is likely to lie across.
+const ASKEW: Vec3 = Vec3::new(0.83, 0.29, 0.47);
 
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Harm {
@@ -58,18 +60,31 @@ impl Spot {
     }
 }
 
-/// Spots spread evenly by area over the `chosen` triangles.
-fn scatter(triangles: &[Triangle], positions: &[Vec3], chosen: &[usize], count: usize) -> Vec<Spot> {
-    let area = |&triangle: &usize| area_vector(corners(positions, triangles[triangle])).norm();
-    let (each, mut owed, mut spots) = (chosen.iter().map(area).sum::<f32>() / count as f32, 0.5, Vec::new());
+/// A triangle's lot, from 0 to 1. It follows from where the triangle lies, so that a model is sampled alike however
+/// its file orders and rounds it.
+fn lot(subject: Subject, triangle: usize) -> f32 {
+    let (triangles, positions) = (&subject.animal.figure.triangles, &subject.animal.positions);
+    // A few cells to an edge.
+    let cell = subject.body.back.0 / (triangles.len().next_power_of_two() as f32).sqrt();
+    let place = mean(corners(positions, triangles[triangle])).map(|value| (value / cell).floor() as i64);
+    let mix = |hash: u64, &value: &i64| (hash.rotate_left(29) ^ value as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+    (place.iter().chain(&[0]).fold(1, mix) >> 40) as f32 / (1 << 24) as f32
+}
+
+/// About `count` spots, spread by area over the `chosen` triangles.
+fn scatter(subject: Subject, chosen: &[usize], count: usize) -> Vec<Spot> {
+    let points = |triangle: usize| corners(&subject.animal.positions, subject.animal.figure.triangles[triangle]);
+    let area = |&triangle: &usize| area_vector(points(triangle)).norm();
+    let (each, mut spots) = (chosen.iter().map(area).sum::<f32>() / count as f32, Vec::new());
     for triangle in chosen {
-        owed += area(triangle) / each;
-        while owed >= 1.0 && spots.len() < count {
+        let lot = lot(subject, *triangle);
+        for spot in 0..(area(triangle) / each + lot) as usize {
             // Two irrational steps, which never fall into a pattern.
-            let [u, v] = [0.754_877_7, 0.569_840_3].map(|step: f32| (step * (spots.len() + 1) as f32).fract());
-            spots
-                .push(Spot(*triangle, if u + v < 1.0 { [1.0 - u - v, u, v] } else { [u + v - 1.0, 1.0 - u, 1.0 - v] }));
-            owed -= 1.0;
+            let [u, v] = [0.754_877_7, 0.569_840_3].map(|step: f32| (step * (spot as f32 + 997.0 * lot)).fract());
+            let mut weights = if u + v < 1.0 { [1.0 - u - v, u, v] } else { [u + v - 1.0, 1.0 - u, 1.0 - v] };
+            // A file may start a triangle at any corner.
+            weights.rotate_right(least(0..3, |&corner| points(*triangle)[corner].dot(&ASKEW)).unwrap_or(0));
+            spots.push(Spot(*triangle, weights));
         }
     }
     spots
@@ -86,7 +101,7 @@ fn calipers(subject: Subject, legs: &Legs, some: &[usize]) -> Vec<(Spot, Spot, f
         let own: Vec<usize> =
             (0..triangles.len()).filter(|&t| corners(&owners, triangles[t]).contains(&Some(leg))).collect();
         let low: Vec<usize> = own.iter().copied().filter(|&t| middle(t).z < LEGS_BELOW * legs.back).collect();
-        for near in scatter(triangles, positions, &low, LEG_SPOTS / 4) {
+        for near in scatter(subject, &low, LEG_SPOTS / 4) {
             let (from, inward) = (near.at(triangles, positions), near.inward(triangles, positions));
             let exits = own
                 .iter()
@@ -117,7 +132,7 @@ fn touching(subject: Subject, legs: &Legs) -> Vec<[Spot; 2]> {
     let ahead: Vec<usize> =
         (0..triangles.len()).filter(|&t| is_ahead(mean(corners(positions, triangles[t])))).collect();
     let (mut cells, mut pairs) = (FxHashMap::<[i32; 3], Vec<(Spot, Vec3)>>::default(), Vec::new());
-    for spot in scatter(triangles, positions, &ahead, NECK_SPOTS) {
+    for spot in scatter(subject, &ahead, NECK_SPOTS) {
         // The pairs that a cell's wall parts are missed, which leaves a fair sample.
         let place = spot.at(triangles, positions);
         let cell = cells.entry(place.map(|value| (value / (4.0 * reach)).floor() as i32).into()).or_default();
@@ -132,7 +147,8 @@ fn touching(subject: Subject, legs: &Legs) -> Vec<[Spot; 2]> {
 impl Gauge {
     pub fn new(subject: Subject, legs: &Legs) -> Self {
         let all = &subject.animal.figure.triangles;
-        let some: Vec<usize> = (0..all.len()).step_by(all.len() / EDGE_TRIANGLES + 1).collect();
+        let some: Vec<usize> =
+            (0..all.len()).filter(|&t| lot(subject, t) * (all.len() as f32) < EDGE_TRIANGLES as f32).collect();
         let (mut calipers, mut touching) = rayon::join(|| calipers(subject, legs, &some), || touching(subject, legs));
         let mut triangles: Vec<Triangle> = some.iter().map(|&triangle| all[triangle]).collect();
         let edged = triangles.len();
