@@ -19,7 +19,7 @@ use crate::payload::stored::Stored;
 #[derive(Debug, Clone, Default)]
 #[non_exhaustive]
 pub struct Options {
-    /// A pipeline file to follow.
+    /// A pipeline to follow: a file, or the name of a built-in one.
     pub pipeline: Option<PathBuf>,
     /// Ignores the built-in pipelines.
     pub no_pipeline: bool,

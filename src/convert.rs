@@ -1,21 +1,21 @@
 //! The one way through: source, import, mesh, body, clips, fit, bake, check.
 
+mod lenders;
+mod rigged;
+
 use std::collections::BTreeMap;
 
 use crate::bake::{self, authoring, credits};
-use crate::clip::{self, Subject};
 use crate::diagnostics::{Error, Log, Result, Warning};
-use crate::figure::Figure;
 use crate::fit::{self, Fitted};
-use crate::import::{self, Request};
 use crate::job::Job;
 use crate::payload::record::Record;
 use crate::payload::{Payload, check, limits};
-use crate::pipeline::{ClipKeys, ClipListKeys, OrientKeys, Pipeline, RigKeys, SourceKeys, builtin, unused};
-use crate::prepare::{materials, place, strip};
-use crate::species::Species;
+use crate::pipeline::{ClipKeys, ClipListKeys, CreditKeys, Pipeline, builtin, unused};
 use crate::texture::albedo::Images;
-use crate::{body, size};
+use crate::{clip, export};
+use lenders::Lender;
+use rigged::Rigged;
 
 /// What a conversion reports as it goes.
 pub const STAGES: [&str; 6] = ["reading", "stripping", "rigging", "animating", "fitting", "baking"];
@@ -24,9 +24,8 @@ pub const STAGES: [&str; 6] = ["reading", "stripping", "rigging", "animating", "
 struct Animated<'a> {
     inputs: fit::Inputs<'a>,
     guessed: Pipeline,
-    species: Option<Species>,
-    sha256: String,
-    stripped: bool,
+    rigged: &'a Rigged,
+    lenders: &'a [Lender<'a>],
     log: Log,
 }
 
@@ -36,7 +35,17 @@ pub fn convert(job: &Job, progress: &(dyn Fn(&'static str) + Sync)) -> Result<Pa
         progress(STAGES[4]);
         let fitted = fit::fit(&animated.inputs, &job.pipeline, &mut animated.log)?;
         progress(STAGES[5]);
-        finish(job, animated, &fitted)
+        finish(job, &animated, &fitted)
+    })
+}
+
+/// The payload as the bytes of a .glb, and what deserves a look.
+pub fn export(job: &Job) -> Result<(Vec<u8>, Vec<Warning>)> {
+    animate(job, &|_| (), |mut animated| {
+        let fitted = fit::fit(&animated.inputs, &job.pipeline, &mut animated.log)?;
+        let payload = finish(job, &animated, &fitted)?;
+        let bytes = export::glb(&payload, &animated.inputs, &fitted, &animated.credits());
+        Ok((bytes, payload.record.unwrap_or_default().warnings))
     })
 }
 
@@ -87,85 +96,37 @@ fn stages<T>(
     progress: &(dyn Fn(&'static str) + Sync),
     then: impl FnOnce(Animated) -> Result<T>,
 ) -> Result<T> {
-    let (pipeline, mut log) = (&job.pipeline, Log::default());
-
-    progress(STAGES[0]);
-    let sha256 = job.source.sha256()?;
-    let another_source = job.check_digest(&sha256, &mut log)?;
-    let request = Request {
-        model: pipeline.source.model.as_deref(),
-        wanted: &|names| materials::is_wanted(pipeline, names),
-        repainted: &|names| pipeline.repaints(materials::section_of(pipeline, names), &names.material),
-    };
-    let mut model = import::import(&job.source, &request, &mut log)?;
-    let credits = credits::settle(&pipeline.credits, &model.credits, another_source, &mut log);
-    materials::check_patterns(pipeline, &model)?;
-    materials::apply(pipeline, &job.source, &mut model)?;
-
-    progress(STAGES[1]);
-    let figure = Figure::assemble(&mut model);
-    let (model, whole) = (&model, figure.triangles.len());
-    // Declared sections are taken as they are, vertex for vertex.
-    let (figure, parts, was) = match pipeline.sections[..] {
-        [] => strip::strip(figure.welded(), model, images, pipeline, &mut log)?,
-        _ => (figure, pipeline.parts.clone(), strip::Found::Free),
-    };
-    let stripped = figure.triangles.len() < whole || !model.skipped.is_empty();
-    materials::warn_of_missing_images(model, &figure, &mut log);
-
-    progress(STAGES[2]);
-    let used = materials::in_use(model, &figure);
-    let (species, orient, (animal, body, rigged)) = rayon::scope(|scope| -> Result<_> {
-        for &material in used.iter().filter(|_| pipeline.sections.is_empty()) {
-            scope.spawn(move |_| drop(images.albedo(model, &model.materials[material])));
-        }
-        let species = size::species(job, model, &credits)?;
-        let (animal, orient) = place::place(figure, was, model, &pipeline.orient, &mut log)?;
-        let found = body::find(animal, model, species.as_ref(), pipeline, &mut log)?;
-        Ok((species, orient, found))
-    })?;
-    let scale = orient.scale.unwrap_or(1.0);
-    let (sizing, height) = size::sizing((&animal, &body, model), species.as_ref(), &pipeline.orient, scale, &mut log)?;
+    let mut log = Log::default();
+    let rigged = rigged::rig(job, images, progress, &mut log)?;
+    let lenders = lenders::rig_all(job, &mut log)?;
 
     progress(STAGES[3]);
-    let subject = Subject { model, animal: &animal, body: &body, sizing };
-    let clips = clip::clips(subject, pipeline, &mut log)?;
-
-    let names_model = job.source.loose_file().is_none() && pipeline.source.recognise.is_empty();
+    let others: Vec<_> = lenders.iter().map(|lender| (lender.file, lender.rigged.subject())).collect();
+    let clips = clip::clips(rigged.subject(), &others, &rigged.guessed, &mut log)?;
     let guessed = Pipeline {
-        source: SourceKeys {
-            model: names_model.then(|| model.file.clone()).or(pipeline.source.model.clone()),
-            ..pipeline.source.clone()
-        },
-        species: species.as_ref().map(|species| species.name.clone()),
-        credits,
-        parts,
-        orient: OrientKeys { height, ..orient },
-        anatomy: rigged.anatomy,
-        rig: RigKeys { foot: rigged.foot, ..pipeline.rig.clone() },
-        ground: rigged.ground,
-        clips: ClipListKeys { other_takes: false, ..pipeline.clips.clone() },
+        clips: ClipListKeys { other_takes: false, ..job.pipeline.clips.clone() },
         listed_clips: clips.settled.clone(),
-        ..pipeline.clone()
+        ..rigged.guessed.clone()
     };
-    then(Animated {
-        inputs: fit::Inputs::new(subject, images, &clips, pipeline),
-        guessed,
-        species,
-        sha256,
-        stripped,
-        log,
-    })
+    let inputs = fit::Inputs::new(rigged.subject(), images, &clips, &job.pipeline);
+    then(Animated { inputs, guessed, rigged: &rigged, lenders: &lenders, log })
 }
 
-fn finish(
-    job: &Job,
-    Animated { inputs, guessed, species, sha256, stripped, mut log }: Animated,
-    fitted: &Fitted,
-) -> Result<Payload> {
+impl Animated<'_> {
+    /// With a line for each lender.
+    fn credits(&self) -> CreditKeys {
+        let own = &self.guessed.credits;
+        let loans = self.lenders.iter().map(|lender| lender.credit(self.inputs.clips));
+        let also: Vec<String> = own.also.clone().into_iter().chain(loans).collect();
+        CreditKeys { also: (!also.is_empty()).then(|| also.join("\n")), ..own.clone() }
+    }
+}
+
+fn finish(job: &Job, animated: &Animated, fitted: &Fitted) -> Result<Payload> {
+    let (Animated { inputs, guessed, rigged, .. }, mut log) = (animated, animated.log.clone());
     let (payload, authoring) = rayon::join(
-        || bake::bake(&job.name, &inputs, fitted, &guessed),
-        || authoring::record(&job.name, &sha256, guessed.orient.scale.unwrap_or(1.0), &inputs, fitted),
+        || bake::bake(&job.name, inputs, fitted, guessed),
+        || authoring::record(&job.name, &rigged.sha256, guessed.orient.scale.unwrap_or(1.0), inputs, fitted),
     );
     let (mut payload, clips) = (payload?, &inputs.clips.each);
     let outcome = unused::Outcome {
@@ -180,23 +141,26 @@ fn finish(
     };
     unused::warn(&job.pipeline, &outcome, &mut log);
     let changes = credits::Changes {
-        stripped,
+        stripped: rigged.stripped,
+        recoloured: guessed.coat != Default::default(),
         simplified: fitted.sections.iter().any(|section| section.simplified),
         resampled: clips.iter().any(|clip| clip.take.is_some()),
         animated: clips.iter().any(|clip| clip.track.is_some()),
         snow: fitted.snowfall.is_some(),
     };
     payload.authoring = Some(authoring);
-    payload.credits = Some(credits::text(&job.name, &guessed.credits, &changes));
-    payload.record = Some(Record {
+    payload.credits = Some(credits::text(&job.name, &animated.credits(), &changes));
+    let baked = payload.record.take().unwrap_or_default();
+    let record = payload.record.insert(Record {
         foxconv: env!("CARGO_PKG_VERSION").into(),
-        species: species.map(|species| species.name),
+        species: rigged.species.as_ref().map(|species| species.name.clone()),
         inputs: job.source.digests()?.into_iter().collect(),
         settings: job.settings(),
         warnings: log.warnings,
         notes: log.notes,
-        ..payload.record.unwrap_or_default()
+        ..baked
     });
+    lenders::record(animated.lenders, inputs.clips, record)?;
 
     let faults = check::faults(&payload);
     if !faults.is_empty() {

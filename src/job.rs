@@ -1,5 +1,6 @@
 //! One animal's input, pipeline and name, settled before any work.
 
+mod beside;
 mod name;
 
 use std::path::{Path, PathBuf};
@@ -9,10 +10,11 @@ use crate::diagnostics::{Error, Log, Result};
 use crate::output::Inputs;
 use crate::payload::digest;
 use crate::payload::record::Record;
-use crate::pipeline::{Document, Pipeline, VERSION, builtin};
+use crate::pipeline::{Document, Lineage, Pipeline, VERSION, builtin, lineage};
 use crate::source::Source;
 use crate::source::name::{Kind, folded, kind, stem};
 use crate::units::GameCentimetres;
+pub use beside::Beside;
 
 pub struct Job {
     pub name: String,
@@ -23,14 +25,20 @@ pub struct Job {
     pub root: Option<PathBuf>,
     /// With the options folded in.
     pub pipeline: Pipeline,
-    document: Document,
-    document_path: Option<PathBuf>,
+    pub beside: Beside,
+    lineage: Lineage,
     /// Whether nobody chose the name.
     is_named_after_input: bool,
 }
 
 impl Job {
     pub fn open(input: &Path, options: &Options) -> Result<Self> {
+        let mut job = Self::without_lenders(input, options)?;
+        job.beside.open_lenders(&job.lineage, &job.pipeline)?;
+        Ok(job)
+    }
+
+    fn without_lenders(input: &Path, options: &Options) -> Result<Self> {
         let input_is_pipeline = input.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"));
         if input_is_pipeline && options.pipeline.is_some() {
             return Err(Error::new(
@@ -39,29 +47,26 @@ impl Job {
             )
             .in_file(input.display()));
         }
-        let path = if input_is_pipeline { Some(input) } else { options.pipeline.as_deref() };
-        let mut document = path.map(read_document).transpose()?.unwrap_or_default();
-        let mut pipeline = document.parse()?;
-        let beside =
-            |relative: &String| path.and_then(Path::parent).unwrap_or(Path::new("")).join(relative.replace('\\', "/"));
+        let document = match &options.pipeline {
+            Some(chosen) => Some(lineage::chosen(chosen)?),
+            None => input_is_pipeline.then(|| Document::read(input)).transpose()?,
+        };
+        let may_recognise = document.is_none() && !options.no_pipeline;
+        let mut lineage = Lineage::read(document.unwrap_or_default())?;
+        let mut pipeline = lineage.pipeline();
         let source_path = match &pipeline.source.file {
-            Some(file) if input_is_pipeline => beside(file),
+            Some(file) if input_is_pipeline => lineage.resolve("source.file", file),
             None if input_is_pipeline => {
                 let remedy = "set `file` under `[source]`, or run `foxconv DOWNLOAD --pipeline THIS-FILE`";
                 return Err(Error::new("this pipeline names no source", remedy).in_file(input.display()));
             }
             _ => input.to_owned(),
         };
-        let root = pipeline.source.root.as_ref().map(beside);
+        let root = pipeline.source.root.as_ref().map(|root| lineage.resolve("source.root", root));
         let source = Source::open(&source_path, root.as_deref())?;
-        if path.is_none() && !options.no_pipeline {
-            for built_in in builtin::all() {
-                let keys = built_in.parse()?;
-                if keys.source.recognise.iter().all(|member| source.find(member).is_some()) {
-                    (document, pipeline) = (built_in, keys);
-                    break;
-                }
-            }
+        if may_recognise && let Some(built_in) = builtin::recognising(|member| source.find(member).is_some()) {
+            lineage = Lineage::read(built_in)?;
+            pipeline = lineage.pipeline();
         }
         let chosen_name = options.name.clone().or(pipeline.name.take());
         let is_named_after_input = chosen_name.is_none();
@@ -78,14 +83,24 @@ impl Job {
         (pipeline.version, pipeline.name) = (Some(VERSION), Some(name.clone()));
         // Where things lie on this machine must not reach the output.
         (pipeline.source.file, pipeline.source.root) = (None, None);
-        let document_path = path.map(Path::to_owned);
-        Ok(Self { name, source, source_path, root, pipeline, document, document_path, is_named_after_input })
+        let mut beside = Beside::default();
+        beside.read_images(&lineage, &pipeline)?;
+        Ok(Self { name, source, source_path, root, pipeline, beside, lineage, is_named_after_input })
+    }
+
+    /// The name that may tell the species. A variant is the same kind of animal as the pipeline that it builds on.
+    pub fn telling_name(&self) -> String {
+        self.lineage.elder_name().map_or(self.name.clone(), |elder| name::legal(&elder))
+    }
+
+    fn paths(&self) -> Vec<PathBuf> {
+        self.source.paths().into_iter().chain(self.lineage.paths()).chain(self.beside.paths()).collect()
     }
 
     /// The files that have been read so far.
     pub fn inputs(&self) -> Inputs {
         let mut inputs = Inputs::default();
-        inputs.add(self.source.paths().into_iter().chain(self.document_path.clone()));
+        inputs.add(self.paths());
         inputs
     }
 
@@ -104,7 +119,7 @@ impl Job {
 
     /// Points an error at its pipeline line, or else at the download.
     pub fn locate(&self, error: Error) -> Error {
-        self.document.locate(error).in_file(self.source_path.display())
+        self.lineage.locate(error).in_file(self.source_path.display())
     }
 
     /// Refuses a source that is not the pinned one. Tells whether it is another than the pipeline knows.
@@ -124,7 +139,8 @@ impl Job {
     /// A digest of all that decides the output, besides the version and the bytes read. It is taken from the parsed
     /// pipeline, so that comments and line ends do not count.
     pub fn settings(&self) -> String {
-        digest(format!("{}\n{}", crate::pipeline::render::table(&self.pipeline), self.source.offer()).as_bytes())
+        let keys = crate::pipeline::render::table(&self.beside.digested(self.pipeline.clone()));
+        digest(format!("{keys}\n{}\n{}", self.source.offer(), self.telling_name()).as_bytes())
     }
 
     /// Whether running would give the payload that `record` describes.
@@ -132,14 +148,11 @@ impl Job {
         record.foxconv == env!("CARGO_PKG_VERSION")
             && record.settings == self.settings()
             && self.source.unchanged(&record.inputs)
+            && self
+                .beside
+                .lenders
+                .values()
+                .zip(&record.lenders)
+                .all(|((_, job), was)| job.source.unchanged(&was.inputs))
     }
-}
-
-fn read_document(path: &Path) -> Result<Document> {
-    let bytes = std::fs::read(path).map_err(|error| Error::io(path, "read it", &error))?;
-    let (text, _, is_garbled) = encoding_rs::UTF_8.decode(&bytes);
-    if is_garbled {
-        return Err(Error::new("it is not UTF-8 text", "save it with the encoding UTF-8").in_file(path.display()));
-    }
-    Ok(Document { file: path.display().to_string(), text: text.into_owned() })
 }

@@ -22,6 +22,7 @@ mod clip;
 mod contain;
 mod convert;
 mod diagnostics;
+mod export;
 mod figure;
 mod fit;
 #[cfg(any(test, fuzzing))]

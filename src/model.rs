@@ -239,4 +239,6 @@ pub struct Credits {
     pub author: Option<String>,
     pub url: Option<String>,
     pub licence: Option<String>,
+    /// Further lines, which an export of foxconv's carries.
+    pub also: Option<String>,
 }

@@ -4,7 +4,7 @@ use crate::body::Body;
 use crate::diagnostics::{Error, Log, Result};
 use crate::job::Job;
 use crate::model::Model;
-use crate::pipeline::{CreditKeys, OrientKeys};
+use crate::pipeline::{CreditKeys, OrientKeys, Pipeline};
 use crate::prepare::place::{Animal, BELIEVABLE_METRES};
 use crate::species::{self, Plan, Species};
 use crate::units::{GameCentimetres, Sizing, decimals_for, round_to};
@@ -20,13 +20,14 @@ const SITTING_HEIGHT: f32 = 1.25;
 const SPREAD_WINGS: f32 = 2.0;
 const WINGSPAN: f32 = 2.4;
 
-pub fn species(job: &Job, model: &Model, credits: &CreditKeys) -> Result<Option<Species>> {
-    if let Some(name) = &job.pipeline.species {
+pub fn species(job: &Job, pipeline: &Pipeline, model: &Model, credits: &CreditKeys) -> Result<Option<Species>> {
+    if let Some(name) = &pipeline.species {
         return species::named(name).map(Some).map_err(|error| error.at_key("species"));
     }
+    let own = job.telling_name();
     let parts = model.parts.iter().flat_map(|part| [&part.names.mesh, &part.names.node, &part.names.material]);
     let file = model.file.rsplit_once('.').map_or("", |(stem, _)| stem);
-    let names = [credits.title.as_deref().unwrap_or_default(), &job.name, file]
+    let names = [credits.title.as_deref().unwrap_or_default(), &own, file]
         .into_iter()
         .chain(parts.take(60).map(String::as_str));
     Ok(species::find(&names.collect::<Vec<_>>()))

@@ -7,6 +7,7 @@ pub mod eyes;
 pub mod heading;
 pub mod landmarks;
 pub mod limbs;
+pub mod mouth;
 pub mod regions;
 pub mod stance;
 pub mod surface;

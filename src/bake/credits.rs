@@ -17,6 +17,7 @@ pub fn settle(given: &CreditKeys, own: &Credits, another_source: bool, log: &mut
         (&mut keys.author, &own.author),
         (&mut keys.url, &own.url),
         (&mut keys.licence, &own.licence),
+        (&mut keys.also, &own.also),
     ] {
         *key = key.take().into_iter().chain(own.clone()).find(|value| !says_nothing(value));
     }
@@ -96,10 +97,22 @@ impl Term {
 /// What a conversion did to the model, which its licence may require to be told.
 pub struct Changes {
     pub stripped: bool,
+    pub recoloured: bool,
     pub simplified: bool,
     pub resampled: bool,
     pub animated: bool,
     pub snow: bool,
+}
+
+/// The line that credits the download, called `name`, from which `clips` were borrowed.
+pub fn for_loan(clips: &[String], name: &str, keys: &CreditKeys) -> String {
+    let [author, licence] = [&keys.author, &keys.licence].map(|value| value.as_deref().unwrap_or("unknown"));
+    let (title, url) = (keys.title.as_deref().unwrap_or(name), keys.url.as_ref().map(|url| format!("; source {url}")));
+    printable(&format!(
+        "Animation ({}) adapted from: {title}; author {author}{}; licence {licence}",
+        clips.join(", "),
+        url.unwrap_or_default()
+    ))
 }
 
 pub fn text(name: &str, keys: &CreditKeys, made: &Changes) -> String {
@@ -113,6 +126,7 @@ pub fn text(name: &str, keys: &CreditKeys, made: &Changes) -> String {
         (made.resampled, "animations resampled"),
         (made.animated, "a rig and animations added"),
         (true, "textures resized or merged"),
+        (made.recoloured, "coat recoloured"),
         (made.snow, "snow coats added"),
     ];
     let changes: Vec<&str> = changes.iter().filter(|change| change.0).map(|change| change.1).collect();
@@ -121,7 +135,7 @@ pub fn text(name: &str, keys: &CreditKeys, made: &Changes) -> String {
         line("Author: ", keys.author.as_deref().or(Some("unknown"))),
         line("Source: ", keys.url.as_deref()),
         line("Licence: ", keys.licence.as_deref().or(Some("unknown"))),
-        line("", keys.also.as_deref()),
+        keys.also.iter().flat_map(|also| also.lines()).map(|one| line("", Some(one))).collect(),
         line(CHANGES_LABEL, Some(&changes.join("; "))),
     ]
     .concat()

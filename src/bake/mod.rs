@@ -4,6 +4,7 @@ mod adapt;
 mod aim;
 pub mod authoring;
 pub mod credits;
+mod features;
 mod frames;
 mod ground;
 mod hidden;

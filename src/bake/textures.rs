@@ -2,12 +2,13 @@
 
 use rayon::prelude::*;
 
+use super::features;
 use crate::diagnostics::Result;
 use crate::fit::{Fitted, Inputs, Section};
 use crate::payload::File;
 use crate::picture::Picture;
-use crate::pipeline::Pipeline;
-use crate::texture::{png, snow};
+use crate::pipeline::{CoatKeys, Pipeline};
+use crate::texture::{dye, png, snow};
 
 /// One texture for each visible section and then, with snow, the shell's; and the coats.
 pub fn all(inputs: &Inputs, fitted: &Fitted, pipeline: &Pipeline) -> Result<(Vec<File>, Vec<File>)> {
@@ -19,7 +20,11 @@ pub fn all(inputs: &Inputs, fitted: &Fitted, pipeline: &Pipeline) -> Result<(Vec
     let pictures = || fitted.sections.par_iter().map(|section| section.texture(inputs)).collect::<Vec<_>>();
     let cover = || fitted.snowfall.map(|snowfall| snow_cover(&fitted.sections[0], snowfall, inputs));
     let (cover, pictures) = rayon::join(cover, pictures);
-    let pictures = pictures.into_iter().collect::<Result<Vec<_>>>()?;
+    let mut pictures = pictures.into_iter().collect::<Result<Vec<_>>>()?;
+    if pipeline.coat != CoatKeys::default() {
+        let texels = features::texels(&fitted.sections[0], &pictures[0], inputs);
+        pictures[0] = dye::dyed(&pictures[0], &texels, &pipeline.coat);
+    }
     let coats = |cover: snow::Cover| {
         let undercoat = cover.undercoat(&pictures[0]);
         let coat = |level: usize| {

@@ -31,7 +31,7 @@ pub struct Bone {
     /// The area of the skin that it moves, and the middle of that.
     pub area: f32,
     pub centre: Vec3,
-    name: String,
+    pub name: String,
 }
 
 pub struct Artist {

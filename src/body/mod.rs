@@ -1,12 +1,13 @@
 //! An animal's body: one skeleton, its skin, and which joints are what. The pipeline declares it, or it is found from
 //! the shape and the artist's own skin.
 
-mod artist;
+pub mod artist;
 mod bind;
 mod boxes;
 mod declared;
 mod edge_loops;
 mod found;
+pub mod jaw;
 mod legs;
 pub mod reach;
 mod simple;
@@ -62,7 +63,7 @@ pub struct Body {
     /// The height of the back at the shoulders; without legs, the whole height.
     pub back: Centimetres,
     pub is_declared: bool,
-    /// For an animal that was caught in mid-stride.
+    /// For an animal that was caught in mid-stride, or whose jaw was closed.
     pub squaring: Option<Squaring>,
 }
 

@@ -45,6 +45,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let folder = args.output.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
     settled.source.file = Some(relative(&job.source_path, folder));
     settled.source.root = job.root.as_ref().map(|root| relative(root, folder));
+    job.beside.respell(&job.source, &mut settled, |path| relative(path, folder));
     warnings.iter().for_each(|warning| complain(format_args!("warning: {warning}")));
     let text = safe_toml(&render(&job.pipeline, &settled));
     match &args.output {

@@ -4,6 +4,7 @@ mod batch;
 mod build;
 mod check;
 mod convert;
+mod export;
 mod habitats;
 mod init;
 mod inspect;
@@ -42,6 +43,7 @@ enum Command {
     Convert(convert::Args),
     Batch(batch::Args),
     Init(init::Args),
+    Export(export::Args),
     Inspect(inspect::Args),
     Check(check::Args),
     Preview(preview::Args),
@@ -80,6 +82,7 @@ fn dispatch(cli: Cli) -> Result<ExitCode> {
         Command::Convert(args) => convert::run(args),
         Command::Batch(args) => batch::run(args),
         Command::Init(args) => init::run(args),
+        Command::Export(args) => export::run(args),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "foxconv", &mut script);

@@ -9,7 +9,7 @@ use crate::diagnostics::{Error, Result};
 /// How an animal is converted.
 #[derive(clap::Args)]
 pub struct Recipe {
-    /// Follow this pipeline
+    /// Follow this pipeline: a file, or the name of a built-in one
     #[arg(long, value_name = "FILE")]
     pipeline: Option<PathBuf>,
     /// Ignore the built-in pipelines, and guess everything

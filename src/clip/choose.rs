@@ -93,7 +93,8 @@ pub fn with_guesses(
         entry.keys.name = names::distinct(&by_motion.unwrap_or_else(|| names::legal(&words)), |name| {
             is_taken(&entries, name) || is_reserved(name)
         });
-        let generated = |name: &&str| entries.iter().any(|other| other.keys.name == *name && other.cut.is_none());
+        let generated =
+            |name: &&str| entries.iter().any(|other| other.keys.name == *name && other.keys.takes.is_empty());
         if let Some(name) = names::standard(&words).filter(generated) {
             let message = format!(
                 "take `{take_name}` does not move as the game's `{name}` must, so it is `{}` and `{name}` is generated",

@@ -20,7 +20,7 @@ const SPANS: usize = 72;
 const NOSE_SPANS: usize = 8;
 /// In leg heights: a gait that strays less from the game's curve is put on it, so that the game can fit it to slopes.
 /// A walk always is.
-const NEAR_THE_CURVE: f32 = 0.11;
+pub const NEAR_THE_CURVE: f32 = 0.11;
 /// In degrees: forepaws that tip less in a walk or a run look wooden, so they get what they lack.
 const LEAST_ROLL: f32 = 45.0;
 
@@ -34,7 +34,7 @@ pub fn tracker(subject: Subject) -> Follower {
     )
 }
 
-fn bases(subject: Subject, tracker: &Follower, cut: &Cut) -> Vec<Base> {
+pub fn bases(subject: Subject, tracker: &Follower, cut: &Cut) -> Vec<Base> {
     let base = |key: usize| {
         let mut points = tracker
             .points(&Posture { take: Some(cut.pose(subject, key as f32 / SPANS as f32)), joints: None })
@@ -68,7 +68,14 @@ pub fn clip(animator: &Animator, tracker: &Follower, entry: Entry, key: &str) ->
     let mut gait = None;
     if measured.is_some() || keys.gait.is_some() {
         let given = keys.gait.take().unwrap_or_default();
-        let guess = gait::of_keys(&given, measured.map(|measured| measured.gait), body.leg_height(), key)?;
+        // A hopper without legs has none to measure, so a stride is all that it needs to be told.
+        let usual = animator
+            .library
+            .standard("walk")
+            .and_then(|walk| walk.gait.as_ref())
+            .filter(|_| body.each_leg().is_empty());
+        let usual = usual.map(|usual| gait::of_keys(usual, None, body.leg_height(), key)).transpose()?;
+        let guess = gait::of_keys(&given, measured.map(|measured| measured.gait).or(usual), body.leg_height(), key)?;
         gait = Some(gait::of_keys(
             keys.gait.insert(gait::settled(&given, guess, subject.sizing)),
             None,
@@ -124,5 +131,18 @@ pub fn clip(animator: &Animator, tracker: &Follower, entry: Entry, key: &str) ->
                 .take(track, on_curve);
         }
     }
-    Ok((Clip { name: keys.name.clone(), seconds, looping, gait, take: Some(cut), track, planted, lying }, keys))
+    Ok((
+        Clip {
+            name: keys.name.clone(),
+            seconds,
+            looping,
+            gait,
+            take: Some(cut),
+            borrowed: None,
+            track,
+            planted,
+            lying,
+        },
+        keys,
+    ))
 }

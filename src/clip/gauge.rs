@@ -20,6 +20,8 @@ const NECK_ABOVE: f32 = 0.4;
 const TOUCHING: f32 = 0.015;
 /// In leg heights. It is added to each edge, so that tiny ones do not count for much.
 const EDGE_SLACK: f32 = 0.01;
+/// A few places that cave in are as ugly as many that thin: at this quantile the legs may lose only so much more.
+const WORST_FEW: (f32, f32) = (0.94, 0.25);
 /// A direction that no edge of a model is likely to lie across.
 const ASKEW: Vec3 = Vec3::new(0.83, 0.29, 0.47);
 
@@ -188,7 +190,7 @@ impl Gauge {
         }
         Harm {
             strain: libm::logf(quantile(ratios, 0.99).max(1.0)),
-            thinning: quantile(losses, 0.9),
+            thinning: quantile(losses.iter().copied(), 0.9).max(quantile(losses, WORST_FEW.0) - WORST_FEW.1),
             tear: quantile(gaps, 0.99) / self.back,
         }
     }

@@ -21,7 +21,7 @@ const SPANS: usize = 96;
 const TRIAL_SPANS: usize = 13;
 const HELD_SPANS: usize = 2;
 /// A clip that harms the skin is tried at each of these strengths.
-const EFFORTS: [f32; 6] = [1.0, 0.86, 0.72, 0.58, 0.44, 0.3];
+pub const EFFORTS: [f32; 6] = [1.0, 0.86, 0.72, 0.58, 0.44, 0.3];
 /// What a clip is eased to stay within, and what it is warned of past. Running and lying may thin the legs more.
 const BEARABLE: Harm = Harm { strain: 0.95, thinning: 0.38, tear: 0.029 };
 const UGLY: Harm = Harm { strain: 1.4, thinning: 0.55, tear: 0.05 };
@@ -67,6 +67,12 @@ struct Recipe {
     fold: Option<Fold>,
 }
 
+impl Recipe {
+    fn is_folded(&self) -> bool {
+        self.fold.is_some() || self.gait.is_some_and(|gait| gait.stance <= CROUCHES[0][0])
+    }
+}
+
 impl Probes {
     pub fn new(subject: Subject) -> Self {
         let [head, tail] = ["head", "tail"].map(|joint| {
@@ -79,7 +85,7 @@ impl Probes {
 }
 
 /// The first choice whose fault is at most 1; failing that, the first that is about as good as any.
-fn first_bearable<T>(choices: impl IntoIterator<Item = T>, fault: impl Fn(&T) -> f32) -> Option<T> {
+pub fn first_bearable<T>(choices: impl IntoIterator<Item = T>, fault: impl Fn(&T) -> f32) -> Option<T> {
     let mut tried = Vec::new();
     for choice in choices {
         match fault(&choice) {
@@ -157,7 +163,12 @@ impl Animator<'_> {
             self.raise(&mut recipe, &self.probes.tail, "tail", 1.0, !looping);
         }
         if planted || lying {
-            self.warn_of_harm(&recipe, &keys, log);
+            let gentler = match (is_standard, recipe.gait) {
+                (false, _) => "make its motions gentler",
+                (true, Some(_)) => "give the clip a shorter `gait.stride`",
+                (true, None) => "give the clip gentler `motions` or a greater `nose_height`",
+            };
+            self.warn_of_harm(&self.track(&recipe, TRIAL_SPANS).0, recipe.is_folded(), &keys.name, gentler, log);
         }
         // Frames that fall on keys follow the waves exactly, as the script's fox must.
         let frame_spans =
@@ -242,32 +253,30 @@ impl Animator<'_> {
         (track, crouch)
     }
 
-    /// The harm to the skin as shares of `limits`, and how far the body came down.
-    fn harm(&self, recipe: &Recipe, spans: usize, limits: Harm) -> (Harm, f32) {
-        let (track, crouch) = self.track(recipe, spans);
-        let harm = self.probes.gauge.as_ref().map(|gauge| gauge.harm(self.subject, &track)).unwrap_or_default();
-        let is_folded = recipe.fold.is_some() || recipe.gait.is_some_and(|gait| gait.stance <= CROUCHES[0][0]);
+    /// The harm to the skin, as shares of `limits`.
+    fn harm(&self, track: &Track, is_folded: bool, limits: Harm) -> Harm {
+        let harm = self.probes.gauge.as_ref().map(|gauge| gauge.harm(self.subject, track)).unwrap_or_default();
         let thinning = harm.thinning / (limits.thinning + if is_folded { FOLDED_THINNING } else { 0.0 });
-        (Harm { strain: harm.strain / limits.strain, thinning, tear: harm.tear / limits.tear }, crouch)
+        Harm { strain: harm.strain / limits.strain, thinning, tear: harm.tear / limits.tear }
+    }
+
+    fn fault(&self, recipe: &Recipe, spans: usize) -> f32 {
+        let (track, crouch) = self.track(recipe, spans);
+        self.fault_of(&track, recipe.is_folded(), recipe.gait, crouch)
     }
 
     /// Over 1 if the skin does not bear it, or a gait crawls.
-    fn fault(&self, recipe: &Recipe, spans: usize) -> f32 {
-        let (harm, crouch) = self.harm(recipe, spans, BEARABLE);
-        let allowed = recipe
-            .gait
+    pub fn fault_of(&self, track: &Track, is_folded: bool, gait: Option<Gait>, crouch: f32) -> f32 {
+        let harm = self.harm(track, is_folded, BEARABLE);
+        let allowed = gait
             .zip(self.subject.body.legs.as_ref())
             .map(|(gait, legs)| crate::math::curve(&CROUCHES, gait.stance) * legs.back);
         harm.strain.max(harm.thinning).max(harm.tear).max(allowed.map_or(0.0, |allowed| crouch / allowed))
     }
 
-    fn warn_of_harm(&self, recipe: &Recipe, keys: &ClipKeys, log: &mut Log) {
-        let (harm, name) = (self.harm(recipe, TRIAL_SPANS, UGLY).0, &keys.name);
-        let gentler = match (keys.motions.is_empty(), recipe.gait) {
-            (false, _) => "make its motions gentler",
-            (true, Some(_)) => "give the clip a shorter `gait.stride`",
-            (true, None) => "give the clip gentler `motions` or a greater `nose_height`",
-        };
+    /// `gentler` is a way to ask less of the skin in the clip `name`.
+    pub fn warn_of_harm(&self, track: &Track, is_folded: bool, name: &str, gentler: &str, log: &mut Log) {
+        let harm = self.harm(track, is_folded, UGLY);
         if harm.tear > 1.0 {
             log.warn("anatomy.head", format!("in `{name}` the skin tears at the head or neck: correct `neck` and `head` under `[anatomy]`, or {gentler}"));
         }

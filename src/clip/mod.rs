@@ -1,6 +1,7 @@
 //! Clips. Each is a track of joint-local poses, laid over the rest shape or over a take of the source, and shaped by
 //! the passes in `pass`.
 
+mod borrow;
 mod choose;
 mod deformer;
 mod edit;
@@ -27,6 +28,7 @@ use crate::payload::rigs::Gait;
 use crate::pipeline::{ClipKeys, Pipeline, is_legal_word};
 use crate::prepare::place::Animal;
 use crate::units::Sizing;
+use borrow::Loan;
 pub use deformer::{Deformer, Posture};
 pub use follower::Follower;
 pub use gait::in_game;
@@ -51,6 +53,8 @@ pub struct Clip {
     pub gait: Option<Gait>,
     /// Without one, it starts from the rest shape.
     pub take: Option<Cut>,
+    /// The stretch of another animal's takes that `track` was made from.
+    pub borrowed: Option<Cut>,
     /// Without one, it is left as it starts.
     pub track: Option<Track>,
     /// Whether its legs were bent to hold the paws.
@@ -81,12 +85,21 @@ impl Clip {
     }
 }
 
-pub fn clips(subject: Subject, pipeline: &Pipeline, log: &mut Log) -> Result<Clips> {
+/// `lenders` are the animals that clips name as their `file`.
+pub fn clips(subject: Subject, lenders: &[(&str, Subject)], pipeline: &Pipeline, log: &mut Log) -> Result<Clips> {
     check_names(&pipeline.listed_clips)?;
     let library = library::Library::new(subject.body, pipeline)?;
+    let loan = |(i, keys): (usize, &ClipKeys)| {
+        let lender = lenders.iter().find(|lender| Some(lender.0) == keys.file.as_deref());
+        lender.map(|lender| Loan::take_up(lender.1, subject.body, keys, &format!("clip.{i}"))).transpose()
+    };
+    let mut loans = pipeline.listed_clips.iter().enumerate().map(loan).collect::<Result<Vec<_>>>()?;
     let entries = || {
         let reader = takes::Reader::new(subject);
-        let cut = |(i, keys): (usize, &ClipKeys)| reader.cut(keys.clone(), &format!("clip.{i}"));
+        let cut = |(i, keys): (usize, &ClipKeys)| match &loans[i] {
+            Some(loan) => Ok(Entry { keys: loan.keys().clone(), ..Entry::default() }),
+            None => reader.cut(keys.clone(), &format!("clip.{i}")),
+        };
         let listed: Vec<_> = pipeline.listed_clips.par_iter().enumerate().map(cut).collect();
         choose::with_guesses(listed.into_iter().collect::<Result<_>>()?, &reader, &library, &pipeline.clips, log)
     };
@@ -95,10 +108,11 @@ pub fn clips(subject: Subject, pipeline: &Pipeline, log: &mut Log) -> Result<Cli
     let stands = stands(subject.body, &entries);
     let animator = generate::Animator { subject, library, stands, probes };
     let tracker = entries.iter().any(|entry| entry.cut.is_some()).then(|| edit::tracker(subject));
-    let finish = |(i, mut entry): (usize, Entry)| {
+    let finish = |(i, (mut entry, loan)): (usize, (Entry, Option<Loan>))| {
         let (key, mut log) = (format!("clip.{i}"), std::mem::take(&mut entry.log));
-        let (clip, keys) = match &tracker {
-            Some(tracker) if entry.cut.is_some() => edit::clip(&animator, tracker, entry, &key)?,
+        let (clip, keys) = match (loan, &tracker) {
+            (Some(loan), _) => borrow::clip(&animator, loan, &key, &mut log)?,
+            (None, Some(tracker)) if entry.cut.is_some() => edit::clip(&animator, tracker, entry, &key)?,
             _ => animator.clip(entry.keys, &key, &mut log)?,
         };
         if clip.gait.is_some() && !clip.looping {
@@ -107,7 +121,8 @@ pub fn clips(subject: Subject, pipeline: &Pipeline, log: &mut Log) -> Result<Cli
         }
         Ok((clip, keys, log))
     };
-    let finished: Vec<Result<_>> = entries.into_par_iter().with_max_len(1).enumerate().map(finish).collect();
+    loans.resize_with(entries.len(), || None);
+    let finished: Vec<Result<_>> = entries.into_par_iter().zip(loans).with_max_len(1).enumerate().map(finish).collect();
     let mut clips = Clips { each: Vec::new(), stands, settled: Vec::new() };
     for outcome in finished {
         let (clip, keys, said) = outcome?;

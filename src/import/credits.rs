@@ -57,6 +57,7 @@ fn parse(text: &str) -> Credits {
         author: value(&["author", "artist", "creator"]).or_else(handle),
         url: value(&["source", "url"]),
         licence: value(&["license type"]).or_else(|| creative_commons(text)).or_else(|| value(&["license", "licence"])),
+        also: None,
     }
 }
 

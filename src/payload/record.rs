@@ -25,6 +25,9 @@ pub struct Record {
     pub height_cm: Option<f32>,
     /// The SHA-256 of each file that was read, by its name within the input.
     pub inputs: BTreeMap<String, String>,
+    /// The downloads that clips were borrowed from.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub lenders: Vec<LenderRecord>,
     /// A digest of everything else that decides the output: the pipeline, the options and the members on offer.
     pub settings: String,
     /// In section order.
@@ -42,6 +45,15 @@ pub struct Record {
     pub notes: Vec<String>,
     /// The SHA-256 of every other file of the payload.
     pub files: BTreeMap<String, String>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct LenderRecord {
+    /// The names of the clips that it lent. Their `takes`, `from` and `to` are this download's.
+    pub clips: Vec<String>,
+    /// As the record's own.
+    pub inputs: BTreeMap<String, String>,
 }
 
 impl Record {

@@ -7,7 +7,10 @@ use crate::body::Plan;
 use crate::diagnostics::{Error, Result};
 use crate::species::Foot;
 
-const BUILT_IN: [(&str, &str); 1] = [("fox-anatomy", include_str!("../../pipelines/fox-anatomy.toml"))];
+const BUILT_IN: [(&str, &str); 2] = [
+    ("fox-anatomy", include_str!("../../pipelines/fox-anatomy.toml")),
+    ("fox-anatomy-planted", include_str!("../../pipelines/fox-anatomy-planted.toml")),
+];
 
 /// A file of clips and motions, parsed when it is first needed.
 macro_rules! library {
@@ -36,7 +39,19 @@ pub fn motions(plan: Plan) -> Vec<&'static Pipeline> {
 }
 
 pub fn all() -> impl Iterator<Item = Document> {
-    BUILT_IN.iter().map(|(name, text)| Document { file: format!("built-in {name}.toml"), text: (*text).into() })
+    BUILT_IN.iter().map(|(name, text)| Document {
+        file: format!("built-in {name}.toml"),
+        text: (*text).into(),
+        path: None,
+    })
+}
+
+/// The one that was written for a download, of which `holds` tells whether it has a member.
+pub fn recognising(holds: impl Fn(&str) -> bool) -> Option<Document> {
+    all().find(|document| {
+        let members = toml::from_str::<Pipeline>(&document.text).expect("a test parses it").source.recognise;
+        !members.is_empty() && members.iter().all(|member| holds(member))
+    })
 }
 
 pub fn named(name: &str) -> Result<Document> {

@@ -1,12 +1,13 @@
 //! A pipeline's text: parsing it, and showing the line that an error is about.
 
 use std::ops::Range;
+use std::path::{Path, PathBuf};
 
 use toml::de::{DeTable, DeValue};
 use toml::{Table, Value};
 
 use super::schema::{SCHEMA, validate};
-use super::{Pipeline, VERSION, builtin};
+use super::{Pipeline, VERSION};
 use crate::diagnostics::{Error, Result};
 
 #[derive(Debug, Clone, Default)]
@@ -14,14 +15,31 @@ pub struct Document {
     /// What errors call it.
     pub file: String,
     pub text: String,
+    /// A built-in one has none.
+    pub path: Option<PathBuf>,
 }
 
 impl Document {
-    pub fn parse(&self) -> Result<Pipeline> {
-        self.parse_keys().map_err(|error| self.locate(error))
+    pub fn read(path: &Path) -> Result<Self> {
+        let bytes = std::fs::read(path).map_err(|error| Error::io(path, "read it", &error))?;
+        let (text, _, is_garbled) = encoding_rs::UTF_8.decode(&bytes);
+        if is_garbled {
+            return Err(Error::new("it is not UTF-8 text", "save it with the encoding UTF-8").in_file(path.display()));
+        }
+        Ok(Self { file: path.display().to_string(), text: text.into_owned(), path: Some(path.to_owned()) })
     }
 
-    fn parse_keys(&self) -> Result<Pipeline> {
+    /// Where a path that it holds leads.
+    pub fn beside(&self, relative: &str) -> PathBuf {
+        self.path.as_deref().and_then(Path::parent).unwrap_or(Path::new("")).join(relative.replace('\\', "/"))
+    }
+
+    /// Its own keys, once they are known to be sound.
+    pub fn keys(&self) -> Result<Table> {
+        self.parse().map_err(|error| self.locate(error))
+    }
+
+    fn parse(&self) -> Result<Table> {
         let refuse = |error: toml::de::Error| {
             let line =
                 error.span().and_then(|span| self.text.lines().nth(self.text[..span.start].matches('\n').count()));
@@ -35,14 +53,8 @@ impl Document {
             return Err(Error::new(cause, "install a newer foxconv").at_key("version"));
         }
         validate(&Value::Table(table.clone()), &SCHEMA, "")?;
-        let pipeline: Pipeline = toml::from_str(&self.text).map_err(refuse)?;
-        let Some(base) = &pipeline.based_on else { return Ok(pipeline) };
-        let base = builtin::named(base).map_err(|error| error.at_key("based_on"))?;
-        let mut merged: Table = toml::from_str(&base.text).map_err(refuse)?;
-        overlay(&mut merged, table);
-        merged.remove("based_on");
-        // By way of text, since a second deserialiser for every key would slow the build.
-        Ok(toml::from_str(&merged.to_string()).expect("both halves parsed, and required keys lie only within lists"))
+        toml::from_str::<Pipeline>(&self.text).map_err(refuse)?;
+        Ok(table)
     }
 
     /// Adds the file and the line to an error about a key.
@@ -86,15 +98,6 @@ fn remedy(line: &str, cause: &str) -> &'static str {
         "put text in \"quotes\", and write a number with a point and no unit, as in 42.5"
     } else {
         "correct that line; docs/pipeline-keys.md lists every key"
-    }
-}
-
-fn overlay(base: &mut Table, top: Table) {
-    for (key, value) in top {
-        match (base.get_mut(&key), value) {
-            (Some(Value::Table(base)), Value::Table(top)) => overlay(base, top),
-            (_, value) => drop(base.insert(key, value)),
-        }
     }
 }
 

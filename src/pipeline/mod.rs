@@ -9,6 +9,7 @@
 pub mod builtin;
 mod direction;
 mod document;
+pub mod lineage;
 mod motion_keys;
 #[cfg(test)]
 mod reference;
@@ -24,6 +25,7 @@ use serde::{Deserialize, Serialize};
 
 pub use direction::Direction;
 pub use document::Document;
+pub use lineage::Lineage;
 pub use motion_keys::*;
 pub use shape_keys::*;
 pub use words::{has_word, says, words};
@@ -51,7 +53,8 @@ pub struct Pipeline {
     /// Default: found from the title and the names of files and meshes
     /// Example: `"polar bear"`
     pub species: Option<String>,
-    /// A built-in pipeline to start from. Keys given here replace its own, and a list replaces the whole list.
+    /// A pipeline to start from: a built-in one by name, or a file of yours, relative to this one. Keys given here replace
+    /// its own, and a list replaces the whole list. A file's `name` is not taken over.
     /// Example: `"fox-anatomy"`
     pub based_on: Option<String>,
     /// Where the model comes from.
@@ -62,6 +65,8 @@ pub struct Pipeline {
     pub parts: PartKeys,
     /// Replaces the look of the materials whose names match the table's name, which is a pattern.
     pub materials: IndexMap<String, MaterialKeys>,
+    /// Changes the colour of the coat, keeping its detail, the eyes and the nose.
+    pub coat: CoatKeys,
     /// Puts the model in payload space: subtract `origin`, turn `forward` to +X and `up` to +Z, multiply by `scale`.
     pub orient: OrientKeys,
     /// The payload's sections, the coat first. Meshes that no section names are stripped, and no others are.
@@ -99,6 +104,20 @@ pub struct Pipeline {
 }
 
 impl Pipeline {
+    /// Each image that it names, with its dotted key.
+    pub fn textures_mut(&mut self) -> impl Iterator<Item = (String, &mut String)> {
+        let materials = self.materials.iter_mut().map(|(name, keys)| (format!("materials.{name}"), &mut keys.texture));
+        let sections =
+            self.sections.iter_mut().enumerate().map(|(i, keys)| (format!("section.{i}"), &mut keys.texture));
+        materials.chain(sections).filter_map(|(table, texture)| Some((format!("{table}.texture"), texture.as_mut()?)))
+    }
+
+    /// Each download that it borrows from, with its dotted key.
+    pub fn lenders_mut(&mut self) -> impl Iterator<Item = (String, &mut String)> {
+        let clips = self.listed_clips.iter_mut().enumerate();
+        clips.filter_map(|(i, clip)| Some((format!("clip.{i}.file"), clip.file.as_mut()?)))
+    }
+
     /// Whether it replaces the look of a part with this declared section and material.
     pub fn repaints(&self, section: Option<usize>, material: &str) -> bool {
         let replaces = |(pattern, keys): (&String, &MaterialKeys)| {

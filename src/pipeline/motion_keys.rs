@@ -18,6 +18,14 @@ pub struct RigKeys {
     /// Default: the download's, for each limb where they serve
     /// Example: `"own"`
     pub skin: Option<SkinChoice>,
+    /// Closes a mouth that is open in the rest pose.
+    /// Example: `true`
+    pub close_jaw: bool,
+    /// How wide that mouth is open, which is how far `close_jaw` lifts the jaw.
+    /// Default: measured from the side
+    /// Example: `25`
+    #[schemars(range(min = 0, max = 90))]
+    pub gape: Option<Degrees>,
     /// The joints of a rig of your own, in any order. They replace the whole automatic rig.
     #[schemars(length(max = 250))]
     pub joints: Vec<JointKeys>,
@@ -150,6 +158,10 @@ pub struct ClipKeys {
     /// The name that scripts play: up to 16 of `a-z`, `0-9` and `_`, starting with a letter.
     /// Example: `"walk"`
     pub name: String,
+    /// Another download, or its pipeline, relative to this file. The clip's `takes` are borrowed from that animal.
+    /// Without `takes`, it lends the one that is named as the clip is.
+    /// Example: `"downloads/stag.glb"`
+    pub file: Option<String>,
     /// Takes of the source, by name or 0-based index, played together.
     /// Example: `["Armature|Walk"]`
     #[serde(default)]

@@ -6,8 +6,8 @@ use std::path::Path;
 use serde_json::Value as Json;
 use toml::{Table, Value};
 
-use super::Document;
 use super::schema::{SCHEMA, properties, range};
+use super::{Document, Lineage};
 
 const INTRODUCTION: &str = "\
 # Pipeline keys
@@ -152,7 +152,9 @@ fn the_schema_is_current() {
 #[test]
 fn every_example_parses() {
     let text = toml::to_string(&examples(&SCHEMA)).unwrap();
-    let pipeline = Document { file: "examples".into(), text }.parse().unwrap_or_else(|error| panic!("{error}"));
+    let pipeline = Lineage::read(Document { file: "examples".into(), text, path: None })
+        .unwrap_or_else(|error| panic!("{error}"))
+        .pipeline();
     assert_eq!((pipeline.fit.vertices, pipeline.listed_clips[0].frames), (Some(2500), Some(24)));
 }
 
@@ -162,6 +164,8 @@ fn every_snippet_of_the_guide_parses() {
     let snippets: Vec<&str> = guide.split("```toml").skip(1).filter_map(|rest| rest.split("```").next()).collect();
     assert!(!snippets.is_empty());
     for text in snippets {
-        Document { file: "pipelines.md".into(), text: text.into() }.parse().unwrap_or_else(|error| panic!("{error}"));
+        Document { file: "pipelines.md".into(), text: text.into(), path: None }
+            .keys()
+            .unwrap_or_else(|error| panic!("{error}"));
     }
 }

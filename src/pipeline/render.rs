@@ -9,9 +9,10 @@ use super::Pipeline;
 use super::schema::{SCHEMA, member};
 
 /// Guesses that follow from other keys. They are written commented out, so that an edit elsewhere finds them afresh.
-const DEPENDENT: [&str; 13] = [
+const DEPENDENT: [&str; 14] = [
     "orient.height",
     "rig.foot",
+    "rig.gape",
     "orient.origin",
     "orient.scale",
     "fit.vertices",

@@ -117,12 +117,29 @@ impl Default for PartKeys {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct MaterialKeys {
-    /// An image within the input.
+    /// An image within the input, or else a file relative to the pipeline.
     /// Example: `"textures/winter.png"`
     pub texture: Option<String>,
     /// A flat sRGB colour; with `texture`, a tint.
     /// Example: `[196, 96, 34]`
     pub colour: Option<[u8; 3]>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct CoatKeys {
+    /// How far toward white it goes.
+    /// Example: `0.9`
+    #[schemars(range(min = 0, max = 1))]
+    pub bleach: f32,
+    /// How far toward black it goes, after `bleach`.
+    /// Example: `0.6`
+    #[schemars(range(min = 0, max = 1))]
+    pub darken: f32,
+    /// Turns its colours round the colour wheel. At 30, red becomes orange and orange yellow.
+    /// Example: `15`
+    #[schemars(range(min = -360, max = 360))]
+    pub hue: Degrees,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -181,7 +198,8 @@ pub struct SectionKeys {
     /// Example: `["Body", "Tail*"]`
     #[schemars(length(min = 1))]
     pub meshes: Vec<String>,
-    /// An image within the input, in place of the parts' materials. Their UVs are then kept as they are.
+    /// An image within the input, or else a file relative to the pipeline, in place of the parts' materials. Their UVs
+    /// are then kept as they are.
     /// Example: `"textures/skin.png"`
     pub texture: Option<String>,
 }

@@ -37,6 +37,7 @@ pub fn warn(pipeline: &Pipeline, outcome: &Outcome, log: &mut Log) {
         "eyes",
         "the animal has no eye rig",
     );
+    unused(rig.gape.is_some() && !rig.close_jaw, "rig.gape", "`close_jaw` is off");
     unused(snow.coats == 0 && *snow != SnowKeys { coats: 0, ..SnowKeys::default() }, "snow", "there are no coats");
     unused(
         snow.shell_above.is_none() && snow.shell_offset != SnowKeys::default().shell_offset,

@@ -4,7 +4,6 @@ use crate::diagnostics::{Error, Log, Result};
 use crate::figure::Figure;
 use crate::model::{Image, ImageId, Material, MaterialId, Model, Node, NodeId, PartNames, Texture, Trs};
 use crate::pipeline::{Pipeline, matches};
-use crate::source::Source;
 use crate::texture::gamma::GAMMA;
 
 pub fn names_part(patterns: &[String], names: &PartNames) -> bool {
@@ -43,15 +42,10 @@ pub fn check_patterns(pipeline: &Pipeline, model: &Model) -> Result<()> {
     Ok(())
 }
 
-pub fn find_image(source: &Source, name: &str, key: String) -> Result<String> {
-    source
-        .find(name)
-        .ok_or_else(|| Error::unknown("image", name, source.names().iter().map(String::as_str)).at_key(key))
-}
-
-pub fn apply(pipeline: &Pipeline, source: &Source, model: &mut Model) -> Result<()> {
+/// `find` gives the image that a key names.
+pub fn apply(pipeline: &Pipeline, mut find: impl FnMut(&str, &str) -> Result<Image>, model: &mut Model) -> Result<()> {
     let mut texture = |name: &str, key: String| -> Result<Texture> {
-        model.images.push(Image::Member(find_image(source, name, key)?));
+        model.images.push(find(name, &key)?);
         Ok(Texture::of(ImageId(model.images.len() - 1)))
     };
     for (pattern, keys) in &pipeline.materials {

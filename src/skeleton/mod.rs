@@ -1,5 +1,6 @@
 //! Joints, poses, chain IK and skinning. Nothing here knows an animal.
 
+pub mod fit;
 pub mod ik;
 pub mod skin;
 

@@ -5,3 +5,4 @@ pub(super) mod hop;
 pub(super) mod lie;
 pub(super) mod nose;
 pub(super) mod plant;
+pub(super) mod retarget;

@@ -109,14 +109,19 @@ impl<const COUNT: usize> Footing<'_, COUNT> {
 }
 
 impl Footing<'_> {
-    /// Plants a generated track. The body comes down as far as the paws need: in a gait by one amount throughout, so
-    /// that it does not bob to reach. Tells how far it came down at most, on average over both ends.
+    /// Plants a generated track, as `stepping` does.
     pub fn generated(&self, track: &mut Track) -> f32 {
+        let steps: Vec<[Step; 4]> = track.keys_mut().map(|(phase, pose, _)| self.steps(phase, pose)).collect();
+        self.stepping(track, &steps)
+    }
+
+    /// Has each key take its `steps`. The body comes down as far as the paws need: in a gait by one amount throughout,
+    /// so that it does not bob to reach. Tells how far it came down at most, on average over both ends.
+    pub fn stepping(&self, track: &mut Track, steps: &[[Step; 4]]) -> f32 {
         let Self { body, legs, .. } = *self;
         let models: Vec<_> = (0..track.poses.len()).map(|key| track.model_pose(&body.skeleton, key)).collect();
-        let steps: Vec<[Step; 4]> = track.keys_mut().map(|(phase, pose, _)| self.steps(phase, pose)).collect();
         let needs: Vec<[f32; 2]> =
-            models.iter().zip(&steps).map(|(model, steps)| legs.crouch(model, track.base(0), steps)).collect();
+            models.iter().zip(steps).map(|(model, steps)| legs.crouch(model, track.base(0), steps)).collect();
         let deepest = needs.iter().fold([0.0f32; 2], |[front, rear], need| [front.max(need[0]), rear.max(need[1])]);
         for (key, (_, pose, base)) in track.keys_mut().enumerate() {
             let lowering =
@@ -138,7 +143,7 @@ impl Footing<'_, 2> {
 }
 
 /// A sole's `path`, as its own phases and places, with the least change that holds it while it is down.
-fn held(path: &[(f32, Vec3)], gait: Gait) -> Vec<Vec3> {
+pub fn held(path: &[(f32, Vec3)], gait: Gait) -> Vec<Vec3> {
     let since = |own: f32| (own + HOLD_MARGIN).fract();
     let span = gait.stance + 2.0 * HOLD_MARGIN;
     let travel = |own: f32| Vec3::x() * gait.stride * since(own);

@@ -62,8 +62,15 @@ pub fn read(bytes: &[u8], builder: &mut Builder) -> Result<()> {
     }
 
     let extra = |key: &str| credits::field(document.asset["extras"][key].as_str()?);
-    builder.model.credits =
-        Credits { title: extra("title"), author: extra("author"), url: extra("source"), licence: extra("license") };
+    let lines = document.asset["extras"]["also_credit"].as_array().into_iter().flatten();
+    let also = lines.filter_map(|line| credits::field(line.as_str()?)).reduce(|all, line| all + "\n" + &line);
+    builder.model.credits = Credits {
+        title: extra("title"),
+        author: extra("author"),
+        url: extra("source"),
+        licence: extra("license"),
+        also,
+    };
     Ok(())
 }
 

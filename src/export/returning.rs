@@ -1,0 +1,113 @@
+//! Reads an export that has come back, perhaps through an editor, into the keys that a pipeline leaves open.
+
+use super::{ARMATURE, LOOP_BONE, LOOP_METRES, STRIDE_BONE};
+use crate::anatomy::LEG_NAMES;
+use crate::anatomy::landmarks::Landmarks;
+use crate::clip::names;
+use crate::figure::playback::{Player, find_take, take_name};
+use crate::math::{Affine, Vec3};
+use crate::model::Model;
+use crate::payload::limits;
+use crate::pipeline::{ClipKeys, Direction, GaitKeys, Pipeline, PoseKeys};
+use crate::units::{Centimetres, Seconds, round_to};
+
+/// In metres. A mark that has moved less lies at rest.
+const UNMOVED: f32 = LOOP_METRES / 10.0;
+
+/// Its lengths are in the source's own space.
+pub struct Returning {
+    species: Option<String>,
+    metres_per_unit: f32,
+    landmarks: Vec<(String, Vec3)>,
+    /// For each take: the clip that it is, unless it lasts no time, and its stride if it is a gait.
+    takes: Vec<(Option<ClipKeys>, Option<Vec3>)>,
+}
+
+impl Returning {
+    pub fn of(model: &Model) -> Option<Self> {
+        let node = |name: &str| model.nodes.iter().position(|node| node.name == name);
+        let marks = [node(STRIDE_BONE)?, node(LOOP_BONE)?];
+        let at_rest = Player::new(model, &[]).worlds(0.0);
+        let armature = model.nodes.iter().find_map(|node| node.name.strip_prefix(ARMATURE));
+        // Blender numbers a name that it has already, as in `wolf.001`.
+        let species = armature.and_then(|rest| rest.strip_prefix(": ")?.split('.').next());
+        let known =
+            Landmarks::default().named().into_iter().map(|joint| joint.0).chain(["jaw".into()]).collect::<Vec<_>>();
+        let take = |index: usize| {
+            let player = Player::new(model, &[index]);
+            let ((from, to), worlds) = (player.span(), player.worlds(player.span().0));
+            let [stride, loops] = marks.map(|mark| {
+                Some(worlds[mark].shift - at_rest[mark].shift)
+                    .filter(|moved| moved.norm() * model.metres_per_unit > UNMOVED)
+            });
+            let mut words = names::meaningful(&model.takes[index].name);
+            // Blender adds the object's name to an action's.
+            words.truncate(words.iter().position(|word| word == ARMATURE).unwrap_or(words.len()));
+            let keys = ClipKeys {
+                name: names::legal(&words),
+                takes: vec![take_name(model, index)],
+                // An action that the animator added is cut as any download's is.
+                from: loops.map(|_| Seconds(from)),
+                to: loops.map(|_| Seconds(to)),
+                looping: loops.map(|moved| moved.dot(&model.up) > 0.0),
+                in_place: loops.filter(|moved| moved.dot(&model.up) < 0.0).map(|_| false),
+                ..ClipKeys::default()
+            };
+            ((to - from > 1e-4).then_some(keys), stride)
+        };
+        Some(Self {
+            species: species.filter(|name| crate::species::named(name).is_ok()).map(String::from),
+            metres_per_unit: model.metres_per_unit,
+            landmarks: known
+                .into_iter()
+                .filter_map(|name| node(&name).map(|node| (name, at_rest[node].shift)))
+                .collect(),
+            takes: (0..model.takes.len()).map(take).collect(),
+        })
+    }
+
+    /// It stands as it left: facing +Z on the origin, at its true size.
+    pub fn placed(&self, mut keys: Pipeline, model: &Model) -> Pipeline {
+        keys.species = keys.species.or(self.species.clone());
+        keys.orient.pose.get_or_insert(PoseKeys::default());
+        keys.orient.scale.get_or_insert(100.0 * self.metres_per_unit);
+        if keys.orient.forward.is_none() && keys.orient.up.is_none() && model.up == Vec3::y() {
+            (keys.orient.forward, keys.orient.up) =
+                (Some(Direction::rounded(Vec3::z())), Some(Direction::rounded(Vec3::y())));
+            keys.orient.origin.get_or_insert([0.0; 3]);
+        }
+        keys
+    }
+
+    /// With its joints and clips, once `to_payload` is known.
+    pub fn rigged(&self, mut keys: Pipeline, model: &Model, to_payload: Affine) -> Pipeline {
+        let length = |centimetres: f32| Centimetres(round_to(centimetres, 2));
+        let has_paws = LEG_NAMES.iter().all(|leg| self.landmarks.iter().any(|(name, _)| *name == format!("{leg}_paw")));
+        if *keys.ground.enabled.get_or_insert(has_paws) && has_paws && keys.rig.joints.is_empty() && !keys.orient.mirror
+        {
+            for (name, place) in &self.landmarks {
+                keys.anatomy.entry(name.clone()).or_insert(to_payload.point(*place).map(length).into());
+            }
+        }
+        let only_take = |clip: &ClipKeys| match (&clip.file, &clip.takes[..]) {
+            (None, [take]) => find_take(model, take).ok(),
+            _ => None,
+        };
+        for clip in self.takes.iter().filter_map(|take| take.0.as_ref()).filter(|_| keys.clips.other_takes) {
+            let listed = &mut keys.listed_clips;
+            if listed.len() < limits::CLIPS
+                && listed.iter().all(|other| other.name != clip.name && only_take(other) != only_take(clip))
+            {
+                listed.push(clip.clone());
+            }
+        }
+        for clip in keys.listed_clips.iter_mut().filter(|clip| clip.looping != Some(false)) {
+            if let Some(stride) = only_take(clip).and_then(|take| self.takes[take].1) {
+                let gait = clip.gait.get_or_insert(GaitKeys::default());
+                let marked = gait.relative_stride.is_none().then(|| length((to_payload.linear * stride).norm()));
+                gait.stride = gait.stride.or(marked);
+            }
+        }
+        keys
+    }
+}
