@@ -8,11 +8,14 @@ import numpy as np
 REPOSITORY = Path(__file__).resolve().parents[2]
 SHARED = Path(os.environ.get("FOXCONV_SHARED", REPOSITORY.parent / "shared")).resolve()
 sys.path.append(str(SHARED / "tools"))
-import corpus, payload  # noqa: E402
+import corpus, lifelike, looks, payload  # noqa: E402, F401
 from payload import Fault, need  # noqa: E402
 
 FOXCONV = str(Path(sys.argv[1]).resolve())
-ANIMALS = {a["name"]: a | {"path": SHARED / "corpus" / a["entry"]} for a in json.loads((SHARED / "corpus/animals.json").read_text("utf-8"))}
+ANIMALS, WILD = (
+    {a["name"]: a | {"path": SHARED / "corpus" / a["entry"]} for a in json.loads((SHARED / "corpus" / manifest).read_text("utf-8"))}
+    for manifest in ("animals.json", "wild.json")
+)
 _scratch = tempfile.TemporaryDirectory()
 SCRATCH = Path(os.environ.get("FOXCONV_KEEP", _scratch.name))
 

@@ -3,7 +3,9 @@
 mod bad_inputs;
 mod batch;
 mod bodies;
+mod borrowing;
 mod examples;
+mod exporting;
 mod faults;
 mod fox;
 mod guesses;
@@ -20,4 +22,5 @@ mod reproducible;
 mod safe_output;
 mod script;
 mod support;
+mod variants;
 mod walking;

@@ -1,4 +1,5 @@
-//! What is done to a clip once it has its poses. The passes run in this order: `nose`, `lie`, `hop` or `plant`, and `floor`.
+//! What is done to a clip once it has its poses. The passes run in this order: `retarget`, `nose`, `lie`, `hop` or
+//! `plant`, and `floor`.
 
 pub mod floor;
 pub(super) mod hop;
