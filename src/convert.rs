@@ -165,12 +165,13 @@ fn finish(
 ) -> Result<Payload> {
     let (payload, authoring) = rayon::join(
         || bake::bake(&job.name, &inputs, fitted, &guessed),
-        || authoring::record(&job.name, &sha256, guessed.orient.scale.unwrap_or(1.0), &inputs, fitted),
+        || authoring::record(&job.name, &sha256, &guessed, &inputs, fitted),
     );
     let (mut payload, clips) = (payload?, &inputs.clips.each);
     let outcome = unused::Outcome {
         has_legs: payload.ground.is_some(),
         has_eyes: payload.aim.is_some(),
+        joints: inputs.body.skeleton.names().chain(inputs.body.nose.map(|_| "nose")).collect(),
         planted: clips.iter().filter(|clip| clip.planted).map(|clip| clip.name.as_str()).collect(),
         built_in: builtin::motions(inputs.body.plan)
             .into_iter()
@@ -193,6 +194,7 @@ fn finish(
         species: species.map(|species| species.name),
         inputs: job.source.digests()?.into_iter().collect(),
         settings: job.settings(),
+        pinned_joints: job.pipeline.anatomy.keys().cloned().collect(),
         warnings: log.warnings,
         notes: log.notes,
         ..payload.record.unwrap_or_default()

@@ -2,10 +2,14 @@
 
 use serde::Serialize;
 
+use crate::body::Body;
 use crate::fit::mesh::Mesh;
 use crate::fit::{Fitted, Inputs};
+use crate::math::Vec3;
 use crate::payload::{json, names};
-use crate::units::{Centimetres, round_to};
+use crate::pipeline::Pipeline;
+use crate::skeleton::{JointId, carry};
+use crate::units::{Centimetres, Sizing, round_to};
 
 #[derive(Serialize)]
 struct Authoring<'a> {
@@ -19,6 +23,30 @@ struct Authoring<'a> {
     meshes: Vec<Weights<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     aim_rig: Option<String>,
+    pipeline: Written<'a>,
+}
+
+/// The joints as a pipeline spells them, which lets the preview page turn a dragged joint into lines to paste.
+#[derive(Serialize)]
+struct Written<'a> {
+    /// `anatomy` or `rig.joints`.
+    key: &'a str,
+    /// The game's centimetres in one of the pipeline's.
+    enlargement: f32,
+    joints: Vec<WrittenJoint<'a>>,
+}
+
+#[derive(Serialize)]
+struct WrittenJoint<'a> {
+    name: &'a str,
+    /// Its own 0-based bone, or for the nose or a sole, the one that carries it.
+    bone: usize,
+    at: [f32; 3],
+    /// Where that is in the model's rest pose.
+    rest_cm: [f32; 3],
+    /// The quaternion, X, Y, Z and W, by which it was turned to stand the animal square.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    turn: Option<[f32; 4]>,
 }
 
 #[derive(Serialize)]
@@ -36,7 +64,8 @@ struct Weights<'a> {
     weights: Vec<Vec<f32>>,
 }
 
-pub fn record(name: &str, source_sha256: &str, scale: f32, inputs: &Inputs, fitted: &Fitted) -> Vec<u8> {
+/// `pipeline` has the guesses.
+pub fn record(name: &str, source_sha256: &str, pipeline: &Pipeline, inputs: &Inputs, fitted: &Fitted) -> Vec<u8> {
     let Inputs { body, sizing, .. } = *inputs;
     // A declared leg's paw is no joint of the pipeline's: it counts with the lower leg.
     let paws = if body.is_declared && body.legs.is_some() { 4 } else { 0 };
@@ -63,10 +92,44 @@ pub fn record(name: &str, source_sha256: &str, scale: f32, inputs: &Inputs, fitt
         format: "skieo-fox-rig",
         version: 1,
         source_sha256,
-        scale_cm: sizing.in_game(Centimetres(scale)).0,
+        scale_cm: sizing.in_game(Centimetres(pipeline.orient.scale.unwrap_or(1.0))).0,
         bones: bones.collect(),
         clips: inputs.clips.each.iter().map(|clip| (clip.name.as_str(), clip.seconds, clip.looping)).collect(),
         meshes: fitted.sections.iter().map(|section| &section.mesh).chain(&fitted.shell).map(weights).collect(),
         aim_rig: fitted.eyes.as_ref().map(|_| names::of(name, names::AIM_RIG)),
+        pipeline: written(body, sizing, pipeline),
     })
+}
+
+fn written<'a>(body: &'a Body, sizing: Sizing, pipeline: &'a Pipeline) -> Written<'a> {
+    let point = |at: &[Centimetres; 3]| Vec3::from(at.map(|value| value.0));
+    let places: Vec<(&str, Vec3)> = if body.is_declared {
+        pipeline.rig.joints.iter().map(|joint| (joint.name.as_str(), point(&joint.pivot))).collect()
+    } else if body.legs.is_some() {
+        pipeline.anatomy.iter().map(|(name, at)| (name.as_str(), point(at))).collect()
+    } else {
+        // The root has no key.
+        let joints = body.skeleton.names().zip(body.found_pivots().0.iter().copied()).skip(1);
+        joints.chain(body.nose.map(|nose| ("nose", nose))).collect()
+    };
+    let carrier = |name: &str| match name.strip_suffix("_paw") {
+        Some(leg) => body.skeleton.find(&format!("{leg}_foot")),
+        None => body.skeleton.find("head"),
+    };
+    let joint = |(name, at): (&'a str, Vec3)| {
+        let bone: JointId = body.skeleton.find(name).or_else(|| carrier(name))?;
+        let squaring = body.squaring.as_ref().map(|squaring| squaring.pose[bone]);
+        Some(WrittenJoint {
+            name,
+            bone: bone.0,
+            at: at.map(|value| round_to(value, 6)).into(),
+            rest_cm: sizing.point(squaring.map_or(at, |by| carry(&by, at))).map(|value| round_to(value, 4)).into(),
+            turn: squaring.map(|by| by.rotation.coords.map(|value| round_to(value, 5)).into()),
+        })
+    };
+    Written {
+        key: if body.is_declared { "rig.joints" } else { "anatomy" },
+        enlargement: sizing.in_game(Centimetres(1.0)).0,
+        joints: places.into_iter().filter_map(joint).collect(),
+    }
 }

@@ -103,7 +103,7 @@ pub fn find(
     // A tail and a wing can pass for two more legs.
     if species.is_some_and(|species| species.plan == species::Plan::Biped)
         && wanted != Some(true)
-        && pipeline.anatomy.is_empty()
+        && !pipeline.anatomy.keys().any(|joint| joint.starts_with("front_"))
     {
         feet = Err("it is a biped".into());
     }
@@ -115,7 +115,7 @@ pub fn find(
             return Err(Error::new(format!("it cannot have a ground rig: {why}"), remedy).at_key("ground.enabled"));
         }
         Err(why) => {
-            let body = without_four_legs(&animal, model, species);
+            let body = without_four_legs(&animal, model, species, pipeline);
             let hint = "if it is a bird or sits, name its `species`; `ground.enabled = false` accepts it as it is";
             match (body.plan, species) {
                 _ if wanted == Some(false) => {}
@@ -130,7 +130,7 @@ pub fn find(
     Ok((animal, body, Guesses { anatomy: pipeline.anatomy.clone(), ground, foot: pipeline.rig.foot }))
 }
 
-fn without_four_legs(animal: &Animal, model: &Model, species: Option<&Species>) -> Body {
+fn without_four_legs(animal: &Animal, model: &Model, species: Option<&Species>, pipeline: &Pipeline) -> Body {
     let (size, kind) = (animal.bounds.size(), species.map(|species| species.plan));
     let legs = matches!(kind, None | Some(species::Plan::Biped)).then(|| upright::two_legs(&animal.surface)).flatten();
     let is_flying =
@@ -147,7 +147,7 @@ fn without_four_legs(animal: &Animal, model: &Model, species: Option<&Species>) 
     if plan == Plan::Other {
         Body { back: Centimetres(size.z), ..Body::default() }
     } else {
-        simple::build(animal, plan, legs)
+        simple::build(animal, plan, legs, pipeline)
     }
 }
 

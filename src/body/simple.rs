@@ -7,6 +7,7 @@ use crate::anatomy::surface::{Point, Surface};
 use crate::anatomy::upright::{self, Upright};
 use crate::anatomy::{LEG_NAMES, axis, regions};
 use crate::math::{Quat, Vec3, smoothstep};
+use crate::pipeline::Pipeline;
 use crate::prepare::place::Animal;
 use crate::skeleton::JointId;
 use crate::skeleton::skin::Blending;
@@ -65,9 +66,11 @@ fn hidden_leg(surface: &Surface, centre: Vec3, side: f32, height: f32) -> Shape 
 }
 
 /// `limbs` are a biped's legs, if they show.
-pub fn build(animal: &Animal, plan: Plan, limbs: Option<[Limb; 2]>) -> Body {
+pub fn build(animal: &Animal, plan: Plan, limbs: Option<[Limb; 2]>, pipeline: &Pipeline) -> Body {
+    let pinned = |name: &str, found: Vec3| pipeline.anatomy.get(name).map_or(found, |pin| pin.map(|v| v.0).into());
     let (surface, height) = (&animal.surface, animal.bounds.size().z);
     let Upright { torso, outward, neck, head, nose } = upright::find(surface);
+    let [neck, head, nose] = [pinned("neck", neck), pinned("head", head), pinned("nose", nose)];
     let shapes = (plan == Plan::Strutting).then(|| match &limbs {
         Some(limbs) => limbs.each_ref().map(|limb| found_leg(surface, limb, height)),
         None => [-1.0, 1.0].map(|side| hidden_leg(surface, torso.centre, side, height)),
@@ -95,7 +98,7 @@ pub fn build(animal: &Animal, plan: Plan, limbs: Option<[Limb; 2]>) -> Body {
         ..Body::default()
     };
     let mut add = |name: &str, parent: Option<JointId>, pivot: Vec3| {
-        body.pivots.0.push(pivot);
+        body.pivots.0.push(pinned(name, pivot));
         body.skeleton.push(name, parent)
     };
     // A biped tips over its hips.

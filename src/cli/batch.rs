@@ -11,7 +11,8 @@ use rayon::prelude::*;
 
 use super::build::{Outcome, build, progress_bar};
 use super::options::{Handling, Recipe, thread_pool};
-use super::{previews, report, say, tell_set_aside};
+use super::previews::Gallery;
+use super::{index, report, say, tell_set_aside};
 use crate::diagnostics::{Error, Result, printable};
 use crate::job::Job;
 
@@ -43,7 +44,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let build_one = |input: &Path| match Job::open(input, &options) {
         Ok(job) => {
             let bar = bars.add(progress_bar(&job.name));
-            let outcome = build(input, &job, &args.output.join(&job.name), &args.output, &args.handling, &bar);
+            let outcome = build(input, &job, &Gallery::in_batch(&args.output, &job.name), &args.handling, &bar);
             bars.remove(&bar);
             outcome
         }
@@ -78,12 +79,13 @@ pub fn run(args: Args) -> Result<ExitCode> {
         report::table(&outcomes)
     }
     if args.handling.preview {
-        let shown: Vec<&str> =
-            outcomes.iter().filter(|o| o.error.is_none()).filter_map(|o| Some(o.place.as_ref()?.0.as_str())).collect();
+        pool.install(|| index::draw_missing(&args.output));
+    }
+    if args.handling.preview || !args.handling.verify && index::exists(&args.output) {
         let mut set_aside = Vec::new();
-        let index = previews::write_index(&args.output, &shown, &mut set_aside)?;
+        let index = index::refresh(&args.output, &outcomes, &mut set_aside);
         tell_set_aside(&set_aside);
-        if !args.handling.json {
+        if let Some(index) = index?.filter(|_| args.handling.preview && !args.handling.json) {
             say(format_args!("preview: {}", printable(&index.display().to_string())));
         }
     }

@@ -6,7 +6,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
 use super::options::Handling;
-use super::previews;
+use super::previews::{self, Gallery};
 use crate::convert::{STAGES, convert};
 use crate::diagnostics::{Error, Result, printable};
 use crate::job::Job;
@@ -32,18 +32,25 @@ pub struct Outcome {
     pub error: Option<Error>,
     pub differences: Vec<String>,
     pub set_aside: Vec<SetAside>,
+    /// The digest of the page that was written.
+    pub edition: Option<String>,
 }
 
 impl Outcome {
     pub fn failed(input: &Path, error: Error) -> Self {
+        Self { error: Some(error), ..Self::begun(input, None) }
+    }
+
+    fn begun(input: &Path, place: Option<(String, PathBuf)>) -> Self {
         Self {
             input: input.into(),
-            place: None,
+            place,
             status: Status::Failed,
             record: None,
-            error: Some(error),
+            error: None,
             differences: Vec::new(),
             set_aside: Vec::new(),
+            edition: None,
         }
     }
 }
@@ -54,26 +61,9 @@ pub fn progress_bar(name: &str) -> ProgressBar {
     ProgressBar::new(STAGES.len() as u64 + 1).with_style(style).with_prefix(printable(name))
 }
 
-/// `preview_home` is the folder that gets `_preview`.
-pub fn build(
-    input: &Path,
-    job: &Job,
-    folder: &Path,
-    preview_home: &Path,
-    handling: &Handling,
-    bar: &ProgressBar,
-) -> Outcome {
-    let place = Some((job.name.clone(), folder.to_owned()));
-    let mut outcome = Outcome {
-        input: input.into(),
-        place,
-        status: Status::Failed,
-        record: None,
-        error: None,
-        differences: Vec::new(),
-        set_aside: Vec::new(),
-    };
-    match attempt(job, folder, preview_home, handling, bar, &mut outcome) {
+pub fn build(input: &Path, job: &Job, gallery: &Gallery, handling: &Handling, bar: &ProgressBar) -> Outcome {
+    let mut outcome = Outcome::begun(input, Some((job.name.clone(), gallery.folder.clone())));
+    match attempt(job, gallery, handling, bar, &mut outcome) {
         Ok(status) => outcome.status = status,
         Err(error) => outcome.error = Some(error),
     }
@@ -83,12 +73,12 @@ pub fn build(
 
 fn attempt(
     job: &Job,
-    folder: &Path,
-    preview_home: &Path,
+    gallery: &Gallery,
     handling: &Handling,
     bar: &ProgressBar,
     outcome: &mut Outcome,
 ) -> Result<Status> {
+    let folder = &gallery.folder;
     let progress = |stage: &'static str| {
         bar.set_message(stage);
         bar.inc(1);
@@ -106,12 +96,13 @@ fn attempt(
     }
     if !handling.verify && !handling.force {
         refuse_namesake(job, folder)?;
-        outcome.record = output::intact_record(folder, &job.name).filter(|record| job.made(record));
+        outcome.record =
+            output::intact_record(folder, &job.name).filter(|record| !handling.rereads && job.made(record));
     }
     if outcome.record.is_some() {
         deny_warnings(&outcome.record)?;
         if handling.preview {
-            previews::draw(&Payload::read(folder)?)?.write(preview_home, &job.name, &mut outcome.set_aside)?;
+            outcome.edition = Some(gallery.show(&previews::draw(&Payload::read(folder)?)?, &mut outcome.set_aside)?);
         }
         return Ok(Status::Unchanged);
     }
@@ -127,11 +118,9 @@ fn attempt(
         let earlier = output::record_in(folder, &job.name);
         output::replace(folder, &job.name, &files, &mut outcome.set_aside)?;
         if earlier != outcome.record {
-            previews::remove(folder, &job.name, &mut outcome.set_aside)?;
+            gallery.remove_outdated(drawn.is_some(), &mut outcome.set_aside)?;
         }
-        if let Some(drawn) = drawn {
-            drawn.write(preview_home, &job.name, &mut outcome.set_aside)?;
-        }
+        outcome.edition = drawn.map(|drawn| gallery.show(&drawn, &mut outcome.set_aside)).transpose()?;
         return Ok(Status::Converted);
     }
     outcome.differences = output::differences(folder, &files);

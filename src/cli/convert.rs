@@ -7,10 +7,11 @@ use clap::CommandFactory;
 
 use super::build::{Outcome, build, progress_bar};
 use super::options::{Handling, Recipe};
-use super::{Cli, complain, report, say, tell_set_aside};
+use super::previews::Gallery;
+use super::{Cli, complain, index, report, say, tell_set_aside, watch};
+use crate::api::Options;
 use crate::diagnostics::{Error, Result, printable};
 use crate::job::Job;
-use crate::payload::names;
 
 /// Convert one animal (the default command)
 #[derive(clap::Args)]
@@ -27,6 +28,9 @@ pub struct Args {
     /// The payload's name [default: the pipeline's, else the input's]
     #[arg(long)]
     name: Option<String>,
+    /// Convert again whenever the pipeline or the download changes, and have the open page reload
+    #[arg(long, conflicts_with = "verify")]
+    watch: bool,
     #[command(flatten)]
     recipe: Recipe,
     #[command(flatten)]
@@ -39,28 +43,67 @@ pub fn run(args: Args) -> Result<ExitCode> {
         complain(format_args!("error: {}", surplus(&input)));
         return Ok(ExitCode::from(2));
     }
-    let outcome = args.recipe.threads()?.install(|| match Job::open(&input, &args.recipe.options(args.name)) {
-        Ok(job) => {
-            let folder = args.output.unwrap_or_else(|| Path::new("out").join(&job.name));
-            build(&input, &job, &folder, &folder, &args.handling, &progress_bar(&job.name))
+    let (options, pool) = (args.recipe.options(args.name), args.recipe.threads()?);
+    let order = Order { input, options, output: args.output, is_watched: args.watch, pool };
+    if args.watch {
+        watch::run(&order, args.handling);
+    }
+    let round = order.carry_out(&args.handling);
+    round.tell(&args.handling);
+    Ok(report::exit_code(&[round.outcome]))
+}
+
+/// One animal to convert, once or time and again.
+pub struct Order {
+    pub input: PathBuf,
+    pub options: Options,
+    output: Option<PathBuf>,
+    is_watched: bool,
+    pool: rayon::ThreadPool,
+}
+
+/// One try at an order.
+pub struct Round {
+    pub outcome: Outcome,
+    /// These two are lacking if the input could not be opened.
+    pub gallery: Option<Gallery>,
+    pub files_read: Vec<PathBuf>,
+}
+
+impl Order {
+    pub fn carry_out(&self, handling: &Handling) -> Round {
+        self.pool.install(|| match Job::open(&self.input, &self.options) {
+            Ok(job) => {
+                let folder = self.output.clone().unwrap_or_else(|| Path::new("out").join(&job.name));
+                let gallery = Gallery::alone(folder, &job.name, self.is_watched);
+                let mut outcome = build(&self.input, &job, &gallery, handling, &progress_bar(&job.name));
+                if let Some(herd) = gallery.herd().filter(|_| !handling.verify) {
+                    let mut set_aside = Vec::new();
+                    // The animal is whole either way.
+                    if let Err(error) = index::refresh(herd, std::slice::from_ref(&outcome), &mut set_aside) {
+                        complain(format_args!("warning: the index is out of date: {error}"));
+                    }
+                    outcome.set_aside.extend(set_aside);
+                }
+                Round { outcome, gallery: Some(gallery), files_read: job.inputs().into_paths() }
+            }
+            Err(error) => Round { outcome: Outcome::failed(&self.input, error), gallery: None, files_read: Vec::new() },
+        })
+    }
+}
+
+impl Round {
+    pub fn tell(&self, handling: &Handling) {
+        tell_set_aside(&self.outcome.set_aside);
+        report::remarks(&self.outcome, "");
+        if handling.json {
+            return report::json(std::slice::from_ref(&self.outcome));
         }
-        Err(error) => Outcome::failed(&input, error),
-    });
-    tell_set_aside(&outcome.set_aside);
-    report::remarks(&outcome, "");
-    let outcomes = [outcome];
-    if args.handling.json {
-        report::json(&outcomes);
-    } else {
-        report::summary(&outcomes[0]);
-        if let (Some((name, folder)), None, true) = (&outcomes[0].place, &outcomes[0].error, args.handling.preview) {
-            say(format_args!(
-                "preview: {}.html",
-                printable(&folder.join(names::PREVIEWS).join(name).display().to_string())
-            ));
+        report::summary(&self.outcome);
+        if let Some(gallery) = self.gallery.as_ref().filter(|_| self.outcome.edition.is_some()) {
+            say(format_args!("preview: {}", printable(&gallery.page().display().to_string())));
         }
     }
-    Ok(report::exit_code(&outcomes))
 }
 
 /// Several words came where one input belongs: a mistyped command, several animals, or a path with spaces.

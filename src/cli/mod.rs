@@ -5,6 +5,7 @@ mod build;
 mod check;
 mod convert;
 mod habitats;
+mod index;
 mod init;
 mod inspect;
 mod options;
@@ -13,6 +14,7 @@ mod preview;
 mod previews;
 mod report;
 mod terminal;
+mod watch;
 
 use std::process::ExitCode;
 

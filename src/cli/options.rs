@@ -30,7 +30,7 @@ pub struct Recipe {
 }
 
 /// What is done with the result.
-#[derive(clap::Args)]
+#[derive(clap::Args, Clone)]
 pub struct Handling {
     /// Convert even if nothing has changed
     #[arg(long)]
@@ -47,6 +47,9 @@ pub struct Handling {
     /// Print the result as JSON
     #[arg(long)]
     pub json: bool,
+    /// Converts even if nothing has changed, without the rest of what `force` allows.
+    #[arg(skip)]
+    pub rereads: bool,
 }
 
 fn parse_height(text: &str) -> Result<f32, &'static str> {

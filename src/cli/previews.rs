@@ -1,62 +1,120 @@
-//! The `_preview` folder of `convert` and `batch`.
+//! An animal's files in the `_preview` folders of `convert` and `batch`.
 
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use crate::diagnostics::Result;
+use super::index;
+use crate::diagnostics::{Error, Result};
 use crate::output::{self, SetAside};
-use crate::payload::{Payload, names};
-use crate::preview;
+use crate::payload::{Payload, digest, names};
+use crate::preview::index::{PAGE, PORTRAIT, SHEET};
+use crate::preview::{self, Surroundings};
 
-/// The second serves when an animal is called `index`.
-const INDEXES: [&str; 2] = ["index.html", "_index.html"];
+/// A page on disk cannot read files, but it can run one. So `--watch` tells it the news in a script.
+const NEWS: &str = ".watch.js";
 
-/// The animals of a batch share the folder and its index.
+/// The animals of a batch share the folder.
 static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
 
-/// An animal's sheet and page, not yet written.
-pub struct Drawn([Vec<u8>; 2]);
-
-fn files_of(name: &str) -> [PathBuf; 2] {
-    [".png", ".html"].map(|suffix| Path::new(names::PREVIEWS).join(names::of(name, suffix)))
+/// An animal's previews, not yet written.
+pub struct Drawn {
+    page: String,
+    sheet: Vec<u8>,
+    portrait: Vec<u8>,
 }
 
 pub fn draw(payload: &Payload) -> Result<Drawn> {
-    let (sheet, page) = rayon::join(|| preview::sheet(payload), || preview::page(payload));
-    Ok(Drawn([sheet?, page?.into()]))
+    let pictures = || rayon::join(|| preview::sheet(payload), || preview::portrait(payload));
+    let ((sheet, portrait), page) = rayon::join(pictures, || preview::page(payload));
+    Ok(Drawn { page: page?, sheet: sheet?, portrait: portrait? })
 }
 
-impl Drawn {
-    /// `home` is the folder that holds `_preview`.
-    pub fn write(&self, home: &Path, name: &str, set_aside: &mut Vec<SetAside>) -> Result<()> {
+/// Where an animal is shown: in its payload's own `_preview`, in that of the herd around it, or in both.
+pub struct Gallery {
+    /// The payload's.
+    pub folder: PathBuf,
+    name: String,
+    has_own: bool,
+    /// Whether the folder above has an index, or is about to.
+    is_in_herd: bool,
+    is_watched: bool,
+}
+
+impl Gallery {
+    pub fn in_batch(herd: &Path, name: &str) -> Self {
+        Self { folder: herd.join(name), name: name.into(), has_own: false, is_in_herd: true, is_watched: false }
+    }
+
+    pub fn alone(folder: PathBuf, name: &str, is_watched: bool) -> Self {
+        let gallery = Self { folder, name: name.into(), has_own: true, is_in_herd: false, is_watched };
+        Self { is_in_herd: gallery.above().is_some_and(index::exists), ..gallery }
+    }
+
+    /// The folder whose index lists this animal.
+    pub fn herd(&self) -> Option<&Path> {
+        self.above().filter(|_| self.is_in_herd)
+    }
+
+    /// The animal's own page.
+    pub fn page(&self) -> PathBuf {
+        self.folder.join(self.file(PAGE))
+    }
+
+    /// Gives the page's edition, which changes whenever the page does.
+    pub fn show(&self, drawn: &Drawn, set_aside: &mut Vec<SetAside>) -> Result<String> {
         let _turn = ONE_AT_A_TIME.lock().unwrap_or_else(PoisonError::into_inner);
-        for (file, bytes) in files_of(name).iter().zip(&self.0) {
-            set_aside.extend(output::write_preview(home, file, bytes)?);
+        let (edition, news) = (digest(drawn.page.as_bytes()), names::of(&self.name, NEWS));
+        for home in self.homes() {
+            let is_shared = home != self.folder;
+            let way = if is_shared { String::new() } else { format!("../../{}/", names::PREVIEWS) };
+            let index = self.herd().map(|herd| format!("{way}{}", index::file_name(herd)));
+            let watch = self.is_watched.then_some((news.as_str(), edition.as_str()));
+            let page = Surroundings { index: index.as_deref(), watch }.tell(&drawn.page);
+            let files = [(SHEET, &drawn.sheet[..]), (PAGE, page.as_bytes())];
+            for (suffix, bytes) in files.into_iter().chain(is_shared.then_some((PORTRAIT, &drawn.portrait[..]))) {
+                set_aside.extend(output::write_preview(home, &self.file(suffix), bytes)?);
+            }
+            if !self.is_watched {
+                set_aside.extend(output::remove_preview(home, &self.file(NEWS))?);
+            }
+        }
+        Ok(edition)
+    }
+
+    /// Has an open page reload if it is not of this `edition`, or show the `error`.
+    pub fn announce(&self, edition: Option<&str>, error: Option<&Error>, set_aside: &mut Vec<SetAside>) -> Result<()> {
+        let news = serde_json::json!({ "edition": edition, "error": error.map(Error::to_string) });
+        let script = format!("foxconvNews({news});\n");
+        for home in self.homes().filter(|home| home.join(self.file(PAGE)).exists()) {
+            set_aside.extend(output::write_preview(home, &self.file(NEWS), script.as_bytes())?);
         }
         Ok(())
     }
-}
 
-/// Gives the page's path.
-pub fn write_index(home: &Path, shown: &[&str], set_aside: &mut Vec<SetAside>) -> Result<PathBuf> {
-    let file = Path::new(names::PREVIEWS).join(INDEXES[usize::from(shown.contains(&"index"))]);
-    set_aside.extend(output::write_preview(home, &file, preview::index(shown).as_bytes())?);
-    Ok(home.join(file))
-}
-
-/// Removes the previews of the payload in `folder`: those of `convert` in it, and those of `batch` beside it.
-pub fn remove(folder: &Path, name: &str, set_aside: &mut Vec<SetAside>) -> Result<()> {
-    let _turn = ONE_AT_A_TIME.lock().unwrap_or_else(PoisonError::into_inner);
-    let above = folder.parent().filter(|_| folder.ends_with(name));
-    for home in [folder].into_iter().chain(above) {
-        let link = format!("href=\"{}.html\"", name.replace('_', "%5F"));
-        let shows_it = |file: &PathBuf| std::fs::read_to_string(home.join(file)).is_ok_and(|page| page.contains(&link));
-        let indexes = INDEXES.into_iter().map(|index| Path::new(names::PREVIEWS).join(index)).filter(shows_it);
-        for file in indexes.chain(files_of(name)) {
-            set_aside.extend(output::remove_preview(home, &file)?);
+    /// Removes the previews of an earlier payload. Those that `show` is about to replace stay, for a page that is open.
+    pub fn remove_outdated(&self, will_show: bool, set_aside: &mut Vec<SetAside>) -> Result<()> {
+        let _turn = ONE_AT_A_TIME.lock().unwrap_or_else(PoisonError::into_inner);
+        let is_left = |home: &&Path| !will_show || self.homes().all(|shown| shown != *home);
+        for home in [self.folder.as_path()].into_iter().chain(self.above()).filter(is_left) {
+            for suffix in [PAGE, SHEET, PORTRAIT, NEWS] {
+                set_aside.extend(output::remove_preview(home, &self.file(suffix))?);
+            }
+            // This fails, as it should, while anything else is in it.
+            let _ = std::fs::remove_dir(home.join(names::PREVIEWS));
         }
-        // This fails, as it should, while anything else is in it.
-        let _ = std::fs::remove_dir(home.join(names::PREVIEWS));
+        Ok(())
     }
-    Ok(())
+
+    fn above(&self) -> Option<&Path> {
+        self.folder.parent().filter(|_| self.folder.ends_with(&self.name))
+    }
+
+    /// The folders whose `_preview` shows this animal.
+    fn homes(&self) -> impl Iterator<Item = &Path> {
+        self.has_own.then_some(self.folder.as_path()).into_iter().chain(self.herd())
+    }
+
+    fn file(&self, suffix: &str) -> PathBuf {
+        Path::new(names::PREVIEWS).join(names::of(&self.name, suffix))
+    }
 }

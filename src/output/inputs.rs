@@ -15,6 +15,10 @@ impl Inputs {
         self.0.extend(paths.into_iter().filter_map(|path| path.canonicalize().ok()));
     }
 
+    pub fn into_paths(self) -> Vec<PathBuf> {
+        self.0.into_iter().collect()
+    }
+
     pub fn protect(&self, path: &Path, remedy: &str) -> Result<()> {
         if path.canonicalize().is_ok_and(|real| self.0.contains(&real)) {
             return Err(

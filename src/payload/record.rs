@@ -27,6 +27,9 @@ pub struct Record {
     pub inputs: BTreeMap<String, String>,
     /// A digest of everything else that decides the output: the pipeline, the options and the members on offer.
     pub settings: String,
+    /// The joints that the pipeline gave under `[anatomy]`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub pinned_joints: Vec<String>,
     /// In section order.
     pub textures: Vec<String>,
     /// Sections that are never seen: the snow shell and the filler.

@@ -8,6 +8,7 @@ use crate::diagnostics::Log;
 pub struct Outcome<'a> {
     pub has_legs: bool,
     pub has_eyes: bool,
+    pub joints: Vec<&'a str>,
     /// The names of the clips that are planted.
     pub planted: Vec<&'a str>,
     /// The built-in motions that standard clips may use.
@@ -28,7 +29,7 @@ pub fn warn(pipeline: &Pipeline, outcome: &Outcome, log: &mut Log) {
         (!ground.legs.is_empty(), "ground.legs"),
         (rig.foot.is_some(), "rig.foot"),
         (rig.skin.is_some(), "rig.skin"),
-        (!pipeline.anatomy.is_empty(), "anatomy"),
+        (pipeline.anatomy.keys().any(|joint| !outcome.joints.contains(&joint.as_str())), "anatomy"),
     ] {
         unused(given && !outcome.has_legs, key, "the animal has no ground rig");
     }

@@ -1,34 +1,26 @@
-//! Pictures of a finished payload: a contact sheet and a web page.
+//! Pictures of finished payloads: a contact sheet and a web page of one, and an index of many.
 
+mod cure;
+pub mod index;
 mod page;
 mod sheet;
 
-pub use page::page;
-pub use sheet::{SheetOptions, sheet_with};
-
-use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
+pub use page::{Surroundings, page};
+pub use sheet::{SheetOptions, portrait, sheet_with};
 
 use crate::diagnostics::{Error, Result};
 use crate::payload::{CONVERT_AGAIN, Payload, check};
+
+const STYLE: &str = include_str!("style.css");
 
 /// The contact sheet of every clip, as a PNG.
 pub fn sheet(payload: &Payload) -> Result<Vec<u8>> {
     sheet_with(payload, &SheetOptions::default())
 }
 
-/// A page that shows each animal's `<name>.png` and links to its `<name>.html`, all in one folder.
-pub fn index(names: &[&str]) -> String {
-    let card = |name: &&str| {
-        let url = utf8_percent_encode(name, NON_ALPHANUMERIC);
-        let text = name.replace('&', "&amp;").replace('<', "&lt;");
-        format!(
-            "<li><a href=\"{url}.html\"><img src=\"{url}.png\" alt=\"\" loading=\"lazy\"><b>{text}</b></a>\
-             <a href=\"{url}.png\">Whole sheet</a></li>\n"
-        )
-    };
-    include_str!("index.html")
-        .replace("/*STYLE*/", page::STYLE)
-        .replace("<!--ANIMALS-->", &String::from_iter(names.iter().map(card)))
+/// Text as it may stand in an element, or in an attribute in double quotes.
+fn escaped(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('"', "&quot;")
 }
 
 /// Refuses what the game would refuse, so that the drawing code can trust every count and index.
@@ -42,14 +34,4 @@ fn require_playable(payload: &Payload) -> Result<()> {
         return Err(Error::new("its build record hides every section", CONVERT_AGAIN));
     }
     Ok(())
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn the_index_links_each_animal_and_keeps_names_as_text() {
-        let index = super::index(&["fox", "\"><script>", "javascript:x"]);
-        assert!(index.contains(r#"href="fox.html""#) && index.contains(r#"src="fox.png""#));
-        assert!(!index.contains("<script") && !index.contains(r#"href="javascript:"#));
-    }
 }

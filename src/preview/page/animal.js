@@ -50,35 +50,45 @@ function boundsOf(poses) {
     }
   }
   const size = subtract(high, low);
-  return { size, centre: midpoint(low, high), radius: Math.max(Math.hypot(...size) / 2, 0.01) };
+  return { low, high, size, centre: midpoint(low, high), radius: Math.max(Math.hypot(...size) / 2, 0.01) };
 }
 
+/** What the build record says of a clip. The record is optional, and a clip may be called `constructor`. */
+const recordOf = ({ record }, { name }) => (record && Object.hasOwn(record.clips, name) ? record.clips[name] : null);
+
+/** The rest pose plays as one more clip. None of the game's can have a space in its name. */
+const REST = { name: "rest pose", seconds: 1, looping: true, frames: 1, isRest: true };
+
 async function loadAnimal(data) {
-  const loadSection = async (section) => ({
-    ...section,
-    image: section.texture && (await loadImage(section.texture)),
-    clips: await Promise.all(section.clips.map(async (clip) => ({ ...clip, poses: await unpackPoses(section, clip) }))),
-  });
+  const loadSection = async (section) => {
+    const load = async (clip) => ({ ...clip, poses: await unpackPoses(section, clip) });
+    return {
+      ...section,
+      image: section.texture && (await loadImage(section.texture)),
+      clips: await Promise.all([...section.clips, { ...REST, samples: section.rest }].map(load)),
+    };
+  };
   const [sections, coats] = await Promise.all([
     Promise.all(data.sections.map(loadSection)),
     Promise.all(data.coats.map(loadImage)),
   ]);
   const clips = sections[0].clips.map((clip, index) => {
-    const timing = data.ground?.clips[clip.name];
+    const [timing, record] = [data.ground?.clips[clip.name], recordOf(data, clip)];
     // The rig's stride stops at the game's limit, and the record's is the true one.
-    const stride = data.record?.clips?.[clip.name]?.stride ?? timing?.stride;
-    return { ...clip, index, stride, gait: timing?.stride ? { ...timing, stride } : null };
+    const stride = record?.stride ?? timing?.stride;
+    const adapts = Boolean(timing) && record?.adapt !== 0;
+    return { ...clip, index, record, stride, adapts, gait: timing?.stride ? { ...timing, stride } : null };
   });
   const standing = clips.find((clip) => clip.name === "idle") ?? clips[0];
   const visible = sections.filter((section) => section.image);
   const bounds = boundsOf(visible.map((section) => section.clips[standing.index].poses[0]));
-  return { ...data, sections, coats, clips, standing, bounds };
+  return { ...data, sections, visible, coats, clips, standing, rest: clips.at(-1), bounds };
 }
 
 /** A sole's mean X and Y, and its lowest Z. */
 function soleCentre(paw, pose) {
   const points = paw.sole.map((vertex) => positionOf(pose, vertex));
-  const [x, y] = scale(points.reduce(add), 1 / points.length);
+  const [x, y] = mean(points);
   return [x, y, Math.min(...points.map((point) => point[2]))];
 }
 
@@ -93,31 +103,5 @@ function pawTarget(rig, leg, gait, phase) {
   const t = (q - stance) / (1 - stance);
   const ahead = stride * (stance * (t * t * (3 - 2 * t) - 0.5) - (1 - stance) * t * (1 - t) * (1 - 2 * t));
   return { point: at(ahead, 16 * lift * (t * (1 - t)) ** 2), planted: false };
-}
-
-/** An eye's centre, and its axes: forward, to the right and up. */
-function eyeFrame(group, pose) {
-  const [back, front, low, high] = [...group.x_pair, ...group.z_pair].map((vertex) => positionOf(pose, vertex));
-  const forward = unit(subtract(front, back));
-  const right = unit(cross(subtract(high, low), forward));
-  return { centre: midpoint(back, front), axes: [forward, right, cross(forward, right)] };
-}
-
-/** Turns an eye's vertices towards `target`, as far as its limits allow. */
-function aimEye(group, pose, target) {
-  const { centre, axes } = eyeFrame(group, pose);
-  const local = (vector) => axes.map((axis) => dot(axis, vector));
-  const [x, y, z] = local(subtract(target, centre));
-  const limited = (angle, degrees) => clamp(angle, -radians(degrees), radians(degrees));
-  const yaw = limited(Math.atan2(y, x), group.yaw_limit);
-  const pitch = limited(Math.atan2(z, Math.hypot(x, y)), group.pitch_limit);
-  const forward = combine(axes, [Math.cos(yaw) * Math.cos(pitch), Math.sin(yaw) * Math.cos(pitch), Math.sin(pitch)]);
-  const right = combine(axes, [-Math.sin(yaw), Math.cos(yaw), 0]);
-  const turned = [forward, right, cross(forward, right)];
-  for (const vertex of group.vertices) {
-    const at = 6 * (vertex - 1);
-    pose.set(add(centre, combine(turned, local(subtract(positionOf(pose, vertex), centre)))), at);
-    pose.set(combine(turned, local(pose.subarray(at + 3, at + 6))), at + 3);
-  }
 }
 

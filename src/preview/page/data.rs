@@ -6,12 +6,14 @@ use libdeflater::{CompressionLvl, Compressor};
 use rayon::prelude::*;
 use serde::Serialize;
 
+use super::skeleton::{self, Skeleton};
 use crate::diagnostics::Result;
 use crate::math::Bounds;
 use crate::payload::record::Record;
 use crate::payload::rigs::{AimRig, GroundRig};
 use crate::payload::skan::{Clip, Sample, Section};
 use crate::payload::{File, Payload, check, limits};
+use crate::preview::cure::{self, Cure};
 
 /// The steps in a section's longest side, over all its clips: 0.1 mm each for an animal of 160 cm.
 const POSITION_STEPS: f32 = 16_000.0;
@@ -24,9 +26,12 @@ pub struct Data<'a> {
     name: &'a str,
     sections: Vec<SectionData>,
     coats: Vec<String>,
-    ground: Option<GroundRig>,
+    ground: Option<&'a GroundRig>,
+    skeleton: Option<Skeleton>,
     aim: Option<&'a AimRig>,
     record: Option<&'a Record>,
+    /// One for each of the record's warnings.
+    cures: Vec<Cure>,
     budgets: Vec<Budget>,
     blemishes: Vec<String>,
     credits: Option<&'a str>,
@@ -42,6 +47,8 @@ struct SectionData {
     /// A position is `origin` plus `step` times its packed value.
     origin: [f32; 3],
     step: f32,
+    /// The rest pose, as one frame.
+    rest: String,
     clips: Vec<ClipData>,
 }
 
@@ -65,18 +72,18 @@ struct Budget {
 
 pub fn of(payload: &Payload) -> Result<Data<'_>> {
     let sections = payload.skan.sections.par_iter().zip(&payload.textures).enumerate();
-    let mut ground = payload.ground.clone();
-    // The page bends no legs, and their weights are most of the rig.
-    ground.iter_mut().flat_map(|rig| &mut rig.paws).for_each(|paw| paw.vertices.clear());
+    let record = payload.record.as_ref();
     Ok(Data {
         name: &payload.name,
         sections: sections
             .map(|(i, (one, texture))| section(one, (!payload.is_hidden(i)).then_some(texture)))
             .collect::<Result<_>>()?,
         coats: payload.coats.par_iter().map(coat).collect::<Result<_>>()?,
-        ground,
+        ground: payload.ground.as_ref(),
+        skeleton: skeleton::of(payload),
         aim: payload.aim.as_ref(),
-        record: payload.record.as_ref(),
+        record,
+        cures: record.iter().flat_map(|record| record.warnings.iter().map(|one| cure::of(one, record))).collect(),
         budgets: budgets(payload),
         blemishes: check::blemishes(payload),
         credits: payload.credits.as_deref(),
@@ -84,7 +91,8 @@ pub fn of(payload: &Payload) -> Result<Data<'_>> {
 }
 
 fn section(section: &Section, texture: Option<&File>) -> Result<SectionData> {
-    let bounds = Bounds::of(section.clips.iter().flat_map(|clip| &clip.frames).flatten().map(|sample| sample.position));
+    let poses = section.clips.iter().flat_map(|clip| &clip.frames).chain([&section.rest]);
+    let bounds = Bounds::of(poses.flatten().map(|sample| sample.position));
     let step = bounds.size().max().max(1e-6) / POSITION_STEPS;
     let quantise = |sample: &Sample| {
         let (p, n) = ((sample.position - bounds.low) / step, sample.normal * NORMAL_STEPS);
@@ -104,6 +112,7 @@ fn section(section: &Section, texture: Option<&File>) -> Result<SectionData> {
         indices: section.triangles.concat(),
         origin: bounds.low.into(),
         step,
+        rest: pack(&Vec::from_iter(section.rest.iter().map(quantise)), section.rest.len()),
         clips: section.clips.par_iter().map(clip).collect(),
     })
 }

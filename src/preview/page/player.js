@@ -17,6 +17,19 @@ function sampleAt(clip, rows, phase) {
   return blend(rows[first], rows[(first + 1) % clip.frames], place - first);
 }
 
+/** Each section's pose, and each leg's hip and knee, on a terrain. The shader renormalises the normals. */
+function poseAt(animal, clip, phase, terrain) {
+  const { sections, ground } = animal;
+  const clips = sections.map((section) => section.clips[clip.index]);
+  const anchorsOf = (paw) => sampleAt(clips[ground.section - 1], paw.frames[clip.name], phase);
+  const pose = {
+    sections: clips.map((own) => sampleAt(own, own.poses, phase)),
+    anchors: ground && !clip.isRest ? ground.paws.map(anchorsOf) : [],
+  };
+  terrain.stand(pose, clip, phase);
+  return pose;
+}
+
 class Player {
   phase = 0;
   speed = 1;
@@ -24,10 +37,12 @@ class Player {
   /** How far the ground has moved, in centimetres. */
   travel = 0;
   fade = null;
+  /** What the user has asked for. */
+  wanted = LEVEL;
 
   constructor(animal) {
     this.animal = animal;
-    this.clip = animal.clips.find((clip) => clip.name === "walk") ?? animal.standing;
+    this.clip = this.lastPlayed = animal.clips.find((clip) => clip.name === "walk") ?? animal.standing;
   }
 
   /** Whether a one-shot is holding its last frame. */
@@ -35,25 +50,41 @@ class Player {
     return !this.clip.looping && this.phase >= 1;
   }
 
+  get running() {
+    return this.playing && !this.ended && !this.clip.isRest;
+  }
+
   get moving() {
-    return (this.playing && !this.ended) || this.fade !== null;
+    return this.running || this.fade !== null;
+  }
+
+  /** Joints are judged on level ground. */
+  get terrain() {
+    return this.clip.isRest ? LEVEL : this.wanted;
+  }
+
+  /** The nearest frame, counted from 1. */
+  get frame() {
+    return (Math.round(this.phase * stepsOf(this.clip)) % this.clip.frames) + 1;
   }
 
   choose(clip) {
     this.fade = { from: this.pose(), seconds: 0 };
     this.clip = clip;
+    if (!clip.isRest) this.lastPlayed = clip;
     this.phase = 0;
   }
 
   toggle() {
-    this.playing = !this.playing || this.ended;
-    if (this.ended) this.choose(this.clip);
+    this.playing = !this.running;
+    if (this.clip.isRest) this.choose(this.lastPlayed);
+    else if (this.ended) this.choose(this.clip);
   }
 
   /** A gait covers one stride a cycle, whether it is played or scrubbed. */
   seek(phase) {
     if (!this.clip.looping) phase = clamp(phase, 0, 1);
-    this.travel += (this.clip.stride ?? 0) * (phase - this.phase);
+    this.travel += this.terrain.levelLength(this.clip.stride ?? 0) * (phase - this.phase);
     this.phase = phase < 0 || phase > 1 ? phase - Math.floor(phase) : phase;
   }
 
@@ -64,26 +95,19 @@ class Player {
   }
 
   advance(seconds) {
-    if (this.playing) this.seek(this.phase + (seconds * this.speed) / this.clip.seconds);
+    if (this.running) this.seek(this.phase + (seconds * this.speed) / this.clip.seconds);
     if (!this.fade) return;
     this.fade.seconds += seconds * (this.playing ? this.speed : 1);
     if (this.fade.seconds >= FADE_SECONDS) this.fade = null;
   }
 
-  /** Each section's pose, and each paw's hip and knee. The shader renormalises the normals. */
   pose() {
-    const { sections, ground } = this.animal;
-    const clips = sections.map((section) => section.clips[this.clip.index]);
-    const anchorsOf = (paw) => sampleAt(clips[ground.section - 1], paw.frames[this.clip.name], this.phase);
-    const pose = {
-      sections: clips.map((clip) => sampleAt(clip, clip.poses, this.phase)),
-      anchors: ground?.paws.map(anchorsOf) ?? [],
-    };
+    const pose = poseAt(this.animal, this.clip, this.phase, this.terrain);
     if (this.fade) {
       const t = this.fade.seconds / FADE_SECONDS;
       const share = t ** 3 * (6 * t * t - 15 * t + 10);
       for (const part of ["sections", "anchors"]) {
-        pose[part].forEach((numbers, i) => blend(this.fade.from[part][i], numbers, share, numbers));
+        pose[part].forEach((numbers, i) => blend(this.fade.from[part][i] ?? numbers, numbers, share, numbers));
       }
     }
     return pose;

@@ -1,21 +1,26 @@
 // Draws the ground, the pawprints, the shadow and the animal with WebGL.
 
 /**
- * The baked soles, stamped where they are at each moment that the game holds the paw down.
- * A planted paw stamps one place over and over. One that slides leaves a smear.
+ * The soles, stamped where they are at each moment that the game holds the paw down. A planted paw stamps one place
+ * over and over, and one that slides leaves a smear. A stamp is X, Y, its phase and the strides slid since landing.
  */
-function stampsOf(animal, clip) {
-  const MOMENTS = 64;
-  const rig = animal.ground;
-  const baked = animal.sections[rig.section - 1].clips[clip.index];
+function stampsOf(animal, clip, terrain) {
+  const MOMENTS = 48;
+  const [rig, stride] = [animal.ground, terrain.levelLength(clip.stride)];
+  const poses = Array.from({ length: MOMENTS }, (_, i) => poseAt(animal, clip, i / MOMENTS, terrain));
   const stamps = [];
-  for (let phase = 0; phase < 1; phase += 1 / MOMENTS) {
-    const pose = sampleAt(baked, baked.poses, phase);
-    rig.paws.forEach((paw, leg) => {
-      if (!pawTarget(rig, leg, clip.gait, phase).planted) return;
-      for (const vertex of paw.triangles.flat()) stamps.push(pose[6 * vertex - 6], pose[6 * vertex - 5], phase);
-    });
-  }
+  rig.paws.forEach((paw, leg) => {
+    const landing = Math.ceil((1 - clip.gait.offsets[leg]) * MOMENTS);
+    let landed;
+    for (let moment = landing; moment < landing + MOMENTS; moment++) {
+      const [phase, pose] = [(moment % MOMENTS) / MOMENTS, poses[moment % MOMENTS].sections[rig.section - 1]];
+      if (!pawTarget(rig, leg, clip.gait, phase).planted) break;
+      const [x, y] = soleCentre(paw, pose);
+      const place = [x + (stride * moment) / MOMENTS, y, 0];
+      const slid = distance(place, (landed ??= place)) / stride;
+      for (const vertex of paw.triangles.flat()) stamps.push(pose[6 * vertex - 6], pose[6 * vertex - 5], phase, slid);
+    }
+  });
   return new Float32Array(stamps);
 }
 
@@ -25,12 +30,11 @@ class Scene {
     if (!gl) throw new Error("this browser has no WebGL 2. A contact sheet (foxconv preview -o FILE.png) needs none");
     this.gl = gl;
     this.animal = animal;
-    this.reach = animal.bounds.radius * 4;
     this.programs = Object.fromEntries(Object.entries(SHADERS).map(([name, sources]) => [name, this.link(sources)]));
     this.meshes = animal.sections.flatMap((section, index) => (section.image ? [this.mesh(section, index)] : []));
     // These two are filled as they are needed, so that the page opens quickly.
     this.textures = new Map();
-    this.prints = new Map();
+    this.prints = { array: this.vertexArray(), buffer: this.buffer(new Float32Array(4), [[0, 4]]) };
     gl.blendFunc(gl.ONE, gl.ONE_MINUS_SRC_ALPHA);
     gl.enable(gl.BLEND);
     // Payload space is left-handed, which makes its clockwise faces anticlockwise on the screen.
@@ -102,23 +106,24 @@ class Scene {
     const locate = (uniform) => gl.getUniformLocation(this.programs[name], uniform);
     gl.useProgram(this.programs[name]);
     gl.uniformMatrix4fv(locate("camera"), false, camera.matrix());
-    for (const [uniform, value] of Object.entries({ reach: this.reach, ...uniforms })) {
+    for (const [uniform, value] of Object.entries({ ...this.ground, ...uniforms })) {
       if (Array.isArray(value)) gl.uniform3fv(locate(uniform), value);
       else gl.uniform1f(locate(uniform), value);
     }
   }
 
-  drawPrints(camera, { clip, phase }) {
-    if (!this.prints.has(clip)) {
-      const stamps = stampsOf(this.animal, clip);
-      this.prints.set(clip, { array: this.vertexArray(), count: stamps.length / 3 });
-      this.buffer(stamps, [[0, 3]]);
+  drawPrints(camera, { clip, phase, terrain }) {
+    const { gl, prints } = this;
+    if (prints.clip !== clip || prints.terrain !== terrain) {
+      const stamps = stampsOf(this.animal, clip, terrain);
+      Object.assign(prints, { clip, terrain, count: stamps.length / 4 });
+      gl.bindBuffer(gl.ARRAY_BUFFER, prints.buffer);
+      gl.bufferData(gl.ARRAY_BUFFER, stamps, gl.STATIC_DRAW);
     }
-    const { array, count } = this.prints.get(clip);
-    const cycles = Math.min(Math.ceil(this.reach / clip.gait.stride) + 2, 16);
-    this.use("prints", camera, { phase, stride: clip.gait.stride });
-    this.gl.bindVertexArray(array);
-    this.gl.drawArraysInstanced(this.gl.TRIANGLES, 0, count, cycles);
+    const cycles = Math.min(Math.ceil(this.ground.reach / clip.stride) + 2, 16);
+    this.use("prints", camera, { phase, stride: terrain.levelLength(clip.stride) });
+    gl.bindVertexArray(prints.array);
+    gl.drawArraysInstanced(gl.TRIANGLES, 0, prints.count, cycles);
   }
 
   drawMesh(mesh) {
@@ -127,8 +132,10 @@ class Scene {
   }
 
   /** `coat` counts from 1, and 0 is bare. */
-  draw(camera, player, pose, { coat, prints }) {
+  draw(camera, player, pose, { coat, prints, skier, bones }) {
     const { gl } = this;
+    const { radius } = this.animal.bounds;
+    this.ground = { reach: Math.max(4 * radius, skier ? 2 * (radius + SKIER.width) : 0), rise: player.terrain.rise };
     gl.viewport(0, 0, gl.drawingBufferWidth, gl.drawingBufferHeight);
     gl.clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT | gl.STENCIL_BUFFER_BIT);
     for (const mesh of this.meshes) {
@@ -148,9 +155,31 @@ class Scene {
     this.meshes.forEach((mesh) => this.drawMesh(mesh));
     gl.disable(gl.STENCIL_TEST);
 
+    // A pale coat lets the skeleton stand out.
+    this.drawAnimal(camera, coat, bones ? 0.35 : 0);
+  }
+
+  /** Draws the pose that `draw` was given once more, into the part of the canvas that `element` covers. */
+  drawInset(camera, element, coat) {
+    const { gl } = this;
+    const { offsetLeft, offsetTop, clientWidth, clientHeight } = element;
+    const box = [offsetLeft, gl.canvas.clientHeight - offsetTop - clientHeight, clientWidth, clientHeight];
+    const pixels = box.map((length) => Math.round(length * devicePixelRatio));
+    gl.viewport(...pixels);
+    gl.scissor(...pixels);
+    gl.enable(gl.SCISSOR_TEST);
+    gl.clearColor(0.8, 0.86, 0.93, 1);
+    gl.clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT);
+    gl.clearColor(0, 0, 0, 0);
+    this.drawAnimal(camera, coat, 0);
+    gl.disable(gl.SCISSOR_TEST);
+  }
+
+  drawAnimal(camera, coat, pallor) {
+    const { gl } = this;
     gl.enable(gl.DEPTH_TEST);
     gl.enable(gl.CULL_FACE);
-    this.use("animal", camera, { sun: unit(combine(camera.axes, [-0.3, 0.65, 0.7])) });
+    this.use("animal", camera, { pallor, sun: unit(combine(camera.axes, [-0.3, 0.65, 0.7])) });
     for (const mesh of this.meshes) {
       this.bindTexture(mesh.index === 0 && coat > 0 ? this.animal.coats[coat - 1] : mesh.image);
       this.drawMesh(mesh);

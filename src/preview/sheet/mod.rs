@@ -48,14 +48,32 @@ impl Default for SheetOptions {
 
 /// A contact sheet, as a PNG.
 pub fn sheet_with(payload: &Payload, options: &SheetOptions) -> Result<Vec<u8>> {
-    let canvas = draw(payload, options)?;
+    Ok(png(draw(payload, options)?))
+}
+
+/// One picture of the standing animal, as a PNG.
+pub fn portrait(payload: &Payload) -> Result<Vec<u8>> {
+    /// In pixels, and the share of them that the animal may fill.
+    const SIZE: Vec2 = Vec2::new(480.0, 320.0);
+    const FILLED: f32 = 0.88;
+    super::require_playable(payload)?;
+    let studio = Studio { payload, textures: payload.textures.par_iter().map(File::pixels).collect::<Result<_>>()? };
+    let row = rows::portrait(payload);
+    let extent = studio.extents(&row)[0];
+    let pixels_per_cm = FILLED / extent.size().xy().component_div(&SIZE).max().max(1e-9);
+    let origin = SIZE / 2.0 - extent.centre().xy() * pixels_per_cm;
+    let camera = Camera { turn: row.shots[0].view.matrix(), pixels_per_cm, origin };
+    let mut canvas = Canvas::new(SIZE.x as usize, SIZE.y as usize, SKY);
+    render::draw(&mut canvas, &camera, &studio.posed(&row.shots[0], None), 1.0);
+    Ok(png(canvas))
+}
+
+fn png(canvas: Canvas) -> Vec<u8> {
     let (width, height) = (canvas.width as u32, canvas.height as u32);
-    let picture = crate::picture::Picture { width, height, channels: 3, bytes: canvas.pixels.into_flattened() };
     let colour = oxipng::ColorType::RGB { transparent_color: None };
-    Ok(oxipng::RawImage::new(width, height, colour, oxipng::BitDepth::Eight, picture.bytes)
-        .unwrap()
-        .create_optimized_png(&oxipng::Options::from_preset(0))
-        .unwrap())
+    oxipng::RawImage::new(width, height, colour, oxipng::BitDepth::Eight, canvas.pixels.into_flattened())
+        .and_then(|image| image.create_optimized_png(&oxipng::Options::from_preset(0)))
+        .expect("the pixels fill the canvas")
 }
 
 fn draw(payload: &Payload, options: &SheetOptions) -> Result<Canvas> {

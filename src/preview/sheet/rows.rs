@@ -77,6 +77,11 @@ pub fn rigs(payload: &Payload) -> Row {
     }
 }
 
+pub fn portrait(payload: &Payload) -> Row {
+    let shot = Shot::new("", View { around: 32.0, above: 12.0 }, standing(payload));
+    Row { title: String::new(), detail: String::new(), legend: &[], shots: vec![shot] }
+}
+
 /// From bare to the heaviest coat.
 pub fn snow(payload: &Payload) -> Option<Row> {
     let coats = payload.coats.len();

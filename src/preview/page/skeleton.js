@@ -1,0 +1,109 @@
+// The skeleton: where its joints are in a pose, where the user has moved them, and the pipeline lines that say so.
+
+const LEG_PREFIXES = ["front_l", "front_r", "rear_l", "rear_r"];
+const TRUNK_COLOUR = "#2b3950";
+
+/** The turn that best takes one set of centred points to another. Each round removes the torque that is left. */
+function bestTurn(from, to) {
+  let turn = NO_TURN;
+  for (let round = 0; round < 20; round++) {
+    const moved = from.map((point) => turned(turn, point));
+    const torque = moved.map((point, i) => cross(point, to[i])).reduce(add);
+    const angle = Math.atan2(Math.hypot(...torque), moved.reduce((sum, point, i) => sum + dot(point, to[i]), 0));
+    if (angle < 1e-3) break;
+    turn = chain(turn, turnAbout(torque, angle));
+  }
+  return turn;
+}
+
+function centred(points) {
+  const centre = mean(points);
+  return { centre, offsets: points.map((point) => subtract(point, centre)) };
+}
+
+class Skeleton {
+  /** For each moved joint's name, its new figures in the pipeline. */
+  moves = new Map();
+
+  constructor({ skeleton, sections, rest, record }) {
+    const [skin] = sections[0].clips[rest.index].poses;
+    this.key = skeleton.key;
+    this.enlargement = skeleton.enlargement || 1;
+    this.pinned = record?.pinned_joints ?? [];
+    this.joints = skeleton.joints.map((joint) => ({
+      ...joint,
+      turn: joint.turn ?? NO_TURN,
+      colour: LEGS[LEG_PREFIXES.findIndex((prefix) => joint.name.startsWith(prefix))]?.colour ?? TRUNK_COLOUR,
+      skin: centred(joint.carriers.map((vertex) => positionOf(skin, vertex))),
+    }));
+    for (const joint of this.joints) {
+      const other = joint.name.replace(/(?<=^|[_. ])(l|r|left|right)(?=$|[_. ])/, (side) => ({ l: "r", r: "l", left: "right", right: "left" })[side]);
+      joint.twin = other === joint.name ? null : this.named(other);
+      joint.parent = this.joints[joint.parent];
+    }
+    this.movable = this.joints.filter((joint) => joint.written);
+  }
+
+  named(name) {
+    return this.joints.find((joint) => joint.name === name);
+  }
+
+  /** A joint's figures in the pipeline, with the user's move. */
+  figuresOf(joint) {
+    return this.moves.get(joint.name) ?? joint.written;
+  }
+
+  /** Where those figures put it in the rest pose. */
+  restOf(joint, figures = this.figuresOf(joint)) {
+    return figures ? add(joint.rest, scale(turned(joint.turn, subtract(figures, joint.written)), this.enlargement)) : joint.rest;
+  }
+
+  /** For each joint: where it is, where it was before the user moved it, and how its skin has turned since the rest pose. */
+  pose(skin) {
+    const place = (joint) => {
+      const { centre, offsets } = centred(joint.carriers.map((vertex) => positionOf(skin, vertex)));
+      const turn = bestTurn(joint.skin.offsets, offsets);
+      const carried = (point) => add(centre, turned(turn, subtract(point, joint.skin.centre)));
+      return [joint, { point: carried(this.restOf(joint)), origin: carried(joint.rest), turn }];
+    };
+    return new Map(this.joints.map(place));
+  }
+
+  /** Moves a joint by `shift` in the rest pose, from where the moves `before` had it. */
+  shift(joint, shift, before, isMirrored) {
+    const move = (one, by) => {
+      const from = before.get(one.name) ?? one.written;
+      const change = scale(turned(inverse(one.turn), by), 1 / this.enlargement);
+      const figures = from.map((value, axis) => (Math.abs(change[axis]) < 0.005 ? value : Number((value + change[axis]).toFixed(2))));
+      if (distance(figures, one.written) > 0) this.moves.set(one.name, figures);
+      else this.moves.delete(one.name);
+    };
+    move(joint, shift);
+    if (isMirrored && joint.twin?.written) move(joint.twin, [shift[0], -shift[1], shift[2]]);
+  }
+
+  /** The legs that foxconv would refuse, since their hip, knee and paw do not lie one under the other. */
+  misplacedLegs() {
+    return LEG_PREFIXES.filter((leg) => {
+      const joints = ["", "_lower", "_paw"].map((suffix) => this.named(leg + suffix));
+      if (!joints.every((joint) => joint?.written)) return false;
+      const [hip, knee, paw] = joints.map((joint) => this.figuresOf(joint)[2]);
+      return !(hip > knee && knee > paw);
+    });
+  }
+
+  /** They replace what the pipeline has, so they repeat the joints that it already gives. */
+  lines() {
+    const figures = (joint) => `[${this.figuresOf(joint).join(", ")}]`;
+    if (this.key === "anatomy") {
+      const given = this.movable.filter(({ name }) => this.moves.has(name) || this.pinned.includes(name));
+      return ["[anatomy]", ...given.map((joint) => `${joint.name} = ${figures(joint)}`)].join("\n");
+    }
+    const row = (joint) => {
+      const parent = joint.parent ? `parent = ${JSON.stringify(joint.parent.name)}, ` : "";
+      return `  { name = ${JSON.stringify(joint.name)}, ${parent}pivot = ${figures(joint)} },`;
+    };
+    return ["[rig]", "joints = [", ...this.movable.map(row), "]"].join("\n");
+  }
+}
+
