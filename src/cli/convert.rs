@@ -28,7 +28,7 @@ pub struct Args {
     /// The payload's name [default: the pipeline's, else the input's]
     #[arg(long)]
     name: Option<String>,
-    /// Convert again whenever the pipeline or the download changes, and have the open page reload
+    /// Convert again whenever you save the pipeline or a file that it uses; the preview page reloads by itself
     #[arg(long, conflicts_with = "verify")]
     watch: bool,
     #[command(flatten)]
@@ -65,9 +65,10 @@ pub struct Order {
 /// One try at an order.
 pub struct Round {
     pub outcome: Outcome,
-    /// These two are lacking if the input could not be opened.
+    /// This and `files` are lacking if the input could not be opened.
     pub gallery: Option<Gallery>,
-    pub files_read: Vec<PathBuf>,
+    /// Those that were read or missed.
+    pub files: Vec<PathBuf>,
 }
 
 impl Order {
@@ -85,9 +86,10 @@ impl Order {
                     }
                     outcome.set_aside.extend(set_aside);
                 }
-                Round { outcome, gallery: Some(gallery), files_read: job.inputs().into_paths() }
+                let files = [job.inputs().into_paths(), job.beside.absent].concat();
+                Round { outcome, gallery: Some(gallery), files }
             }
-            Err(error) => Round { outcome: Outcome::failed(&self.input, error), gallery: None, files_read: Vec::new() },
+            Err(error) => Round { outcome: Outcome::failed(&self.input, error), gallery: None, files: Vec::new() },
         })
     }
 }

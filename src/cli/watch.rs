@@ -43,7 +43,7 @@ pub fn run(order: &Order, handling: Handling) -> ! {
         if is_news {
             round.tell(&handling);
         }
-        add_new(&mut known, &round.files_read, started);
+        add_new(&mut known, &round.files, started);
         let (is_open, outcome) = (round.gallery.is_some(), round.outcome);
         gallery = round.gallery.or(gallery);
         if let Some(gallery) = gallery.as_ref().filter(|_| is_news) {

@@ -13,11 +13,13 @@ use crate::payload::digest;
 use crate::pipeline::{Lineage, Pipeline};
 use crate::source::{Source, name};
 
-/// Both are keyed by the path as the pipeline spells it.
+/// The maps are keyed by the path as the pipeline spells it.
 #[derive(Default)]
 pub struct Beside {
     images: IndexMap<String, (PathBuf, Arc<[u8]>)>,
     pub lenders: IndexMap<String, (PathBuf, Job)>,
+    /// Where an image was looked for in vain.
+    pub absent: Vec<PathBuf>,
 }
 
 impl Beside {
@@ -27,6 +29,8 @@ impl Beside {
             if path.is_file() {
                 let bytes = std::fs::read(&path).map_err(|error| Error::io(&path, "read it", &error))?;
                 self.images.insert(written.clone(), (path, bytes.into()));
+            } else {
+                self.absent.push(path);
             }
         }
         Ok(())

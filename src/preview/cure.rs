@@ -78,6 +78,13 @@ pub fn of(Warning { message, key }: &Warning, record: &Record) -> Cure {
             "Fewer vertices leave room for more frames:",
             format!("[fit]\nvertices = {}", (record.vertices / 200 * 100).max(100)),
         ),
+        "clip.file" => advice(
+            "Run `foxconv init` on the lender, fill in the `licence` under its `[credits]`, and borrow from that file.",
+        ),
+        "rig.close_jaw" => advice("If the mouth is shut already, delete `close_jaw` from your pipeline."),
+        _ if message.contains("was taken from the download") => {
+            advice("Rename your own picture, and give its new name in the pipeline.")
+        }
         "clip" => {
             advice("`foxconv init` writes a pipeline with every clip. Delete each `[[clip]]` that you can spare.")
         }
@@ -101,7 +108,7 @@ fn shortened(direction: &Value) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::pipeline::{Document, Pipeline};
+    use crate::pipeline::Pipeline;
 
     fn pasted(key: &str, message: &str, uncommented: &str) -> Pipeline {
         // The source faces a diagonal, with Y up.
@@ -109,7 +116,7 @@ mod tests {
         let record = Record { source_to_payload, vertices: 3000, height_cm: Some(41.7), ..Record::default() };
         let lines = of(&Warning { key: key.into(), message: message.into() }, &record).lines.unwrap();
         let text = lines.replace(&format!("# {uncommented}"), uncommented);
-        Document { text, ..Document::default() }.parse().unwrap()
+        toml::from_str(&text).unwrap()
     }
 
     #[test]

@@ -95,7 +95,8 @@ fn previews_have_an_index_and_stay_out_of_the_payloads() {
     let before = files_in(&desk.path("out/slug"));
     desk.run(&["batch", "herd/*.*", "--preview"]).succeeded();
     let previews = files_in(&desk.path("out/_preview")).into_keys();
-    assert_eq!(Vec::from_iter(previews), ["box_fish.html", "box_fish.png", "index.html", "slug.html", "slug.png"]);
+    let own = |name| [".html", ".png", ".portrait.png"].map(|suffix| format!("{name}{suffix}"));
+    assert_eq!(Vec::from_iter(previews), [&own("box_fish")[..], &["index.html".into()], &own("slug")].concat());
     let index = desk.text("out/_preview/index.html");
     assert!(index.contains("<b>box_fish</b>") && index.contains("slug.html") && index.contains("slug.png"), "{index}");
     assert_same(&files_in(&desk.path("out/slug")), &before, "previewed");
