@@ -1,7 +1,7 @@
 //! Errors, warnings and notes: everything that foxconv says about an input.
 
 use std::fmt;
-use std::path::Path;
+use std::path::{Component, Path, Prefix};
 
 use serde::{Deserialize, Serialize};
 
@@ -43,14 +43,19 @@ impl Error {
         let remedy = match error.kind() {
             std::io::ErrorKind::NotFound => "check the path",
             std::io::ErrorKind::StorageFull | std::io::ErrorKind::QuotaExceeded => "free some disk space and run again",
-            _ => "check the path and its permissions, and close programs that hold it open",
+            std::io::ErrorKind::InvalidFilename if cfg!(windows) => {
+                "check the path: Windows takes no name that is very long, or has any of \" * ? < > | in it"
+            }
+            std::io::ErrorKind::InvalidFilename => "use a shorter name",
+            _ => "close any program that has it open, and check that you may use that folder",
         };
         Self::new(format!("cannot {action}: {error}"), remedy).in_file(path.display())
     }
 
     /// Names the file, unless a callee already named a more precise one.
     pub(crate) fn in_file(mut self, file: impl fmt::Display) -> Self {
-        self.0.file.get_or_insert_with(|| file.to_string());
+        // Windows spells a path with its links resolved in a way that no user would.
+        self.0.file.get_or_insert_with(|| file.to_string().replace(r"\\?\UNC\", r"\\").replace(r"\\?\", ""));
         self
     }
 
@@ -143,6 +148,19 @@ impl Log {
         self.warnings.extend(other.warnings);
         self.notes.extend(other.notes);
     }
+}
+
+/// Windows takes `con.glb` for the keyboard, and `nul` for nowhere.
+pub(crate) fn refuse_device(path: &Path) -> Result<()> {
+    let is_device = |full: std::path::PathBuf| {
+        matches!(full.components().next(), Some(Component::Prefix(start)) if matches!(start.kind(), Prefix::DeviceNS(_)))
+    };
+    if std::path::absolute(path).is_ok_and(is_device) {
+        let cause = "Windows keeps that name for a device, as it does CON, PRN, AUX, NUL, COM1 and LPT1";
+        return Err(Error::new(cause, "use another name; a zip that holds such a file converts as it is")
+            .in_file(path.display()));
+    }
+    Ok(())
 }
 
 /// Escapes control and direction characters, so that text from a download cannot steer a terminal.

@@ -16,8 +16,8 @@ jobs:
     strategy:
       matrix:
         include:
-          # The oldest image, since a binary needs the C library that it was built against or a newer one.
-          - { os: ubuntu-22.04, system: linux-x86_64, binary: foxconv }
+          # Not the latest image, since a binary needs the C library that it was built against or a newer one.
+          - { os: ubuntu-24.04, system: linux-x86_64, binary: foxconv }
           - { os: windows-latest, system: windows-x86_64, binary: foxconv.exe }
           - { os: macos-latest, system: macos-arm64, binary: foxconv }
     runs-on: ${{ matrix.os }}
@@ -27,6 +27,8 @@ jobs:
     env:
       BINARY: ${{ matrix.binary }}
       PACKAGE: foxconv-${{ matrix.system }}
+      # Without this, foxconv.exe would not start until the Visual C++ Redistributable was installed.
+      CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS: -C target-feature=+crt-static
     steps:
       - uses: actions/checkout@v4
       - run: rustup update stable
@@ -44,11 +46,16 @@ jobs:
         run: |
           mkdir "$PACKAGE"
           cp -R "target/release/$BINARY" README.md LICENSE CREDITS.txt docs pipelines "$PACKAGE"
-          tar -czf "$PACKAGE.tar.gz" "$PACKAGE"
+          mkdir packages
+          if [ "$RUNNER_OS" = Windows ]; then
+            7z a "packages/$PACKAGE.zip" "$PACKAGE"
+          else
+            tar -czf "packages/$PACKAGE.tar.gz" "$PACKAGE"
+          fi
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.system }}
-          path: foxconv-*.tar.gz
+          path: packages/*
 
   publish:
     needs: [test, build]
@@ -59,8 +66,8 @@ jobs:
       - uses: actions/download-artifact@v4
         with:
           merge-multiple: true
-      - run: sha256sum foxconv-*.tar.gz > SHA256SUMS
-      - run: gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes foxconv-*.tar.gz SHA256SUMS
+      - run: sha256sum foxconv-* > SHA256SUMS
+      - run: gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes foxconv-* SHA256SUMS
         env:
           GH_TOKEN: ${{ github.token }}
           GH_REPO: ${{ github.repository }}

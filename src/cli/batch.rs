@@ -32,7 +32,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    let (inputs, options, pool) = (expand(&args.inputs)?, args.recipe.options(None), args.recipe.threads()?);
+    let inputs = Vec::from_iter(indexmap::IndexSet::<PathBuf>::from_iter(args.inputs));
+    let (options, pool) = (args.recipe.options(None), args.recipe.threads()?);
     // Each job is opened again when its turn comes, so that memory and file handles do not grow with the herd.
     let names: Vec<Option<String>> =
         pool.install(|| inputs.par_iter().map(|input| Some(Job::open(input, &options).ok()?.name)).collect());
@@ -90,29 +91,6 @@ pub fn run(args: Args) -> Result<ExitCode> {
         }
     }
     Ok(report::exit_code(&outcomes))
-}
-
-/// Windows shells leave wildcards to the program. A path that exists is itself, brackets and all.
-fn expand(patterns: &[PathBuf]) -> Result<Vec<PathBuf>> {
-    let mut inputs = indexmap::IndexSet::new();
-    for path in patterns {
-        let Some(pattern) = path.to_str().filter(|text| text.contains(['*', '?']) && !path.exists()) else {
-            inputs.insert(path.clone());
-            continue;
-        };
-        let refuse =
-            |cause: String| Error::new(cause, "check the pattern, and the folder that you are in").in_file(pattern);
-        let options =
-            glob::MatchOptions { case_sensitive: false, require_literal_leading_dot: true, ..Default::default() };
-        let found =
-            glob::glob_with(&pattern.replace('[', "[[]"), options).map_err(|error| refuse(error.to_string()))?;
-        let found = found.collect::<Result<Vec<_>, _>>().map_err(|error| refuse(error.to_string()))?;
-        if found.is_empty() {
-            return Err(refuse("nothing matches it".into()));
-        }
-        inputs.extend(found);
-    }
-    Ok(inputs.into_iter().collect())
 }
 
 fn refuse_namesakes(inputs: &[PathBuf], names: &[Option<String>]) -> Result<()> {

@@ -1,9 +1,11 @@
 //! The command line. Each command has a file with its arguments and its `run`.
 
+mod arguments;
 mod batch;
 mod build;
 mod check;
 mod convert;
+mod dropped;
 mod export;
 mod habitats;
 mod index;
@@ -16,7 +18,9 @@ mod previews;
 mod report;
 mod terminal;
 mod watch;
+mod wildcards;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
@@ -58,7 +62,17 @@ enum Command {
 }
 
 pub fn run() -> ExitCode {
-    let outcome = Cli::try_parse().map_or_else(|answer| Ok(usage(&answer)), dispatch);
+    let words: Vec<OsString> = std::env::args_os().collect();
+    match words.get(1..) {
+        Some(given) if dropped::is_from_explorer(given) => dropped::run(given),
+        _ => carry_out(words),
+    }
+}
+
+/// `words` starts with the program's name.
+fn carry_out(words: Vec<OsString>) -> ExitCode {
+    let outcome = arguments::prepared(Cli::command(), words)
+        .and_then(|words| Cli::try_parse_from(words).map_or_else(|answer| Ok(usage(&answer)), dispatch));
     outcome.and_then(|code| terminal::finish().map(|()| code)).unwrap_or_else(|error| {
         complain(format_args!("error: {error}"));
         ExitCode::FAILURE

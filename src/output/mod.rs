@@ -27,6 +27,9 @@ pub use previews::{remove_preview, write_preview};
 pub use replaced::{SetAside, set_aside};
 use staging::Staging;
 
+/// Windows' error for a file that another program has open.
+const SHARING_VIOLATION: i32 = 32;
+
 /// `replace`, for a caller with nobody to tell.
 pub fn write(folder: &Path, name: &str, files: &[File]) -> Result<()> {
     replace(folder, name, files, &mut Vec::new())
@@ -43,10 +46,7 @@ pub fn replace(folder: &Path, name: &str, files: &[File], moved: &mut Vec<SetAsi
     let staging = Staging::of(folder);
     staging.recover(moved)?;
     refuse_foreign(folder, name)?;
-    let outcome = staging.fill(files).and_then(|()| staging.commit(name, moved));
-    // The payload is settled either way, and the next run clears whatever this one cannot.
-    let _ = staging.clear();
-    outcome
+    staging.replace(name, files, moved)
 }
 
 /// Refuses a folder that holds another animal, whose textures this one would overwrite.
@@ -158,11 +158,10 @@ fn is_as_recorded(path: &Path, recorded: &str) -> bool {
 
 /// On Windows, virus scanners and indexers hold a new file for a moment, and moving it fails meanwhile.
 fn patiently<T>(mut attempt: impl FnMut() -> io::Result<T>) -> io::Result<T> {
-    const SHARING_VIOLATION: i32 = 32;
     let is_held = |error: &io::Error| {
         error.kind() == io::ErrorKind::PermissionDenied || error.raw_os_error() == Some(SHARING_VIOLATION)
     };
-    for pause_ms in [10, 40, 150, 500] {
+    for pause_ms in [10, 40, 150, 300, 500, 1000] {
         match attempt() {
             Err(error) if cfg!(windows) && is_held(&error) => std::thread::sleep(Duration::from_millis(pause_ms)),
             outcome => return outcome,

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use super::{SetAside, replace_file, seal, set_aside};
+use super::{SetAside, patiently, replace_file, seal, set_aside};
 use crate::diagnostics::{Error, Result};
 
 /// Writes a page or a sheet as `file` within `folder`.
@@ -16,6 +16,6 @@ pub fn remove_preview(folder: &Path, file: &Path) -> Result<Option<SetAside>> {
     match fs::read(&path) {
         Err(_) => Ok(None),
         Ok(bytes) if !seal::is_intact(&bytes) => set_aside(folder, file).map(Some),
-        Ok(_) => fs::remove_file(&path).map(|()| None).map_err(|error| Error::io(&path, "remove it", &error)),
+        Ok(_) => patiently(|| fs::remove_file(&path)).map(|()| None).map_err(|error| Error::io(&path, "remove it", &error)),
     }
 }

@@ -1,7 +1,8 @@
 //! Replaces a payload in two steps: write every file out of sight, then move them all into place.
 //!
 //! The build record marks the progress. Once it appears in the staging folder, the files there are complete, so a
-//! later run can finish moving them. Once it leaves, the new payload is whole.
+//! later run can finish moving them. Once it leaves, the new payload is whole. So for as long as it is there, each of
+//! its files must be either beside it or in place.
 
 use std::path::{Path, PathBuf};
 use std::{fs, io};
@@ -20,6 +21,18 @@ pub struct Staging<'a> {
     path: PathBuf,
 }
 
+/// A change to one of the folder's files.
+enum Step {
+    BackedUp(String),
+    MovedIn(String),
+}
+
+struct Setback {
+    error: Error,
+    /// Whether the folder is as it was.
+    is_undone: bool,
+}
+
 impl<'a> Staging<'a> {
     pub fn of(folder: &'a Path) -> Self {
         Self { folder, path: folder.join(names::STAGING) }
@@ -27,18 +40,32 @@ impl<'a> Staging<'a> {
 
     /// Finishes a run that was killed while moving its files, so that the folder's record lists all that is ours.
     pub fn recover(&self, moved: &mut Vec<SetAside>) -> Result<()> {
-        for file in file_names(&self.path).unwrap_or_default() {
-            if let Some(name) = file.strip_suffix(names::RECORD) {
-                self.commit(name, moved)?;
-            }
-        }
-        self.clear().map_err(|error| Error::io(&self.path, "remove it", &error))
+        self.staged_names().iter().try_for_each(|name| self.commit(name, moved).map_err(|setback| setback.error))?;
+        self.clear();
+        Ok(())
     }
 
-    pub fn clear(&self) -> io::Result<()> {
-        match fs::remove_dir_all(&self.path) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
-            outcome => outcome,
+    /// `files` ends with the record.
+    pub fn replace(&self, name: &str, files: &[File], moved: &mut Vec<SetAside>) -> Result<()> {
+        let filled = self.fill(files).map_err(|error| Setback { error, is_undone: true });
+        let outcome = filled.and_then(|()| self.commit(name, moved));
+        // Only the staged files can make a mixed folder whole, so then they stay for the next run.
+        if !outcome.as_ref().is_err_and(|setback| !setback.is_undone) {
+            self.clear();
+        }
+        outcome.map_err(|setback| setback.error)
+    }
+
+    fn staged_names(&self) -> Vec<String> {
+        let files = file_names(&self.path).unwrap_or_default();
+        files.iter().filter_map(|file| file.strip_suffix(names::RECORD)).map(String::from).collect()
+    }
+
+    /// The record goes first. Any other file that a program holds is then only litter, which a later run clears.
+    fn clear(&self) {
+        let withdraw = |name: &String| patiently(|| fs::remove_file(self.path.join(names::of(name, names::RECORD))));
+        if self.staged_names().iter().try_for_each(withdraw).is_ok() {
+            let _ = fs::remove_dir_all(&self.path);
         }
     }
 
@@ -46,7 +73,7 @@ impl<'a> Staging<'a> {
     pub fn fill(&self, files: &[File]) -> Result<()> {
         let Some((record, others)) = files.split_last() else { return Ok(()) };
         let failed = |file: &File, error| Error::io(&self.folder.join(&file.name), "write it", &error);
-        fs::create_dir(&self.path).map_err(|error| Error::io(self.folder, "write in it", &error))?;
+        fs::create_dir_all(&self.path).map_err(|error| Error::io(self.folder, "write in it", &error))?;
         others.par_iter().with_max_len(1).try_for_each(|file| {
             fs::write(self.path.join(&file.name), &file.bytes).map_err(|error| failed(file, error))
         })?;
@@ -57,24 +84,32 @@ impl<'a> Staging<'a> {
     }
 
     /// Moves the staged payload into place. On failure, it puts back what was there.
-    pub fn commit(&self, name: &str, moved: &mut Vec<SetAside>) -> Result<()> {
+    fn commit(&self, name: &str, moved: &mut Vec<SetAside>) -> Result<(), Setback> {
         let Some(staged) = record_in(&self.path, name) else {
             let cause = "the build record that was just written cannot be read back";
-            return Err(Error::new(cause, "delete this folder and run again").in_file(self.path.display()));
+            let error = Error::new(cause, "delete this folder and run again").in_file(self.path.display());
+            return Err(Setback { error, is_undone: true });
         };
-        let (previous, mut touched, moved_before) = (record_in(self.folder, name), Vec::new(), moved.len());
+        let (previous, mut steps, moved_before) = (record_in(self.folder, name), Vec::new(), moved.len());
         let outcome = self
             .in_the_way(name, &staged, previous.as_ref())
             .iter()
             .try_for_each(|file| set_aside(self.folder, file.as_ref()).map(|file| moved.push(file)))
-            .and_then(|()| self.move_in(name, staged, previous.unwrap_or_default(), &mut touched));
-        outcome.inspect_err(|_| {
-            for (file, existed) in touched.iter().rev() {
-                let target = self.folder.join(file);
-                let _ = if *existed { rename(&self.backup(file), &target) } else { fs::remove_file(target) };
+            .and_then(|()| self.move_in(name, staged, previous.unwrap_or_default(), &mut steps));
+        outcome.map_err(|error| {
+            let is_undone = steps.iter().rev().try_for_each(|step| self.undo(step)).is_ok();
+            if is_undone {
+                moved.drain(moved_before..).for_each(|file| drop(file.undo()));
             }
-            moved.drain(moved_before..).for_each(|file| drop(file.undo()));
+            Setback { error, is_undone }
         })
+    }
+
+    fn undo(&self, step: &Step) -> io::Result<()> {
+        match step {
+            Step::BackedUp(file) => rename(&self.backup(file), &self.folder.join(file)),
+            Step::MovedIn(file) => rename(&self.folder.join(file), &self.path.join(file)),
+        }
     }
 
     /// The folder's files that the staged payload cannot live beside, and that no run of foxconv would bring back.
@@ -93,22 +128,27 @@ impl<'a> Staging<'a> {
         files.into_par_iter().with_max_len(1).filter(is_foreign).collect()
     }
 
-    /// Adds each file that it changes to `touched`, with whether there was one before.
-    fn move_in(&self, name: &str, staged: Record, previous: Record, touched: &mut Vec<(String, bool)>) -> Result<()> {
+    /// Call it once nothing is in the way.
+    fn move_in(&self, name: &str, staged: Record, previous: Record, steps: &mut Vec<Step>) -> Result<()> {
         // Stale files go first: where case is ignored, the old `Skin.png` is the new `skin.png`.
-        for (file, digest) in previous.files {
-            let target = self.folder.join(&file);
-            if !staged.files.contains_key(&file) && is_as_recorded(&target, &digest) {
-                rename(&target, &self.backup(&file)).map_err(|error| Error::io(&target, "remove it", &error))?;
-                touched.push((file, true));
+        for (file, digest) in &previous.files {
+            let target = self.folder.join(file);
+            if !staged.files.contains_key(file) && is_as_recorded(&target, digest) {
+                rename(&target, &self.backup(file)).map_err(|error| Error::io(&target, "remove it", &error))?;
+                steps.push(Step::BackedUp(file.clone()));
             }
         }
-        for file in staged.files.into_keys().filter(|file| self.path.join(file).exists()) {
+        for (file, digest) in staged.files {
             let (source, target) = (self.path.join(&file), self.folder.join(&file));
+            // A file that stays the same is left alone, so it may be open in a viewer.
+            let stays = previous.files.get(&file) == Some(&digest) && target.is_file() && !target.is_symlink();
+            if stays || !source.exists() {
+                continue;
+            }
             let failed = |error| Error::io(&target, "replace it", &error);
-            let existed = self.back_up(&file).map_err(failed)?;
-            touched.push((file, existed));
+            steps.extend(self.back_up(&file).map_err(failed)?.then(|| Step::BackedUp(file.clone())));
             rename(&source, &target).map_err(failed)?;
+            steps.push(Step::MovedIn(file));
         }
         let record = names::of(name, names::RECORD);
         let target = self.folder.join(&record);
@@ -121,6 +161,8 @@ impl<'a> Staging<'a> {
         match fs::symlink_metadata(&target) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(false),
             Ok(found) if found.is_dir() => Err(io::Error::other("a folder has this name")),
+            // On Windows, a link to a file that a program holds could not be removed again.
+            _ if cfg!(windows) => rename(&target, &backup).map(|()| true),
             // A link leaves the file in place until it is replaced. FAT has no links.
             _ => fs::hard_link(&target, &backup).or_else(|_| rename(&target, &backup)).map(|()| true),
         }

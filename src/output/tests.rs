@@ -149,3 +149,15 @@ fn files_get_ordinary_permissions() {
         assert_eq!(permissions(name), permissions("ordinary"));
     }
 }
+
+#[test]
+fn a_repair_that_fails_can_still_be_finished() {
+    let (folder, killed) = (folder_with(&first()), second("tail.png"));
+    let folder = folder.path();
+    Staging::of(folder).fill(&killed).unwrap();
+    fs::create_dir(folder.join("tail.png")).unwrap();
+    write(folder, "fox", &first()).unwrap_err();
+    fs::remove_dir(folder.join("tail.png")).unwrap();
+    Staging::of(folder).recover(&mut Vec::new()).unwrap();
+    assert_eq!(contents(folder), by_name(killed));
+}

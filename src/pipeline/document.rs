@@ -10,6 +10,8 @@ use super::schema::{SCHEMA, validate};
 use super::{Pipeline, VERSION};
 use crate::diagnostics::{Error, Result};
 
+const BACKSLASH_REMEDY: &str = "write a path with / or in 'single quotes', since \\ starts an escape in \"double quotes\"";
+
 #[derive(Debug, Clone, Default)]
 pub struct Document {
     /// What errors call it.
@@ -53,8 +55,25 @@ impl Document {
             return Err(Error::new(cause, "install a newer foxconv").at_key("version"));
         }
         validate(&Value::Table(table.clone()), &SCHEMA, "")?;
-        toml::from_str::<Pipeline>(&self.text).map_err(refuse)?;
+        self.refuse_escaped_paths(toml::from_str(&self.text).map_err(refuse)?)?;
         Ok(table)
+    }
+
+    /// `"downloads\fox.zip"` is sound TOML, in which `\f` stands for a form feed.
+    fn refuse_escaped_paths(&self, mut pipeline: Pipeline) -> Result<()> {
+        let check = |(key, path): (String, &mut String)| {
+            if path.contains(char::is_control) && !self.beside(path).exists() {
+                return Err(Error::new("a backslash has spoilt this path", BACKSLASH_REMEDY).at_key(key));
+            }
+            Ok(())
+        };
+        let Pipeline { based_on, source, .. } = &mut pipeline;
+        [("based_on", based_on), ("source.file", &mut source.file), ("source.root", &mut source.root)]
+            .into_iter()
+            .filter_map(|(key, path)| Some((key.into(), path.as_mut()?)))
+            .try_for_each(check)?;
+        pipeline.textures_mut().try_for_each(check)?;
+        pipeline.lenders_mut().try_for_each(check)
     }
 
     /// Adds the file and the line to an error about a key.
@@ -89,7 +108,7 @@ fn remedy(line: &str, cause: &str) -> &'static str {
     } else if line.contains(['“', '”', '‘', '’']) {
         "that line holds curly quotes; type \"straight ones\""
     } else if line.contains('\\') {
-        "write a path with / or in 'single quotes', since \\ starts an escape in \"double quotes\""
+        BACKSLASH_REMEDY
     } else if cause.starts_with("invalid type: string") {
         "write numbers, `true` and `false` without quotes, and a list in [brackets]"
     } else if cause.starts_with("invalid type: floating point") {

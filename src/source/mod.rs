@@ -67,6 +67,7 @@ impl Source {
     /// `root` widens the folder that a loose file's references may reach.
     pub fn open(path: &Path, root: Option<&Path>) -> Result<Self> {
         let canonical = |path: &Path| path.canonicalize().map_err(|error| Error::io(path, "open it", &error));
+        crate::diagnostics::refuse_device(path)?;
         let real = canonical(path)?;
         let mut source = Self {
             given: path.to_owned(),

@@ -15,6 +15,7 @@ mod inspect;
 mod modding;
 mod motions;
 mod pack;
+mod paths;
 mod pipelines;
 mod properties;
 mod reproducible;

@@ -111,3 +111,44 @@ fn runs_into_one_folder_do_not_interleave() {
         assert!(payloads.contains(&files_in(&desk.path("out"))));
     }
 }
+
+/// As a picture viewer or a virus scanner holds it: others may read it, but not move or delete it.
+#[cfg(windows)]
+fn hold(path: &std::path::Path) -> fs::File {
+    use std::os::windows::fs::OpenOptionsExt;
+    fs::File::options().read(true).share_mode(windows_sys::Win32::Storage::FileSystem::FILE_SHARE_READ).open(path).unwrap()
+}
+
+#[cfg(windows)]
+#[test]
+fn a_file_that_another_program_holds_never_leaves_a_mixed_payload() {
+    let (desk, [old, new]) = two_slugs();
+    desk.run(&["old.toml", "-o", "out"]).succeeded();
+    // One is replaced, one is removed, and the record goes last.
+    for file in ["snow-coat-09.png", "snow-coat-16.png", "slug-build.json"] {
+        let _held = hold(&desk.path("out").join(file));
+        for _ in 0..2 {
+            desk.run(&["new.toml", "-o", "out"]).failed(1, &[file, "close"]);
+            assert_same(&files_in(&desk.path("out")), &old, file);
+        }
+    }
+    desk.run(&["new.toml", "-o", "out"]).succeeded();
+    assert_same(&files_in(&desk.path("out")), &new, "let go");
+}
+
+#[cfg(windows)]
+#[test]
+fn a_held_file_is_no_hindrance_if_it_stays_the_same_or_is_soon_let_go() {
+    let (desk, [_, new]) = two_slugs();
+    desk.run(&["old.toml", "-o", "out"]).succeeded();
+    let held = hold(&desk.path("out/snow-coat-09.png"));
+    desk.write("credited.toml", desk.text("old.toml") + "\ncredits.author = 'Ann'");
+    desk.run(&["credited.toml", "-o", "out"]).succeeded();
+
+    let mut run = start(&desk, "new.toml");
+    while !desk.path("out/.foxconv-staging/.snow-coat-08.png.old").exists() && run.try_wait().unwrap().is_none() {}
+    std::thread::sleep(std::time::Duration::from_millis(30));
+    drop(held);
+    assert!(run.wait().unwrap().success());
+    assert_same(&files_in(&desk.path("out")), &new, "let go");
+}

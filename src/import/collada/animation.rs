@@ -116,7 +116,7 @@ fn clips<'a>(library: &Library<'a>) -> Vec<Clip<'a>> {
 /// The step, first number and room that a path such as `/rotateX.ANGLE`, `/matrix(3)(0)` or `(2)` means.
 fn address(path: &str, node: &Placed, morph_weights: usize) -> Option<(Option<usize>, usize, usize)> {
     let indices = |text: &str| -> Option<Vec<u16>> {
-        text.split(['(', ')']).filter(|part| !part.is_empty()).map(|part| part.parse().ok()).collect()
+        text.split(['(', ')']).filter(|part| !part.is_empty()).map(|part| part.parse::<u16>().ok()).collect()
     };
     let Some(path) = path.strip_prefix('/') else {
         return Some((None, indices(path)?.first().map_or(0, |&index| index.into()), morph_weights));
