@@ -11,7 +11,8 @@ use rayon::prelude::*;
 
 use super::build::{Outcome, build, progress_bar};
 use super::options::{Handling, Recipe, thread_pool};
-use super::{previews, report, say, tell_set_aside};
+use super::previews::Gallery;
+use super::{index, report, say, tell_set_aside};
 use crate::diagnostics::{Error, Result, printable};
 use crate::job::Job;
 
@@ -31,7 +32,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    let (inputs, options, pool) = (expand(&args.inputs)?, args.recipe.options(None), args.recipe.threads()?);
+    let inputs = Vec::from_iter(indexmap::IndexSet::<PathBuf>::from_iter(args.inputs));
+    let (options, pool) = (args.recipe.options(None), args.recipe.threads()?);
     // Each job is opened again when its turn comes, so that memory and file handles do not grow with the herd.
     let names: Vec<Option<String>> =
         pool.install(|| inputs.par_iter().map(|input| Some(Job::open(input, &options).ok()?.name)).collect());
@@ -43,7 +45,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let build_one = |input: &Path| match Job::open(input, &options) {
         Ok(job) => {
             let bar = bars.add(progress_bar(&job.name));
-            let outcome = build(input, &job, &args.output.join(&job.name), &args.output, &args.handling, &bar);
+            let outcome = build(input, &job, &Gallery::in_batch(&args.output, &job.name), &args.handling, &bar);
             bars.remove(&bar);
             outcome
         }
@@ -78,39 +80,17 @@ pub fn run(args: Args) -> Result<ExitCode> {
         report::table(&outcomes)
     }
     if args.handling.preview {
-        let shown: Vec<&str> =
-            outcomes.iter().filter(|o| o.error.is_none()).filter_map(|o| Some(o.place.as_ref()?.0.as_str())).collect();
+        pool.install(|| index::draw_missing(&args.output));
+    }
+    if args.handling.preview || !args.handling.verify && index::exists(&args.output) {
         let mut set_aside = Vec::new();
-        let index = previews::write_index(&args.output, &shown, &mut set_aside)?;
+        let index = index::refresh(&args.output, &outcomes, &mut set_aside);
         tell_set_aside(&set_aside);
-        if !args.handling.json {
+        if let Some(index) = index?.filter(|_| args.handling.preview && !args.handling.json) {
             say(format_args!("preview: {}", printable(&index.display().to_string())));
         }
     }
     Ok(report::exit_code(&outcomes))
-}
-
-/// Windows shells leave wildcards to the program. A path that exists is itself, brackets and all.
-fn expand(patterns: &[PathBuf]) -> Result<Vec<PathBuf>> {
-    let mut inputs = indexmap::IndexSet::new();
-    for path in patterns {
-        let Some(pattern) = path.to_str().filter(|text| text.contains(['*', '?']) && !path.exists()) else {
-            inputs.insert(path.clone());
-            continue;
-        };
-        let refuse =
-            |cause: String| Error::new(cause, "check the pattern, and the folder that you are in").in_file(pattern);
-        let options =
-            glob::MatchOptions { case_sensitive: false, require_literal_leading_dot: true, ..Default::default() };
-        let found =
-            glob::glob_with(&pattern.replace('[', "[[]"), options).map_err(|error| refuse(error.to_string()))?;
-        let found = found.collect::<Result<Vec<_>, _>>().map_err(|error| refuse(error.to_string()))?;
-        if found.is_empty() {
-            return Err(refuse("nothing matches it".into()));
-        }
-        inputs.extend(found);
-    }
-    Ok(inputs.into_iter().collect())
 }
 
 fn refuse_namesakes(inputs: &[PathBuf], names: &[Option<String>]) -> Result<()> {
