@@ -5,14 +5,14 @@ use std::process::ExitCode;
 
 use super::{complain, say};
 use crate::diagnostics::{Result, printable};
-use crate::mapmod::{check_map, check_package};
+use crate::mapmod::{MapFile, check_package};
 use crate::payload::stored::Stored;
 use crate::payload::{check, names};
 
 /// Apply the game's rules, and list every fault
 #[derive(clap::Args)]
 pub struct Args {
-    /// A payload folder, a .skan model, a .skieomod package or a map's .json declaration
+    /// A payload folder, a .skan model, a .skieomod package or a map's custom-map.json or declaration
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
 }
@@ -23,6 +23,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         let shown = printable(&path.display().to_string());
         match examine(path) {
             Ok((faults, remark)) if faults.is_empty() => {
+                let remark = remark.map(|remark| format!(" ({})", printable(&remark))).unwrap_or_default();
                 say(format_args!("{shown}: ok{remark}"));
                 continue;
             }
@@ -38,20 +39,23 @@ pub fn run(args: Args) -> Result<ExitCode> {
 }
 
 /// The faults, and what to add to `ok` if there are none.
-fn examine(path: &Path) -> Result<(Vec<String>, &'static str)> {
+fn examine(path: &Path) -> Result<(Vec<String>, Option<String>)> {
     if let Some(model) = model_beside(path) {
         return examine(&model);
     }
     match path.extension().filter(|_| !path.is_dir()).unwrap_or_default().to_ascii_lowercase().to_str() {
-        Some("skieomod") => return Ok((check_package(path)?, "")),
-        Some("json") => return Ok((check_map(path)?, "")),
+        Some("skieomod") => return Ok((check_package(path)?, None)),
+        Some("json") => return MapFile::read(path)?.check(),
         _ => {}
     }
     let stored = Stored::read(path)?;
     if path.is_file() && stored.is_bare_model() {
-        return Ok((check::stored_model_faults(&stored), " (no build record beside it, so no texture was checked)"));
+        return Ok((
+            check::stored_model_faults(&stored),
+            Some("no build record beside it, so no texture was checked".into()),
+        ));
     }
-    Ok((check::stored_faults(&stored), ""))
+    Ok((check::stored_faults(&stored), None))
 }
 
 /// The model that a rig or a build record belongs to. Those are JSON too, but not maps.

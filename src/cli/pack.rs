@@ -12,7 +12,8 @@ use crate::mapmod::{self, Request};
 /// Make payloads into a mod: a project with a starter script, and its .skieomod package
 ///
 /// On an existing project, it adds or updates the given animals and keeps the others, your scripts and your
-/// manifest. With no payload, it packages the project again.
+/// manifest. With no payload, it packages the project again. On the published fox mod, a payload made with
+/// `--pipeline as-fox` replaces the fox.
 #[derive(clap::Args)]
 pub struct Args {
     /// A payload folder, or the .skan file in one
@@ -24,6 +25,9 @@ pub struct Args {
     /// The project's folder
     #[arg(short, long, value_name = "DIR")]
     output: PathBuf,
+    /// Remove the animals that are not given
+    #[arg(long, requires = "payloads")]
+    prune: bool,
     /// The name that players see [default: from the id]
     #[arg(long, value_name = "TEXT")]
     name: Option<String>,
@@ -36,7 +40,7 @@ pub struct Args {
     /// The mod's version [default: the project's, or 0.1.0]
     #[arg(long, value_name = "X.Y.Z")]
     mod_version: Option<semver::Version>,
-    /// Where the package will be served, for its catalogue entry
+    /// Where you will serve the package yourself, for its catalogue entry
     #[arg(long, value_name = "URL")]
     download_url: Option<String>,
 }
@@ -57,6 +61,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let request = Request {
         folder: &args.output,
         payloads: &args.payloads,
+        prune: args.prune,
         id: args.id.as_deref(),
         metadata: metadata.into_iter().filter(|(_, value)| !value.is_null()).collect(),
         download_url: args.download_url.as_deref(),
@@ -69,6 +74,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let wrote = [
         format!("wrote {} ({:.1} MB)", report.package.display(), report.package_bytes as f64 / 1e6),
         format!("wrote {}", report.catalogue_entry.display()),
+        format!("play it with `skieomod run {0}`, and share it with `skieomod publish {0}`", args.output.display()),
     ];
     report.changes.iter().chain(&wrote).for_each(|line| say(printable(line)));
     Ok(ExitCode::SUCCESS)

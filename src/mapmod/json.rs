@@ -62,6 +62,12 @@ impl<'a> Node<'a> {
         items.map(|(i, value)| Self { value: Some(value), path: format!("{}[{i}]", self.path) }).collect()
     }
 
+    /// Empty unless this is an object.
+    pub fn entries(&self) -> Vec<(&'a str, Self)> {
+        let keys = self.value.and_then(Value::as_object).into_iter().flat_map(|object| object.keys());
+        keys.map(|key| (key.as_str(), self.key(key))).collect()
+    }
+
     /// This node, unless its key is absent.
     pub fn present(self) -> Option<Self> {
         self.value.is_some().then_some(self)
@@ -117,6 +123,12 @@ impl Faults {
     pub fn whole(&mut self, node: &Node, range: RangeInclusive<i64>) -> Option<i64> {
         self.expect(node, format_args!("a whole number from {} to {}", range.start(), range.end()), |value| {
             value.as_f64().filter(|n| n.fract() == 0.0).map(|n| n as i64).filter(|n| range.contains(n))
+        })
+    }
+
+    pub fn number(&mut self, node: &Node, range: RangeInclusive<f64>) -> Option<f64> {
+        self.expect(node, format_args!("a number from {} to {}", range.start(), range.end()), |value| {
+            value.as_f64().filter(|n| range.contains(n))
         })
     }
 

@@ -1,26 +1,30 @@
 //! `custom-mod.json`. It stays a JSON value throughout, so that keys which foxconv does not know survive.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Value, json};
 
+use super::dependencies;
 use super::json::{Faults, Node};
 use crate::payload::names;
 
 pub const FILE: &str = "custom-mod.json";
 pub const ENTRY_SCRIPT: &str = "Scripts/main.lua";
 pub const FIRST_VERSION: semver::Version = semver::Version::new(0, 1, 0);
-const ID_RULE: &str =
+pub const ID_RULE: &str =
     "two or more words of a-z and 0-9, joined by `.`, `_` or `-`, as in `you.wolves` (at most 120 characters)";
 /// The manifest is the package's 4,096th entry.
 const MOST_FILES: usize = 4095;
+const MOST_AUTHORS: usize = 32;
+const MOST_TAGS: usize = 32;
+const LANGUAGE_RULE: &str = "a language code such as \"en\" or \"fr-CA\"";
 
 /// For the command line.
 pub fn parse_id(id: &str) -> Result<String, String> {
     if is_id(id) { Ok(id.into()) } else { Err(format!("an id is {ID_RULE}")) }
 }
 
-fn is_id(id: &str) -> bool {
+pub fn is_id(id: &str) -> bool {
     let is_word = |word: &str| !word.is_empty() && word.bytes().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit());
     let words: Vec<&str> = id.split(['.', '_', '-']).collect();
     id.len() <= 120 && words.len() >= 2 && words.into_iter().all(is_word)
@@ -83,7 +87,8 @@ pub fn faults(manifest: &Value) -> Vec<String> {
     let mut faults = Faults::default();
     if faults.object(&root).is_some() {
         check_identity(&root, &mut faults);
-        check_dependencies(&root, &mut faults);
+        check_metadata(&root.key("metadata"), &mut faults);
+        dependencies::check(&root, &mut faults);
         check_script(&root, &mut faults);
         check_lists(&root, &mut faults);
         check_no_null(&root, &mut faults);
@@ -93,23 +98,50 @@ pub fn faults(manifest: &Value) -> Vec<String> {
 
 fn check_identity(root: &Node, faults: &mut Faults) {
     faults.exactly(&root.key("format").key("name"), "skieo-mod");
-    faults.exactly(&root.key("format").key("version"), "1.0.0");
+    faults.text(&root.key("format").key("version"), "a version such as \"1.0.0\"", |text| {
+        semver::Version::parse(text).is_ok_and(|version| text == format!("1.{}.{}", version.minor, version.patch))
+    });
     faults.text(&root.key("id"), ID_RULE, is_id);
-    let metadata = root.key("metadata");
+}
+
+fn check_metadata(metadata: &Node, faults: &mut Faults) {
     faults.text(&metadata.key("version"), "a version such as \"1.2.3\"", |text| semver::Version::parse(text).is_ok());
     let mut texts = vec![metadata.key("name"), metadata.key("description")];
-    texts.extend(faults.list(&metadata.key("authors"), 1..=32).unwrap_or_default());
-    texts.extend(["license", "language"].into_iter().filter_map(|key| metadata.key(key).present()));
-    for node in texts {
-        faults.text(&node, "some text", |text| !text.trim().is_empty());
+    texts.extend(faults.list(&metadata.key("authors"), 1..=MOST_AUTHORS).unwrap_or_default());
+    texts.extend(metadata.key("license").present());
+    if let Some(language) = metadata.key("language").present() {
+        faults.text(&language, LANGUAGE_RULE, is_language);
+    }
+    let translations = metadata.key("localizations").present().filter(|all| faults.object(all).is_some());
+    for (language, translation) in translations.iter().flat_map(Node::entries) {
+        if !is_language(language) {
+            faults.add(&translation, format_args!("its key must be {LANGUAGE_RULE}"));
+        }
+        faults.object(&translation);
+        texts.extend(["name", "description", "license"].into_iter().filter_map(|key| translation.key(key).present()));
+    }
+    let tags = metadata.key("tags").present().and_then(|tags| faults.list(&tags, 0..=MOST_TAGS)).unwrap_or_default();
+    let mut seen = BTreeSet::new();
+    for tag in tags.iter().filter(|tag| tag.as_str().is_some_and(|text| !seen.insert(text))) {
+        faults.add(tag, "is listed twice");
+    }
+    for node in texts.iter().chain(&tags) {
+        faults.text(node, "some text", |text| !text.trim().is_empty());
+    }
+    if let Some(players) = metadata.key("players").present() {
+        let fewest = faults.whole(&players.key("min"), 1..=i32::MAX.into());
+        faults.whole(&players.key("max"), fewest.unwrap_or(1)..=i32::MAX.into());
     }
 }
 
-fn check_dependencies(root: &Node, faults: &mut Faults) {
-    for dependency in faults.optional_list(root.key("dependencies")) {
-        faults.text(&dependency.key("id"), ID_RULE, is_id);
-        faults.text(&dependency.key("version"), "a requirement such as \"=1.2.3\"", |text| !text.is_empty());
-    }
+/// A language, then perhaps a script, then perhaps a region: `zh-Hant-TW`.
+fn is_language(code: &str) -> bool {
+    let mut parts = code.split('-').map(str::as_bytes).peekable();
+    let is_all = |part: &[u8], length: usize, class: fn(&u8) -> bool| part.len() == length && part.iter().all(class);
+    let language = parts.next_if(|part| [2, 3].iter().any(|&length| is_all(part, length, u8::is_ascii_lowercase)));
+    parts.next_if(|part| matches!(part, [b'A'..=b'Z', rest @ ..] if is_all(rest, 3, u8::is_ascii_lowercase)));
+    parts.next_if(|part| is_all(part, 2, u8::is_ascii_uppercase) || is_all(part, 3, u8::is_ascii_digit));
+    language.is_some() && parts.next().is_none()
 }
 
 fn check_script(root: &Node, faults: &mut Faults) {
@@ -130,7 +162,10 @@ fn check_script(root: &Node, faults: &mut Faults) {
 
 fn check_lists(root: &Node, faults: &mut Faults) {
     let files = faults.list(&root.key("files"), 1..=MOST_FILES).unwrap_or_default();
-    let mut seen = BTreeMap::from([(FILE.to_string(), "the manifest itself, which is never listed")]);
+    let mut seen = BTreeMap::from([
+        (FILE.to_string(), "the manifest itself, which is never listed"),
+        ("custom-map.json".into(), "a map's manifest, which no mod may hold"),
+    ]);
     for file in &files {
         let Some(path) = faults.expect(file, "a path", Value::as_str) else { continue };
         if let Some(fault) = path_fault(path) {
@@ -186,11 +221,17 @@ mod tests {
     }
 
     #[test]
+    fn languages() {
+        assert!(["en", "gsw", "fr-CA", "zh-Hant", "zh-Hant-TW", "es-419"].into_iter().all(is_language));
+        assert!(!["", "English", "EN", "en_GB", "en-gb", "en-", "-CA", "fr-CA-Hant"].into_iter().any(is_language));
+    }
+
+    #[test]
     fn every_fault_is_reported_with_its_path() {
         let mut manifest = starter("you.wolves");
         manifest["metadata"]["version"] = json!("1.0");
         manifest["metadata"]["authors"] = json!([]);
-        manifest["dependencies"] = json!([{ "id": "a.b" }]);
+        manifest["dependencies"] = json!([{ "id": "a.b", "version": "1.2" }]);
         manifest["script"]["permissions"] = json!(["root"]);
         manifest["files"] = json!(["a.png", "A.PNG", FILE]);
         manifest["content"]["assets"] = json!(["a.png", "b.png"]);

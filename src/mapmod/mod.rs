@@ -1,27 +1,24 @@
 //! From payloads to a playable mod, and a home for it on a map.
 
-mod credits;
+mod dependencies;
 mod json;
-mod ledger;
 mod manifest;
 mod map;
 mod package;
 mod project;
 mod roster;
-mod save;
 #[cfg(test)]
 mod tests;
 
 use std::collections::BTreeMap;
 
 pub use manifest::{FIRST_VERSION, parse_id};
-pub use map::{ZoneIds, habitat};
+pub use map::{MOST_HABITATS, MOST_SEED, MapFile, Wishes, ZoneIds};
+pub use package::check_package;
 pub use project::{Request, is_project, pack};
-#[allow(unused_imports, reason = "for `foxconv check`")]
-pub use {map::check_map, package::check_package};
 
-/// The most animals that a map may ask of one mod.
-pub const MOST_ANIMALS: u8 = 8;
+/// The most animals that the game shows on a map, of all its mods together.
+pub const MOST_ANIMALS: u8 = 16;
 
 /// Files by their path within a mod.
 type Contents = BTreeMap<String, Vec<u8>>;

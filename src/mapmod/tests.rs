@@ -13,8 +13,14 @@ fn packed() -> (Vec<u8>, Contents) {
     let folder = tempfile::tempdir().unwrap();
     let (payloads, project) = ([folder.path().join("fox")], folder.path().join("mod"));
     crate::output::write(&payloads[0], "fox", &specimen::payload().into_files()).unwrap();
-    let request =
-        Request { folder: &project, payloads: &payloads, id: Some("a.b"), metadata: vec![], download_url: None };
+    let request = Request {
+        folder: &project,
+        payloads: &payloads,
+        prune: false,
+        id: Some("a.b"),
+        metadata: vec![],
+        download_url: None,
+    };
     let package = std::fs::read(pack(&request, &mut Vec::new()).unwrap().package).unwrap();
     let manifest = json::read(&project.join(manifest::FILE)).unwrap();
     let paths = manifest::strings(&manifest["files"]).chain([manifest::FILE]);
@@ -105,7 +111,8 @@ fn the_documented_map_declaration_is_valid() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("valley.json");
     std::fs::write(&path, &example["json".len()..]).unwrap();
-    assert_eq!(check_map(&path).unwrap(), [""; 0]);
+    let faults = || MapFile::read(&path).unwrap().check().unwrap().0;
+    assert_eq!(faults(), [""; 0]);
     std::fs::write(&path, example["json".len()..].replace("\"map\"", "1")).unwrap();
-    assert_eq!(check_map(&path).unwrap(), ["$.kind: must be \"map\", but is 1"]);
+    assert_eq!(faults(), ["$.kind: must be \"map\", but is 1"]);
 }

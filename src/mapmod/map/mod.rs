@@ -1,20 +1,24 @@
-//! Experimental: a habitat from a map declaration. The declaration is not the game's own map format, so nothing
-//! outside this module knows it.
+//! Homes on a map, from either of two files: the game's own `custom-map.json`, or a map declaration.
 
-mod circle;
-mod crossing;
-mod declaration;
+mod custom;
+mod declared;
 
 use std::path::Path;
 
 use serde::Serialize;
+use serde_json::Value;
 
-use crate::diagnostics::{Error, Result};
-use declaration::{Map, Zone};
+pub use custom::{MOST_HABITATS, MOST_SEED, Wishes};
+pub use declared::ZoneIds;
 
-const MM_PER_CM: i64 = 10;
+use super::json;
+use crate::diagnostics::Result;
 
-/// In the game's map centimetres, where the declaration's z is y.
+/// The game's limits.
+const LEAST_RADIUS_CM: i64 = 100;
+const MOST_RADIUS_CM: i64 = 10_000;
+
+/// In the game's map centimetres.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 pub struct Spot {
     x: i64,
@@ -36,46 +40,39 @@ pub struct Habitat {
     crossing: [Spot; 2],
 }
 
-/// The ids of the zones that make a habitat.
-pub struct ZoneIds<'a> {
-    pub forest: &'a str,
-    pub meadow: &'a str,
-    pub piste: &'a str,
+pub struct MapFile<'a> {
+    path: &'a Path,
+    document: Value,
 }
 
-/// One line for each fault of a declaration, with its JSON path.
-pub fn check_map(path: &Path) -> Result<Vec<String>> {
-    Ok(Map::read(path)?.err().unwrap_or_default())
-}
+impl<'a> MapFile<'a> {
+    pub fn read(path: &'a Path) -> Result<Self> {
+        Ok(Self { path, document: json::read(path)? })
+    }
 
-/// The habitat, and warnings about it.
-pub fn habitat(path: &Path, ids: &ZoneIds) -> Result<(Habitat, Vec<String>)> {
-    let map = Map::read(path)?
-        .map_err(|faults| Error::new("not a valid map declaration", "correct these faults").with_details(faults));
-    map.and_then(|map| habitat_on(&map, ids)).map_err(|error| error.in_file(path.display()))
-}
+    /// Whether it is a `custom-map.json`.
+    pub fn is_the_games(&self) -> bool {
+        self.document["format"]["name"] == custom::FORMAT
+    }
 
-fn habitat_on(map: &Map, ids: &ZoneIds) -> Result<(Habitat, Vec<String>)> {
-    let zone = |id: &str| {
-        let known = map.zones.iter().map(|zone| zone.id.as_str());
-        map.zones.iter().find(|zone| zone.id == id).ok_or_else(|| Error::unknown("zone", id, known))
-    };
-    let zones = [zone(ids.forest)?, zone(ids.meadow)?, zone(ids.piste)?];
-    let (forest, meadow) = (circle_in(map, zones[0])?, circle_in(map, zones[1])?);
-    let (crossing, warnings) = crossing::find(map, zones, forest.centre, meadow.centre)?;
-    Ok((Habitat { forest, meadow, crossing }, warnings))
-}
+    /// One line for each fault, with its JSON path, and what there is to say of a file without any.
+    pub fn check(&self) -> Result<(Vec<String>, Option<String>)> {
+        let verdict = match self.is_the_games() {
+            true => custom::check(&self.document).map(|(faults, remark)| (faults, Some(remark))),
+            false => declared::check(&self.document).map(|faults| (faults, None)),
+        };
+        verdict.map_err(|error| error.in_file(self.path.display()))
+    }
 
-fn circle_in(map: &Map, zone: &Zone) -> Result<Circle> {
-    let obstacles = map.zones.iter().filter(|other| other.priority > zone.priority).map(|other| other.bounds);
-    zone.bounds.overlap(&map.bounds).and_then(|area| circle::largest(area, obstacles.collect())).ok_or_else(|| {
-        Error::new(
-            format!(
-                "zone `{}` has no room for a circle of radius {} cm on the map and clear of zones of higher priority",
-                zone.id,
-                circle::LEAST_RADIUS_CM
-            ),
-            "name a larger zone, or one that is less covered",
-        )
-    })
+    /// Habitats among the trees and slopes of a `custom-map.json`, and warnings about them.
+    pub fn propose(&self, wishes: &Wishes) -> Result<(Vec<Habitat>, Vec<String>)> {
+        let folder = self.path.parent().unwrap_or(Path::new(""));
+        custom::propose(&self.document, folder, wishes).map_err(|error| error.in_file(self.path.display()))
+    }
+
+    /// The habitat in these zones of a declaration, and warnings about it.
+    pub fn habitat_in(&self, ids: &ZoneIds) -> Result<(Vec<Habitat>, Vec<String>)> {
+        let found = declared::habitat(&self.document, ids).map_err(|error| error.in_file(self.path.display()));
+        found.map(|(habitat, warnings)| (vec![habitat], warnings))
+    }
 }

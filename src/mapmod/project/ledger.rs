@@ -5,8 +5,8 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::json::pretty;
 use crate::diagnostics::Result;
+use crate::mapmod::json::pretty;
 use crate::output::write_file;
 use crate::payload::digest;
 

@@ -1,23 +1,16 @@
 //! Writes a project's files without losing any of the modder's.
 
-use std::collections::BTreeSet;
 use std::fs;
-use std::path::Path;
 
-use super::ledger::Ledger;
-use super::{Contents, credits, manifest, roster};
+use super::{Project, credits};
 use crate::diagnostics::{Error, Result};
-use crate::output::{Inputs, SetAside, replace_file, set_aside, write_file};
+use crate::mapmod::{manifest, roster};
+use crate::output::{SetAside, replace_file, set_aside, write_file};
 
-/// Writes `fresh` and removes `stale`. It adds to `moved` as it goes, so that a failure can still tell of those.
-pub fn save(
-    folder: &Path,
-    fresh: &Contents,
-    stale: &BTreeSet<String>,
-    inputs: &Inputs,
-    mut ledger: Ledger,
-    moved: &mut Vec<SetAside>,
-) -> Result<()> {
+/// Writes the fresh files and removes the stale ones. It adds to `moved` as it goes, so that a failure can still tell
+/// of those.
+pub fn save(project: Project, moved: &mut Vec<SetAside>) -> Result<()> {
+    let Project { folder, fresh, stale, inputs, mut ledger, credits, .. } = project;
     // On Windows, a stale name may be a fresh file's in another case.
     let is_replaced = |file: &&String| fresh.keys().any(|fresh| fresh.eq_ignore_ascii_case(file));
     let stale: Vec<&String> = stale.iter().filter(|file| folder.join(file).is_file() && !is_replaced(file)).collect();
@@ -36,6 +29,9 @@ pub fn save(
         replace_file(folder, file.as_ref(), bytes, |old| ledger.vouches_for(file, old))
     };
     for file in first {
+        if file.0 == credits::FILE && credits.loses_text {
+            moved.push(set_aside(folder, credits::FILE.as_ref())?);
+        }
         moved.extend(write(file)?);
     }
     for &file in &stale {
@@ -45,6 +41,8 @@ pub fn save(
         } else {
             moved.push(set_aside(folder, file.as_ref())?);
         }
+        // This works only for the last file of an animal that is gone.
+        path.parent().map(fs::remove_dir);
     }
     for file in last {
         moved.extend(write(file)?);

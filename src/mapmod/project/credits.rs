@@ -13,11 +13,13 @@ const UNKNOWN: &str = "No credits came with this animal. Write its title, author
 
 pub struct Credits {
     lines: Vec<String>,
+    /// Whether a block was removed that the modder may have written in.
+    pub loses_text: bool,
 }
 
 impl Credits {
     pub fn new(existing: Option<&str>) -> Self {
-        Self { lines: existing.unwrap_or(INTRODUCTION).lines().map(String::from).collect() }
+        Self { lines: existing.unwrap_or(INTRODUCTION).lines().map(String::from).collect(), loses_text: false }
     }
 
     /// Writes an animal's block, keeping what the modder changed in it since it was written from `last`, and tells
@@ -53,19 +55,34 @@ impl Credits {
     }
 
     /// Which of an animal's credits are still to be filled in, as in "author and licence".
-    pub fn unknown(&self, name: &str) -> Option<String> {
+    fn unknown(&self, name: &str) -> Option<String> {
         let lines = self.lines[self.block(name)?].iter().filter(|line| is_unknown(line));
         Some(lines.filter_map(|line| label(line)).collect::<Vec<_>>().join(" and ")).filter(|list| !list.is_empty())
     }
 
-    pub fn remove(&mut self, name: &str) {
+    /// What an animal's block still needs.
+    pub fn warning(&self, name: &str) -> Option<String> {
+        if self.lacks(name) {
+            return Some(format!("`{name}` has no credits; write them in {FILE} before you share it"));
+        }
+        let unknown = self.unknown(name)?;
+        Some(format!("the credits of `{name}` lack its {unknown}; complete them in {FILE} before you share it"))
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.block(name).is_some()
+    }
+
+    /// Removes a block that was written from `last`.
+    pub fn remove(&mut self, name: &str, last: Option<&str>) {
         if let Some(mut block) = self.block(name) {
+            self.loses_text |= self.lines[block.start + 1..block.end - 1] != quoted(last.unwrap_or(UNKNOWN));
             block.start -= usize::from(self.lines[..block.start].last().is_some_and(String::is_empty));
             self.lines.drain(block);
         }
     }
 
-    pub fn lacks(&self, name: &str) -> bool {
+    fn lacks(&self, name: &str) -> bool {
         self.block(name).is_none_or(|block| self.lines[block].iter().any(|line| line == UNKNOWN))
     }
 
@@ -119,7 +136,8 @@ mod tests {
         credits.set("fox", Some("New"), Some("Old\n===== end of fox =====\n===== wolf =====\nforged"));
         let wolf = "\n===== wolf =====\nBy Ann\n===== end of wolf =====\nThanks\n";
         assert_eq!(credits.text(), format!("Script by me\n\n===== fox =====\nNew\n===== end of fox =====\n{wolf}"));
-        credits.remove("fox");
+        credits.remove("fox", Some("New"));
+        assert!(!credits.loses_text);
         assert_eq!(credits.text(), format!("Script by me\n{wolf}"));
     }
 

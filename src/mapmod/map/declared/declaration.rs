@@ -2,12 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
-use std::path::Path;
 
 use serde_json::Value;
 
 use crate::diagnostics::{Error, Result};
-use crate::mapmod::json::{self, Faults, Node};
+use crate::mapmod::json::{Faults, Node};
 
 /// Whole numbers that any JSON reader holds exactly.
 const EXACT: RangeInclusive<i64> = 1 - (1 << 53)..=(1 << 53) - 1;
@@ -53,17 +52,14 @@ impl std::fmt::Display for Rect {
 
 impl Map {
     /// The map, or all its faults. The outer error is for a file that is no declaration at all.
-    pub fn read(path: &Path) -> Result<Result<Self, Vec<String>>> {
-        let document = json::read(path)?;
+    pub fn read(document: &Value) -> Result<Result<Self, Vec<String>>> {
         let format = document["format"]["name"].as_str().or(document["format"].as_str());
         if let (Some(format), None) = (format, document.get("kind")) {
-            let remedy = "give a declaration: a JSON file with \"kind\": \"map\", `anchors` and `zones`";
-            return Err(
-                Error::new(format!("this is a `{format}` file, not a map declaration"), remedy).in_file(path.display())
-            );
+            let remedy = "give a map's custom-map.json, or a declaration with \"kind\": \"map\", `anchors` and `zones`";
+            return Err(Error::new(format!("this is a `{format}` file, not a map"), remedy));
         }
         let mut faults = Faults::default();
-        let map = map(&Node::root(&document), &mut faults);
+        let map = map(&Node::root(document), &mut faults);
         Ok(map.filter(|_| faults.0.is_empty()).ok_or(faults.0))
     }
 }

@@ -1,6 +1,9 @@
 //! `Assets/animals.json`: all that the script knows of the animals. Names from a download reach it here, as data.
 //! It also tells the next `pack` which of a project's files are its own.
 
+mod filler;
+mod measures;
+
 use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
@@ -8,13 +11,17 @@ use serde::{Deserialize, Serialize};
 use super::{Contents, manifest};
 use crate::diagnostics::{Error, Result};
 use crate::payload::record::Record;
+use crate::payload::skan::Skan;
 use crate::payload::stored::Stored;
 use crate::payload::{File, Payload, check, digest, json, names};
+use measures::Measures;
 
 pub const FILE: &str = "Assets/animals.json";
+pub const FILE_NAME: &str = "animals.json";
 pub const PAWPRINT: &str = "Assets/pawprint.png";
 const FORMAT: &str = "foxconv-animals";
 const VERSION: u32 = 1;
+const GEOMETRY: [&str; 3] = [names::MODEL, names::GROUND_RIG, names::AIM_RIG];
 /// The game samples the ground a little beyond each paw.
 const REACH_MARGIN_CM: f32 = 10.0;
 
@@ -25,9 +32,10 @@ pub struct Roster {
     pub animals: Vec<Animal>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Animal {
     pub name: String,
+    /// It and the rigs lie in another animal's folder if the two share them.
     pub model: String,
     textures: Vec<String>,
     options: SpawnOptions,
@@ -35,11 +43,13 @@ pub struct Animal {
     height: f32,
     /// How far from the origin any part or paw can come, in centimetres.
     reach: f32,
+    #[serde(flatten)]
+    measures: Option<Measures>,
     clips: Vec<Clip>,
 }
 
 /// As `api:spawn_animated` takes them.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 struct SpawnOptions {
     #[serde(skip_serializing_if = "Option::is_none")]
     ground_rig: Option<String>,
@@ -53,7 +63,7 @@ struct SpawnOptions {
     snow_textures: Option<Vec<String>>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 struct Clip {
     name: String,
     seconds: f32,
@@ -64,6 +74,9 @@ struct Clip {
     /// Only ever 0. Passing 1 would make the game bend legs at any distance, which costs time.
     #[serde(skip_serializing_if = "Option::is_none")]
     adapt: Option<u8>,
+    /// Whether it is a clip of flight, which cannot be shown on the ground.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    airborne: bool,
 }
 
 impl Roster {
@@ -83,7 +96,14 @@ impl Roster {
         }
         // `pack` deletes stale files by this list, so it must not be able to name any other.
         for animal in &roster.animals {
-            if let Some(path) = animal.files().into_iter().find(|path| animal.file_name(path).is_none()) {
+            let is_shared = |path: &String| {
+                let is_its_own =
+                    |owner: &Animal| owner.file_name(path).is_some() && owner.geometry().any(|own| own == path);
+                animal.geometry().any(|part| part == path) && roster.animals.iter().any(is_its_own)
+            };
+            let own = animal.clone().with_own_files();
+            let mut strays = animal.files().into_iter().filter(|path| !is_shared(path)).chain(own.files());
+            if let Some(path) = strays.find(|path| animal.file_name(path).is_none()) {
                 return Err(unusable(&format_args!("`{path}` is not a file in {}", folder_of(&animal.name))));
             }
         }
@@ -95,10 +115,20 @@ pub fn folder_of(name: &str) -> String {
     format!("Assets/{name}/")
 }
 
+/// The animal whose folder `path` would be in.
+pub fn owner_of(path: &str) -> Option<&str> {
+    Some(path.strip_prefix("Assets/")?.split_once('/')?.0)
+}
+
+/// The path of an animal's model or rig.
+pub fn own_file(name: &str, suffix: &str) -> String {
+    folder_of(name) + &names::of(name, suffix)
+}
+
 impl Animal {
     pub fn of(payload: &Payload) -> Self {
         let folder = folder_of(&payload.name);
-        let own = |suffix| folder.clone() + &names::of(&payload.name, suffix);
+        let own = |suffix| own_file(&payload.name, suffix);
         let paths = |files: &[File]| files.iter().map(|file| folder.clone() + &file.name).collect::<Vec<_>>();
         let ground = payload.ground.as_ref();
         let recorded = |name: &str| payload.record.as_ref()?.clips.get(name);
@@ -108,6 +138,7 @@ impl Animal {
             looping: clip.looping,
             stride: payload.stride(&clip.name),
             adapt: recorded(&clip.name).and_then(|clip| clip.adapt).filter(|&n| n == 0),
+            airborne: false,
         };
         let clips: Vec<Clip> = payload.skan.clips().iter().map(clip).collect();
 
@@ -122,7 +153,7 @@ impl Animal {
         let paws = ground.iter().flat_map(|rig| &rig.paws).map(|paw| libm::hypotf(paw.rest[0], paw.rest[1]) + stride);
         let reach = samples.map(|sample| sample.position.xy().norm()).chain(paws).fold(0.0, f32::max);
 
-        Self {
+        let mut animal = Self {
             name: payload.name.clone(),
             model: own(names::MODEL),
             textures: paths(&payload.textures),
@@ -136,15 +167,54 @@ impl Animal {
             },
             height: height.ceil(),
             reach: (reach + REACH_MARGIN_CM).ceil(),
+            measures: None,
             clips,
+        };
+        animal.measure(payload);
+        animal
+    }
+
+    pub fn is_measured(&self) -> bool {
+        self.measures.is_some()
+    }
+
+    pub fn measure(&mut self, payload: &Payload) {
+        self.measures = Some(Measures::of(payload));
+        for clip in &mut self.clips {
+            clip.airborne = measures::is_airborne(payload, &clip.name, self.height);
         }
     }
 
-    /// The files in the animal's folder that the game reads.
+    /// Lets the script ask for a snow coat for a model that has none, and gives the model that this takes.
+    pub fn fill_for_snow(&mut self, model: Skan) -> Option<Vec<u8>> {
+        let model = if self.options.snow_coat { model } else { filler::filled(model)? };
+        self.textures.resize(model.sections.len(), self.textures.first()?.clone());
+        self.options.snow_coat = true;
+        Some(model.to_bytes())
+    }
+
+    /// The model and the rigs, each with the suffix of its kind.
+    pub fn geometry_mut(&mut self) -> impl Iterator<Item = (&'static str, &mut String)> {
+        let paths = [Some(&mut self.model), self.options.ground_rig.as_mut(), self.options.aim_rig.as_mut()];
+        GEOMETRY.into_iter().zip(paths).filter_map(|(suffix, path)| Some((suffix, path?)))
+    }
+
+    pub fn geometry(&self) -> impl Iterator<Item = &String> {
+        [&self.model].into_iter().chain(&self.options.ground_rig).chain(&self.options.aim_rig)
+    }
+
+    /// As it would be if it shared nothing.
+    pub fn with_own_files(mut self) -> Self {
+        let name = self.name.clone();
+        for (suffix, path) in self.geometry_mut().filter(|(_, path)| owner_of(path) != Some(&name)) {
+            *path = own_file(&name, suffix);
+        }
+        self
+    }
+
+    /// The animal's files that the game reads.
     pub fn files(&self) -> BTreeSet<&String> {
-        let SpawnOptions { ground_rig, aim_rig, snow_textures, .. } = &self.options;
-        let pictures = self.textures.iter().chain(snow_textures.iter().flatten());
-        pictures.chain([&self.model]).chain(ground_rig).chain(aim_rig).collect()
+        self.textures.iter().chain(self.options.snow_textures.iter().flatten()).chain(self.geometry()).collect()
     }
 
     /// The name of `path` in the animal's folder, if it is a legal path there.
@@ -158,8 +228,17 @@ impl Animal {
 
     /// The payload rules, applied to the animal's files in `contents`.
     pub fn faults(&self, contents: &Contents) -> Vec<String> {
-        let in_folder = |path: &String| Some((self.file_name(path)?.to_string(), contents.get(path)?.clone()));
-        let mut files: Contents = self.files().into_iter().filter_map(in_folder).collect();
+        check::stored_faults(&self.stored(contents))
+    }
+
+    /// The animal's files in `contents`, as a payload of its own.
+    pub fn stored(&self, contents: &Contents) -> Stored {
+        let own = self.clone().with_own_files();
+        let pictures = self.textures.iter().chain(self.options.snow_textures.iter().flatten());
+        let paths = own.geometry().zip(self.geometry()).chain(pictures.map(|path| (path, path)));
+        let file =
+            |(own, path): (&String, &String)| Some((self.file_name(own)?.to_string(), contents.get(path)?.clone()));
+        let mut files: Contents = paths.filter_map(file).collect();
         // The checker learns which pictures are which from a build record, and a mod has none.
         let record = Record {
             format: Record::FORMAT.into(),
@@ -169,6 +248,6 @@ impl Animal {
             ..Record::default()
         };
         files.insert(names::of(&self.name, names::RECORD), json::compact(&record));
-        check::stored_faults(&Stored { name: self.name.clone(), files })
+        Stored { name: self.name.clone(), files }
     }
 }

@@ -8,11 +8,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::declaration::Rect;
-use super::{Circle, MM_PER_CM, Spot};
-
-/// The game's limits.
-pub const LEAST_RADIUS_CM: i64 = 100;
-const MOST_RADIUS_CM: i64 = 10_000;
+use super::{Circle, LEAST_RADIUS_CM, MM_PER_CM, MOST_RADIUS_CM, Spot};
 
 /// The centres from `low` to `high`, both included, in centimetres.
 struct Block {
