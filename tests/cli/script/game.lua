@@ -1,218 +1,160 @@
--- A strict stand-in for the game's script API 1.4. It raises where the game would, and also where the game would
--- only misbehave. It reads each animal from the package's own bytes, never from what foxconv says about them.
-local files, decode = ...
-local manifest = decode(files['custom-mod.json'])
-local GLOBALS = 'assert error ipairs next pairs pcall select tonumber tostring type xpcall math string table'
-local FRAME_TIMES = { 1 / 60, 1 / 45, 1 / 144, 1 / 24, 1 / 60 }
+-- A stand-in for the game's script API 1.4. It fails as the game does, and counts what would cost the game time.
+local Package, Mountain, Entity = ...
+local FRAME_TIMES = { 1 / 60, 1 / 20, 1 / 144, 1 / 24, 1 / 30 }
+local MOST_ENTITIES, CHECKS_STATE_EVERY, TRACKS_EVERY = 16, 0.25, 0.25
 
-local function need(holds, fault, ...)
-    if not holds then error(fault:format(...), 3) end
-    return holds
-end
-
-local function between(value, low, high) return type(value) == 'number' and value >= low and value <= high end
-
-local function finite(...)
-    for i = 1, select('#', ...) do need(between(select(i, ...), -1e8, 1e8), 'argument %d is not a finite number', i) end
-end
-
-local function only_keys(given, allowed)
-    for key in pairs(given) do need((' ' .. allowed .. ' '):find(' ' .. key .. ' ', 1, true), 'unknown key %s', key) end
-end
-
-local function read_asset(path)
-    for _, declared in ipairs(manifest.content.assets) do
-        if declared == path then return need(files[path], '%s is not in the package', path) end
-    end
-    error(tostring(path) .. ' is not in content.assets', 2)
-end
-
-local function read_png(path) need(read_asset(path):sub(2, 4) == 'PNG', '%s is not a PNG', path) end
-
--- What is left of a value after a trip through JSON.
-local function as_json(value)
+-- Lua source for what is left of a value after a trip through JSON.
+local function serialised(value)
     if type(value) == 'number' then
-        need(value == value and math.abs(value) ~= math.huge, 'JSON cannot hold %s', value)
-        return math.tointeger(value) or value
+        assert(value == value and math.abs(value) ~= math.huge, 'JSON cannot hold that number')
+        return ('%q'):format(math.tointeger(value) or value)
     elseif type(value) ~= 'table' then
-        need(type(value) == 'string' or type(value) == 'boolean', 'JSON cannot hold a %s', type(value))
-        return value
+        assert(type(value) == 'string' or type(value) == 'boolean', 'JSON cannot hold a ' .. type(value))
+        return ('%q'):format(value)
     end
-    local copy, count, strings = {}, 0, 0
+    local items, strings = {}, 0
     for key, item in pairs(value) do
-        copy[key], count, strings = as_json(item), count + 1, strings + (type(key) == 'string' and 1 or 0)
+        items[#items + 1] = ('[%q]=%s'):format(key, serialised(item))
+        strings = strings + (type(key) == 'string' and 1 or 0)
     end
-    need(strings == count or #value == count, 'JSON cannot hold a sparse or mixed table')
-    return copy
+    assert(strings == #items or #value == #items, 'JSON cannot hold a sparse or mixed table')
+    table.sort(items)
+    return '{' .. table.concat(items, ',') .. '}'
 end
 
--- The number of sections, and the first one's clips.
-local function read_model(bytes)
-    local magic, _, sections, count, vertices, indices, at = string.unpack('<c4I4I4I4I4I4', bytes)
-    need(magic == 'SKAN', 'not a model')
-    at = at + vertices * 32 + indices * 4
-    local clips = {}
-    for _ = 1, count do
-        local name, seconds, frames, loop, samples = string.unpack('<c16fI4I4', bytes, at)
-        clips[name:match('^[^\0]*')] = { seconds = seconds, loop = loop == 1 }
-        at = samples + frames * vertices * 24
-    end
-    return sections, clips
-end
-
-local function sandbox()
-    local globals = {}
-    for name in GLOBALS:gmatch('%S+') do globals[name] = _G[name] end
-    function globals.require(name)
-        if name == 'json' then return { decode = decode } end
-        return assert(load(read_asset('Scripts/' .. name:gsub('%.', '/') .. '.lua'), name, 't', globals))()
-    end
-    local function refuse(_, name) error('the sandbox has no global ' .. name, 2) end
-    return setmetatable(globals, { __index = refuse, __newindex = refuse })
-end
+local function parsed(text) return load('return ' .. text)() end
 
 local Game = {}
 Game.__index = Game
 
-function Game:inside(x, y) return between(x, self.map[1], self.map[3]) and between(y, self.map[2], self.map[4]) end
+function Game:inside(x, y) return x >= self.map[1] and x <= self.map[3] and y >= self.map[2] and y <= self.map[4] end
 
-function Game:height(x, y) return 5000 + x * 0.2 + 80 * math.sin(y / 700) end
+function Game:take_entity()
+    assert(self.taken_entities < MOST_ENTITIES, 'at most 16 animated entities a map')
+    self.taken_entities = self.taken_entities + 1
+end
 
-function Game:spawn(path, textures, options)
-    need(self.ready, 'spawned before the map was ready')
-    need(#self.entities < self.free_entities, 'at most 16 animated entities a map')
-    only_keys(options, 'aim_rig ground_rig paw_texture snow_sound snow_coat snow_textures blend_duration')
-    local sections, clips = read_model(read_asset(path))
-    need(#textures == sections, 'one texture a section')
-    need(not options.snow_coat or sections >= 3, 'snow needs three sections')
-    local coats = options.snow_textures
-    need(not coats or options.snow_coat and between(#coats, 2, 16), 'snow needs 2 to 16 coats')
-    for _, list in ipairs({ textures, coats or {}, { options.paw_texture } }) do
-        for _, texture in ipairs(list) do read_png(texture) end
-    end
-    need(not options.aim_rig or decode(read_asset(options.aim_rig)).format == 'skieo-aim-rig', 'not an aim rig')
-    local rig = options.ground_rig and decode(read_asset(options.ground_rig))
-    local entity = { model = path, options = options, clips = clips, rig = rig, poses = {}, snow = 0, gaze = 0 }
-    self.entities[#self.entities + 1] = entity
+function Game:bind(key, callback)
+    assert(key == 'F7' and not self.press_f7, 'the key is already in use')
+    self.press_f7 = callback
+end
 
-    local game, handle = self, {}
-    -- A map that loads paused still needs its animals put in place, once.
-    local function running() need(not game.paused or #entity.poses == 0, 'an animal moved during a pause') end
-    function handle:pose(clip, seconds, x, y, z, yaw, pitch, roll, support)
-        running()
-        need(clips[clip], 'no clip %s', clip)
-        finite(seconds, x, y, z, yaw, pitch, roll)
-        only_keys(support, 'jump emit dt adapt')
-        need(seconds >= 0 and between(support.jump or 0, 0, 150), 'bad seconds or jump')
-        need(between(support.dt or 0, 0, 1) and between(support.adapt or 0, 0, 1), 'bad dt or adapt')
-        need(game:inside(x, y), 'the animal is off the map')
-        need(math.abs(z - game:height(x, y)) < 0.01, 'the animal is not on the ground')
-        local gait = rig and rig.clips[clip]
-        local swing = gait and gait.stride and gait.stride * gait.stance / 2 or 0
-        local cos, sin = math.cos(math.rad(yaw)), math.sin(math.rad(yaw))
-        for _, paw in ipairs(rig and rig.paws or {}) do
-            for _, forward in ipairs({ paw.rest[1] - swing, paw.rest[1] + swing }) do
-                local right = paw.rest[2]
-                need(game:inside(x + forward * cos - right * sin, y + forward * sin + right * cos), 'paw off the map')
-            end
-        end
-        entity.silent = false
-        entity.poses[#entity.poses + 1] =
-            { clip = clip, seconds = seconds, x = x, y = y, yaw = yaw, pitch = pitch, adapt = support.adapt }
+function Game:environment(x, y)
+    if x == nil then
+        return { ready = self.ready, paused = self.paused, seconds = self.seconds, hour = self.hour,
+            heavy_snow = self.heavy_snow, camera = self.camera }
     end
-    function handle:look_at(x, y, z, weight, dt)
-        running()
-        need(options.aim_rig, 'look_at needs an aim rig')
-        finite(x, y, z)
-        need(between(weight, 0, 1) and between(dt, 0, 0.25), 'bad weight or dt')
-        entity.gaze = weight
-    end
-    function handle:snow(amount)
-        running()
-        need(options.snow_coat and between(amount, 0, 1), 'snow needs a coat, and an amount of 0 to 1')
-        entity.snow = amount
-    end
-    function handle:pause() entity.silent = true end
-    return handle
+    assert(math.abs(x) < 1e8 and math.abs(y) < 1e8, 'not a place')
+    self.frame_probes = self.frame_probes + 1
+    if not self:inside(x, y) then return { inside = false } end
+    return { inside = true, ground = Mountain.ground(self, x, y), z = Mountain.surface(self, x, y),
+        snow_cm = 20 + self.fresh_cm, fresh_cm = self.fresh_cm, trail = Mountain.is_piste(self, x),
+        heavy_snow = self.heavy_snow, disturbance = Mountain.disturbance(self, x, y) }
 end
 
 function Game:api()
     local game, api = self, {}
     function api:on(event, callback)
-        need(event == 'map.ready', 'no event %s', event)
-        game.on_ready[#game.on_ready + 1] = callback
+        assert(event == 'map.ready', 'no such event')
+        table.insert(game.on_ready, callback)
     end
-    function api:on_frame(callback) game.on_frame[#game.on_frame + 1] = callback end
+    function api:on_frame(callback) table.insert(game.loops, { period = 0, due = 0, callback = callback }) end
     function api:every(ms, callback)
-        need(ms >= 16, 'a timer needs 16 ms or more')
-        game.timers[#game.timers + 1] = { period = ms / 1000, due = game.seconds + ms / 1000, callback = callback }
+        assert(ms >= 16, 'a timer needs 16 ms or more')
+        table.insert(game.loops, { period = ms / 1000, due = game.seconds + ms / 1000, callback = callback })
     end
-    function api:mapmod_options() return as_json(game.options) end
+    function api:mapmod_options() return parsed(serialised(game.options)) end
     function api:mod_state(defaults)
         game.state = game.state or defaults
         return game.state
     end
-    function api:read_asset(path) return read_asset(path) end
+    function api:read_asset(path) return Package.asset(path) end
     function api:log(text) game.log = game.log .. text .. '\n' end
-    function api:environment(x, y)
-        if x == nil then
-            return { ready = game.ready, paused = game.paused, seconds = game.seconds, hour = 12,
-                heavy_snow = game.heavy_snow, camera = game.camera }
-        end
-        finite(x, y)
-        if not game:inside(x, y) then return { inside = false } end
-        return { inside = true, z = game:height(x, y), snow_cm = 20, fresh_cm = 2, trail = false,
-            heavy_snow = game.heavy_snow }
+    function api:environment(x, y) return game:environment(x, y) end
+    function api:spawn_animated(...)
+        local entity, handle = Entity.spawn(game, ...)
+        game:take_entity()
+        table.insert(game.entities, entity)
+        return handle
     end
-    function api:spawn_animated(...) return game:spawn(...) end
     function api:expire_footprints() game.expiries = game.expiries + 1 end
-    function api:bind_key(key, callback)
-        need(key == 'F7' and not game.press_f7, 'cannot bind %s', key)
-        game.press_f7 = callback
-    end
+    function api:bind_key(key, callback) game:bind(key, callback) end
     function api:focus_camera(x, y, z, distance)
-        finite(x, y, z)
-        need(game:inside(x, y) and between(distance, 100, 5000), 'bad camera target or distance')
+        assert(game:inside(x, y) and distance >= 100 and distance <= 5000, 'bad camera target or distance')
         game.focus, game.camera = { x = x, y = y }, { x = x - distance, y = y, z = z }
     end
     return api
 end
 
--- `setup` may give `options`, a `saved` state, the `map` (least x and y, then most), a `camera`, `paused` and
--- `free_entities`. The map takes a second to become ready.
+-- `setup` replaces any of the settings below. With `foxes`, the published fox mod is listed after ours: it takes that
+-- many entities and F7 in `map.ready`, unprotected. The map takes a second to become ready, and is run for one more.
 function Game.load(setup)
     local game = setmetatable({
-        options = {}, map = { -50000, -50000, 50000, 50000 }, free_entities = 16, paused = false, heavy_snow = false,
-        ready = false, seconds = 100, frames = 0, expiries = 0, log = '',
-        entities = {}, on_ready = {}, on_frame = {}, timers = {},
+        options = {}, map = { -50000, -50000, 50000, 50000 }, paused = false, hour = 12, heavy_snow = false,
+        fresh_cm = 2, people = {}, piste = false, taken_entities = 0,
+        -- Also: saved, camera, cliff, lift, stray_prints, foxes.
+        ready = false, seconds = 100, frames = 0, log = '', entities = {}, on_ready = {}, loops = {},
+        expiries = 0, saves = 0, busy_seconds = 0, most_poses = 0, most_probes = 0, checked_at = 0, tracked_at = 0,
+        frame_poses = 0, frame_probes = 0,
     }, Game)
     for key, value in pairs(setup) do game[key] = value end
-    game.state = game.saved and as_json(game.saved)
-    local entry = manifest.script.entry
-    assert(load(files[entry], '@' .. entry, 't', sandbox()))()(game:api())
-    for _, callback in ipairs(game.on_ready) do callback() end
+    game.state = game.saved and parsed(game.saved)
+    Package.script()(game:api())
+    table.insert(game.on_ready, function()
+        for _ = 1, game.foxes or 0 do game:take_entity() end
+        if game.foxes then game:bind('F7', function() end) end
+    end)
+    for _, callback in ipairs(game.on_ready) do
+        local ok, reason = pcall(callback)
+        assert(ok, 'the map failed to load: ' .. tostring(reason))
+    end
     game:run(1)
     game.ready = true
-    game:frame(1 / 60)
+    game:run(1)
     return game
 end
 
--- State reaches the save after a timer, never after a frame.
-function Game:frame(seconds)
-    self.seconds, self.frames = self.seconds + seconds, self.frames + 1
-    for _, callback in ipairs(self.on_frame) do need(callback() ~= false, 'returning false ends a frame loop') end
-    for _, timer in ipairs(self.timers) do
-        if self.seconds >= timer.due then
-            timer.due = self.seconds + timer.period
-            need(timer.callback() ~= false, 'returning false ends a timer')
-            self.saved = self.state and as_json(self.state)
-        end
-    end
+-- The game writes the state to disk within 250 ms of any change.
+function Game:check_state()
+    local text = self.state and serialised(self.state)
+    if text ~= self.saved then self.saved, self.saves = text, self.saves + 1 end
+    self.checked_at = self.seconds
 end
 
-function Game:run(seconds)
-    local stop = self.seconds + seconds
-    while self.seconds < stop do self:frame(FRAME_TIMES[self.frames % #FRAME_TIMES + 1]) end
+-- What a player would see just now.
+function Game:track()
+    for _, entity in ipairs(self.entities) do
+        table.insert(entity.track, entity.clip and { time = self.seconds, clip = entity.clip, snow = entity.snow,
+            x = entity.x, y = entity.y, height = entity.z - Mountain.surface(self, entity.x, entity.y),
+            yaw = entity.yaw, roll = entity.roll })
+    end
+    self.tracked_at = self.seconds
+end
+
+-- One error, or a result of false, cancels a callback for good.
+function Game:frame(seconds)
+    self.seconds, self.frames, self.frame_poses, self.frame_probes = self.seconds + seconds, self.frames + 1, 0, 0
+    for _, loop in ipairs(self.loops) do
+        if self.seconds >= loop.due then
+            local ok, result = pcall(loop.callback)
+            loop.due = ok and result ~= false and self.seconds + loop.period or math.huge
+            if not ok then self.log = self.log .. 'a callback is cancelled: ' .. tostring(result) .. '\n' end
+        end
+    end
+    self.most_poses = math.max(self.most_poses, self.frame_poses)
+    self.most_probes = math.max(self.most_probes, self.frame_probes)
+    if self.seconds >= self.checked_at + CHECKS_STATE_EVERY then self:check_state() end
+    if self.seconds >= self.tracked_at + TRACKS_EVERY and not self.paused then self:track() end
+end
+
+-- `each_frame` is told how long it has run.
+function Game:run(seconds, each_frame)
+    local start = self.seconds
+    while self.seconds < start + seconds do
+        if each_frame then each_frame(self.seconds - start) end
+        self:frame(FRAME_TIMES[self.frames % #FRAME_TIMES + 1])
+    end
+    return self
 end
 
 return Game

@@ -1,24 +1,18 @@
-//! Runs the packed starter script in Lua 5.4, against the stand-in for the game in `game.lua`.
+//! Runs packed mods in Lua 5.4, against the stand-in for the game in `game.lua`. `released.lua` is the starter script
+//! of 0.1.0, byte for byte.
+
+mod zoo;
 
 use std::fs;
-use std::path::Path;
 
 use mlua::{Function, IntoLua, Lua, Table};
 use serde_json::{Value, json};
 
 use crate::modding::Animal;
-use crate::support::{Desk, read_json, unzip};
+use crate::support::{Desk, Files, read_json, unzip};
+use zoo::ZOO;
 
-const FOR_ANY_ANIMAL: [&str; 8] = [
-    "ten_minutes",
-    "the_seed_decides_and_the_frame_rate_does_not",
-    "a_habitat_over_the_edge_of_the_map",
-    "the_smallest_habitat",
-    "missing_or_bad_settings",
-    "a_save_from_before_the_map_changed",
-    "other_mods_hold_the_entities_and_the_key",
-    "f7_visits_each_animal_and_far_ones_cost_less",
-];
+const RELEASED: &str = include_str!("released.lua");
 
 fn to_lua(lua: &Lua, value: &Value) -> mlua::Result<mlua::Value> {
     let table = lua.create_table()?;
@@ -33,66 +27,169 @@ fn to_lua(lua: &Lua, value: &Value) -> mlua::Result<mlua::Value> {
     table.into_lua(lua)
 }
 
-/// Packs the payloads and plays scenarios of `scenarios.lua`. Gives what each returned.
-fn play(payloads: &[&Path], expect: &Value, scenarios: &[&str]) -> Vec<String> {
-    let desk = Desk::new();
-    desk.pack(payloads, &[]).succeeded();
-    let lua = Lua::new();
-    let load = || -> mlua::Result<Table> {
-        let files = lua.create_table()?;
-        for (path, bytes) in unzip(&desk.package()) {
-            files.set(path, lua.create_string(bytes)?)?;
+/// A mod in the stand-in, with the scenarios of `rules.lua` and `lives.lua`.
+struct Stage {
+    lua: Lua,
+    rules: Table,
+    lives: Table,
+}
+
+impl Stage {
+    fn of(package: &Files) -> mlua::Result<Self> {
+        let lua = Lua::new();
+        macro_rules! module {
+            ($file:literal, $needs:expr) => {
+                lua.load(include_str!($file)).set_name(concat!("@", $file)).call::<Table>($needs)?
+            };
         }
+        let files = lua.create_table()?;
+        package.iter().try_for_each(|(path, bytes)| files.set(path.as_str(), lua.create_string(bytes)?))?;
         let decode = lua.create_function(|lua, text: String| {
             to_lua(lua, &serde_json::from_str(&text).map_err(mlua::Error::runtime)?)
         })?;
-        let game: Table = lua.load(include_str!("game.lua")).set_name("@game.lua").call((files, decode))?;
-        lua.load(include_str!("scenarios.lua")).set_name("@scenarios.lua").call((game, to_lua(&lua, expect)?))
-    };
-    let all = load().unwrap();
-    let play = |name: &&str| match all.get::<Function>(*name).unwrap().call::<Option<String>>(()) {
-        Ok(result) => result.unwrap_or_default(),
-        Err(error) => panic!("{name}: {error}"),
-    };
-    scenarios.iter().map(play).collect()
+        let (package, mountain) = (module!("package.lua", (files, decode)), module!("mountain.lua", ()));
+        let game = module!("game.lua", (&package, &mountain, module!("entity.lua", (&package, &mountain))));
+        let needs = (&game, &mountain, &module!("watch.lua", &mountain));
+        let (rules, lives) = (module!("rules.lua", needs), module!("lives.lua", needs));
+        Ok(Self { lua, rules, lives })
+    }
 }
 
-/// Plays every scenario that suits the animal.
-fn lives_well(animal: Animal, legs: bool) {
-    let desk = Desk::new();
-    let payload = desk.convert(animal);
-    let record = read_json(&payload.join(format!("{}-build.json", animal.name())));
-    let clips = record["clips"].as_object().unwrap().iter();
-    let expect = json!({
-        "legs": legs,
-        "eyes": payload.join(format!("{}-eyes.json", animal.name())).exists(),
-        "coats": payload.join("snow-coat-01.png").exists(),
-        "adapt": clips.filter_map(|(name, clip)| Some((name, clip.get("adapt")?.clone()))).collect::<Value>(),
+/// What the rule returns, or why it is broken.
+fn play(package: &Files, rule: &str) -> Result<String, String> {
+    let stage = Stage::of(package).unwrap();
+    let result = stage.rules.get::<Function>(rule).unwrap().call::<Option<String>>(());
+    result.map(Option::unwrap_or_default).map_err(|error| error.to_string())
+}
+
+macro_rules! rules {
+    ($($rule:ident)*) => {$(
+        #[test]
+        fn $rule() {
+            play(&ZOO.package, stringify!($rule)).unwrap_or_else(|fault| panic!("{fault}"));
+        }
+    )*};
+}
+
+rules! {
+    the_fox_mod_keeps_f7_and_its_entities
+    the_state_is_saved_every_30_seconds
+    animals_far_below_the_camera_are_seldom_posed
+    near_animals_share_a_budget
+    a_stampede_asks_little_of_the_game_in_any_frame
+    a_stray_pawprint_stops_nobody
+    no_animal_is_lifted_by_the_snow
+    a_pause_stops_everything_and_a_save_resumes_it
+    the_seed_decides_and_the_frame_rate_does_not
+    a_habitat_over_the_edge_of_the_map
+    the_smallest_habitat
+    a_map_sets_counts_by_kind
+    missing_or_bad_settings
+    a_save_from_before_the_map_changed
+    f7_visits_each_animal_and_a_near_one_looks_back
+    colour_variants_share_a_model_and_a_herd
+}
+
+/// Plays every scenario of `lives.lua`. `clips` are those on which the animal's part in them depends.
+fn lives_as_its_kind(mut kind: Value, clips: &[&str]) {
+    kind["clips"] = ZOO.clips[kind["name"].as_str().unwrap()].clone();
+    let telling = ["walk", "trot", "gallop", "feed", "rest", "fly"].into_iter();
+    assert_eq!(Vec::from_iter(telling.filter(|clip| kind["clips"].get(clip).is_some())), clips);
+    let stage = Stage::of(&ZOO.package).unwrap();
+    let scenarios = stage.lives.pairs::<String, Function>().map(Result::unwrap);
+    let fault = |(name, scenario): (String, Function)| {
+        Some(format!("{name}: {}", scenario.call::<()>(to_lua(&stage.lua, &kind).unwrap()).err()?))
+    };
+    let faults = Vec::from_iter(scenarios.filter_map(fault));
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+const ON_FOUR_LEGS: &[&str] = &["walk", "trot", "gallop", "feed", "rest"];
+
+#[test]
+fn a_grazer() {
+    let sheep = json!({ "name": "sheep", "title": "Sheep", "home": "meadow", "awake": 12, "asleep": 2, "herds": true });
+    lives_as_its_kind(sheep, ON_FOUR_LEGS);
+}
+
+#[test]
+fn a_hunter() {
+    let fox = json!({
+        "name": "fox", "title": "Fox", "home": "forest", "awake": 2, "asleep": 12, "outing": 21, "hunts": true,
     });
-    let gait: &[&str] = if legs { &["a_gait_advances_by_distance"] } else { &[] };
-    play(&[&payload], &expect, &[&FOR_ANY_ANIMAL, gait].concat());
+    lives_as_its_kind(fox, ON_FOUR_LEGS);
 }
 
 #[test]
-fn the_fox() {
-    lives_well(Animal::Fox, true);
+fn a_hopper() {
+    let hare = json!({ "name": "hare", "title": "Hare", "home": "meadow", "awake": 2, "asleep": 12 });
+    lives_as_its_kind(hare, &["walk", "feed"]);
 }
 
 #[test]
-fn an_animal_with_generated_gaits() {
-    lives_well(Animal::Generated, true);
+fn a_bird() {
+    let crow = json!({ "name": "crow", "title": "Crow", "home": "meadow", "awake": 12, "asleep": 2, "flies": true });
+    lives_as_its_kind(crow, &["walk", "feed", "fly"]);
 }
 
 #[test]
-fn a_legless_animal() {
-    lives_well(Animal::Legless, false);
+fn a_bird_that_cannot_fold_its_wings() {
+    let eagle = json!({ "name": "eagle", "title": "Eagle", "home": "meadow", "awake": 12, "asleep": 2, "flies": true });
+    lives_as_its_kind(eagle, &["fly"]);
 }
 
 #[test]
-fn several_kinds_share_a_mod() {
-    let desk = Desk::new();
-    let payloads = [Animal::Fox, Animal::Legless].map(|animal| desk.convert(animal));
-    play(&[&payloads[0], &payloads[1]], &json!({ "kinds": 2 }), &["every_kind_appears"]);
+fn a_sitter() {
+    lives_as_its_kind(json!({ "name": "slug", "title": "Slug", "home": "meadow", "awake": 12, "asleep": 2 }), &[]);
+}
+
+/// A project as 0.1.0 left it: with its script, its list of animals and a slug without snow coats.
+fn released_project() -> Desk {
+    let desk = Desk::with("mod/Scripts/main.lua", "return function() end");
+    let [fox, _] = [Animal::Fox, Animal::Legless].map(|animal| desk.convert(animal));
+    desk.write("bare.toml", "snow.coats = 0");
+    desk.run(&["slug.obj", "--pipeline", "bare.toml", "-o", "slug"]).succeeded();
+    desk.pack(&[&fox, &desk.path("slug")], &[]).succeeded().said(&["`slug` has no snow coats"]);
+    let mut roster = read_json(&desk.path("mod/Assets/animals.json"));
+    let known = ["name", "model", "textures", "options", "height", "reach", "clips"];
+    for animal in roster["animals"].as_array_mut().unwrap() {
+        animal.as_object_mut().unwrap().retain(|key, _| known.contains(&key.as_str()));
+    }
+    desk.write("mod/Assets/animals.json", roster.to_string());
+    desk.write("mod/Scripts/main.lua", RELEASED);
+    desk
+}
+
+#[test]
+fn the_stand_in_finds_each_fault_of_the_released_script() {
+    let mut package = unzip(&released_project().package());
+    package.insert("Scripts/main.lua".into(), RELEASED.into());
+    for (rule, fault) in [
+        ("the_fox_mod_keeps_f7_and_its_entities", "the map failed to load"),
+        ("the_state_is_saved_every_30_seconds", "saved 2"),
+        ("animals_far_below_the_camera_are_seldom_posed", "times a second from 500 m"),
+        ("near_animals_share_a_budget", "poses take"),
+        ("a_stray_pawprint_stops_nobody", "froze: a callback is cancelled"),
+        ("no_animal_is_lifted_by_the_snow", "slug is lifted"),
+    ] {
+        let found = play(&package, rule).unwrap_err();
+        assert!(found.contains(fault), "{rule}: {found}");
+    }
+}
+
+#[test]
+fn a_released_mod_works_when_packed_again_and_can_take_the_new_script() {
+    let desk = released_project();
+    desk.run(&["pack", "-o", "mod"]).succeeded().said(&["the starter script of foxconv 0.1.0"]);
+    let package = unzip(&desk.package());
+    assert!(package["Scripts/main.lua"] == RELEASED.as_bytes());
+    assert_eq!(package.keys().filter(|path| path.starts_with("Scripts/")).count(), 1);
+    play(&package, "animals_roam_at_home").unwrap();
+
+    fs::remove_file(desk.path("mod/Scripts/main.lua")).unwrap();
+    desk.run(&["pack", "-o", "mod"]).succeeded();
+    assert_eq!(read_json(&desk.path("mod/Assets/animals.json"))["animals"][0]["traits"]["feeds"], "hunt");
+    play(&unzip(&desk.package()), "no_animal_is_lifted_by_the_snow").unwrap();
 }
 
 #[test]
@@ -105,7 +202,7 @@ fn clips_are_chosen_by_name_when_there_is_no_ground_rig() {
     }
     // Of the fox's clips, only pounce and shake do not loop.
     let cases: [(&[(&str, &str)], &str); 3] = [
-        (&[("idle", "survey"), ("walk", "walk_slow"), ("feed", "eating")], "eating survey walk_slow, roaming"),
+        (&[("idle", "survey"), ("walk", "walk_slow"), ("feed", "eating")], "eating sniff survey trot walk_slow, roaming"),
         (&[("walk", "a"), ("trot", "b"), ("feed", "death"), ("sniff", "c"), ("shake", "peck")], "idle peck, still"),
         (&[("idle", "take"), ("walk", "a"), ("trot", "swim"), ("feed", "b"), ("sniff", "c")], "swim take, roaming"),
     ];
@@ -118,6 +215,7 @@ fn clips_are_chosen_by_name_when_there_is_no_ground_rig() {
             }
         }
         fs::write(payload.join("fox.skan"), renamed).unwrap();
-        assert_eq!(play(&[&payload], &json!({}), &["repertoire"]), [expected]);
+        desk.pack(&[&payload], &[]).succeeded();
+        assert_eq!(play(&unzip(&desk.package()), "repertoire").unwrap(), expected);
     }
 }
