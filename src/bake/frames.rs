@@ -13,6 +13,9 @@ use crate::payload::skan::{self, Sample, Skan};
 use crate::pipeline::Pipeline;
 use crate::skeleton::{JointId, carry};
 
+/// An animal sits on what is this near the ground, as a share of its diagonal. Its tail may have been lower still.
+const SEAT: f32 = 0.02;
+
 pub struct Baked {
     pub skan: Skan,
     /// With legs, for each clip and frame: each leg's hip and knee.
@@ -92,17 +95,20 @@ pub fn bake(inputs: &Inputs, fitted: &Fitted, pipeline: &Pipeline) -> Baked {
     let (coat, in_tail) = (fitted.sections[0].mesh.sources(), inputs.body.share_of("tail", inputs.animal));
     let anchors: Vec<JointId> = legs().flat_map(|leg| [leg.upper, leg.lower]).collect();
     let has_takes = clips.iter().any(|clip| clip.take.is_some());
+    let (size, is_tail) = (inputs.animal.bounds.diagonal(), |vertex: u32| in_tail[vertex as usize] > 0.3);
+    let bears_weight = |vertex: u32| match inputs.body.plan {
+        Plan::Sitting => inputs.animal.positions[vertex as usize].z < SEAT * size && !is_tail(vertex),
+        _ => legs().any(|leg| leg.sole.binary_search(&vertex).is_ok()),
+    };
     let baker = Baker {
         inputs,
         sections: sections(inputs, fitted, pipeline),
         anchors_in_takes: has_takes.then(|| Follower::new(subject, Follower::joints(subject, anchors.iter().copied()))),
         anchors,
         floor: Floor {
-            soles: (0..coat.len())
-                .filter(|&vertex| legs().any(|leg| leg.sole.binary_search(&coat[vertex]).is_ok()))
-                .collect(),
-            is_tail: coat.iter().map(|&vertex| in_tail[vertex as usize] > 0.3).collect(),
-            size: inputs.animal.bounds.diagonal(),
+            soles: (0..coat.len()).filter(|&vertex| bears_weight(coat[vertex])).collect(),
+            is_tail: coat.iter().map(|&vertex| is_tail(vertex)).collect(),
+            size,
         },
     };
     let frames = |(clip, timing): (&Clip, &crate::fit::Timing)| {

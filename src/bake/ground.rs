@@ -5,12 +5,12 @@ use indexmap::IndexMap;
 use super::adapt;
 use super::frames::Baked;
 use crate::anatomy::{LEG_NAMES, bend_sign};
-use crate::body::{FAINT_PULL, Leg, Legs, sole_centre};
+use crate::body::{Leg, Legs, sole_centre};
 use crate::clip::{self, Clip};
 use crate::diagnostics::{Error, Result};
 use crate::figure::skinning::positions_of;
 use crate::figure::{bits, pick};
-use crate::fit::Inputs;
+use crate::fit::{Inputs, LegRow};
 use crate::fit::mesh::Mesh;
 use crate::lists::least;
 use crate::math::{Triangle, Vec3, corners, mean, ramp, spread_out};
@@ -21,8 +21,6 @@ use crate::units::{Centimetres, round_to};
 
 /// The game's `paw` weight lays a paw flat on the slope, and cancels its roll by as much.
 const ROLLING_PAW: f32 = 0.15;
-/// The script's fox has a row for every vertex that follows a leg at all.
-const FAINT_DECLARED_PULL: f32 = 0.001;
 
 pub fn rig(inputs: &Inputs, legs: &Legs, paw_ramp: [Centimetres; 2], coat: &Mesh, baked: &Baked) -> Result<GroundRig> {
     // Parse time grows with the square of the size, so numbers get shorter still before the limit is met.
@@ -49,15 +47,11 @@ struct Exporter<'a> {
 
 impl Exporter<'_> {
     fn rig(&self) -> Result<GroundRig> {
-        let (Inputs { body, sizing, clips, .. }, legs) = (self.inputs, self.legs);
-        let faint = if body.is_declared { FAINT_DECLARED_PULL } else { FAINT_PULL };
-        let owner = |&source: &u32| {
-            let pulls = legs.each.iter().map(|leg| (leg.index, leg.pull(&body.skin, source as usize)));
-            least(pulls, |pull| -pull.1).filter(|pull| pull.1 > faint).map(|pull| pull.0)
+        let (Inputs { sizing, clips, .. }, legs) = (self.inputs, self.legs);
+        let rows: Vec<Option<LegRow>> = self.sources.iter().map(|&source| self.inputs.leg_row(source)).collect();
+        let members = |leg: &Leg| {
+            (0..rows.len() as u32).filter(|&vertex| rows[vertex as usize].is_some_and(|row| row.leg == leg.index)).collect()
         };
-        let owners: Vec<Option<usize>> = self.sources.iter().map(owner).collect();
-        let members =
-            |leg: &Leg| (0..owners.len() as u32).filter(|&vertex| owners[vertex as usize] == Some(leg.index)).collect();
         let clip = |clip: &Clip| {
             let gait = clip.gait.map(|gait| clip::in_game(gait, *sizing).0);
             (clip.name.clone(), GroundClip { duration: clip.seconds, looping: clip.looping, gait })
@@ -73,7 +67,7 @@ impl Exporter<'_> {
             section: OneBased(1),
             leg_height_cm: round_to(height, 3),
             paw_spacing: legs.spacing,
-            paws: legs.each.iter().map(|leg| self.paw(leg, members(leg))).collect::<Result<_>>()?,
+            paws: legs.each.iter().map(|leg| self.paw(leg, members(leg), &rows)).collect::<Result<_>>()?,
             clips: clips.each.iter().map(clip).collect(),
         })
     }
@@ -83,7 +77,7 @@ impl Exporter<'_> {
         self.inputs.body.is_declared && !self.inputs.clips.each.iter().any(|clip| clip.planted)
     }
 
-    fn paw(&self, leg: &Leg, mut members: Vec<u32>) -> Result<Paw> {
+    fn paw(&self, leg: &Leg, mut members: Vec<u32>, rows: &[Option<LegRow>]) -> Result<Paw> {
         let (Inputs { animal, body, sizing, clips, .. }, section) = (self.inputs, &self.baked.skan.sections[0]);
         let (positions, short) = (positions_of(&section.rest), |value: f32| round_to(value, self.decimals));
         let lowest = |mut vertices: Vec<u32>, count: usize| {
@@ -123,11 +117,8 @@ impl Exporter<'_> {
         let centre = sole_centre(&pick(&positions, &sole));
         let row = |&vertex: &u32| {
             let (source, Sample { position, normal }) = (source(vertex) as usize, section.rest[vertex as usize]);
-            let lower = body.skin.share(source, |joint| joint == leg.lower || joint == leg.foot);
-            let pull = leg.pull(&body.skin, source);
-            // It starts from nothing where the rows do, so that a slope leaves no step in the skin.
-            let eased = if body.is_declared { 1.0 } else { ramp(pull, FAINT_PULL, 1.0) / pull };
-            let (upper, lower) = (short(((pull - lower) * eased).clamp(0.0, 1.0)), lower * eased);
+            let (upper, lower) = rows[vertex as usize].map_or((0.0, 0.0), |row| (row.upper, row.lower));
+            let upper = short(upper.clamp(0.0, 1.0));
             let paw = match self.is_scripted() {
                 true if leg.sole.binary_search(&(source as u32)).is_ok() => 1.0,
                 true => ramp(animal.positions[source].z, self.paw_ramp[0].0, self.paw_ramp[1].0),

@@ -14,6 +14,8 @@ use crate::prepare::strip::is_precious;
 const POSES: usize = 5;
 /// How many eyes, teeth and the like are kept from shrinking away.
 const PRECIOUS_PIECES: usize = 4;
+/// A share of the animal's height.
+const TOUCHING: f32 = 0.005;
 
 pub fn guide(inputs: &Inputs) -> Guide {
     let Inputs { animal, body, clips, .. } = *inputs;
@@ -49,7 +51,15 @@ pub fn guide(inputs: &Inputs) -> Guide {
         if inputs.is_frugal { spread_out(&animal.positions, &leg.marks, 3) } else { leg.marks.clone() }
     });
     let (poses, outlines) = rayon::join(|| chosen.par_iter().map(offsets).collect(), || precious_outlines(inputs));
-    Guide { poses, kept: soles.chain(outlines).collect() }
+    let seat = if body.each_leg().is_empty() { seat(inputs) } else { Vec::new() };
+    Guide { poses, kept: soles.chain(outlines).chain(seat).collect() }
+}
+
+/// A few of the vertices that touch the ground, for an animal without soles.
+fn seat(Inputs { animal, .. }: &Inputs) -> Vec<u32> {
+    let ground = animal.bounds.low.z + TOUCHING * animal.bounds.size().z;
+    let touching = (0..animal.positions.len() as u32).filter(|&vertex| animal.positions[vertex as usize].z <= ground);
+    spread_out(&animal.positions, &touching.collect::<Vec<_>>(), 3)
 }
 
 /// A few vertices of the largest small pieces that are named as eyes or the like, or that lie in the head.

@@ -1,7 +1,9 @@
 //! Brings the animal within the game's limits: sections, vertices, textures and frames.
 
 mod atlas;
+mod cost;
 mod coverage;
+mod creases;
 mod frames;
 mod guide;
 pub mod mesh;
@@ -25,6 +27,7 @@ use crate::prepare::place::Animal;
 use crate::texture::albedo::Images;
 use crate::texture::snow::Snowfall;
 use crate::units::{Centimetres, GameCentimetres, Sizing, decimals_for, round_to};
+pub use cost::LegRow;
 use frames::Ladder;
 pub use frames::Timing;
 use mesh::Mesh;
@@ -33,14 +36,25 @@ use rayon::prelude::*;
 use section::Draft;
 pub use section::Section;
 
-/// The game poses in Lua, at about 1.4 ms for 1,000 vertices.
+/// The game poses in Lua. By default an animal costs it no more than the script's fox does, and has no more vertices.
+const DEFAULT_COST: usize = 6920;
 const DEFAULT_VERTICES: usize = 4000;
+/// A budget that is cut to meet the cost is cut by this much more, so that the next try is the last.
+const COST_MARGIN: f32 = 0.98;
+/// An error in the shape that does not show: at 3 m, a pixel of a 1080p screen covers 0.3 cm.
+const UNSEEN: GameCentimetres = GameCentimetres(0.25);
+/// As shares of the animal's diagonal, the least and the most that this is. One steps back from a large animal, and
+/// up to a small one.
+const UNSEEN_SHARES: (f32, f32) = (0.0012, 0.003);
 /// A share of the animal's diagonal.
 const TOLERANCE: f32 = 0.005;
 /// In default tolerances.
 const NOTICEABLE: f32 = 3.0;
 /// Vertices and MiB.
 const FRUGAL: (usize, f32) = (200, 0.8);
+const FEWEST_VERTICES: usize = 100;
+/// The least and the most that two eyeballs get when there are not enough for all.
+const EYE_VERTICES: (usize, usize) = (40, 140);
 const SAMPLE_BYTES: usize = 24;
 /// A vertex's rest pose and UV, and its part of the indices, generously.
 const VERTEX_BYTES: usize = 32 + 72;
@@ -57,6 +71,10 @@ pub struct Inputs<'a> {
     pub game_tolerance: GameCentimetres,
     /// The same, in centimetres before `sizing`.
     tolerance: f32,
+    /// Whether frames may stray farther where the animal moves too fast to follow. A given tolerance holds everywhere.
+    allows_blur: bool,
+    /// An error in the shape that does not show, in the same centimetres.
+    unseen: f32,
     /// A few vertices from all over, on which frame counts are tried.
     probes: Deformer,
     /// Whether the budget is too small to spend on the roll of the paws.
@@ -78,7 +96,8 @@ pub struct Fitted {
 impl<'a> Inputs<'a> {
     pub fn new(subject: Subject<'a>, images: &'a Images, clips: &'a Clips, pipeline: &Pipeline) -> Self {
         let Subject { model, animal, body, sizing } = subject;
-        let guess = sizing.in_game(Centimetres(TOLERANCE * animal.bounds.diagonal())).0;
+        let diagonal = animal.bounds.diagonal();
+        let guess = sizing.in_game(Centimetres(TOLERANCE * diagonal)).0;
         let game_tolerance = pipeline.fit.tolerance.unwrap_or(GameCentimetres(round_to(guess, decimals_for(guess, 2))));
         let probes = Deformer::new(
             subject,
@@ -93,6 +112,8 @@ impl<'a> Inputs<'a> {
             sizing,
             game_tolerance,
             tolerance: sizing.before(game_tolerance).0,
+            allows_blur: pipeline.fit.tolerance.is_none(),
+            unseen: sizing.before(UNSEEN).0.clamp(UNSEEN_SHARES.0 * diagonal, UNSEEN_SHARES.1 * diagonal),
             probes,
             is_frugal: pipeline.fit.vertices.is_some_and(|vertices| vertices < FRUGAL.0)
                 || pipeline.fit.megabytes < FRUGAL.1,
@@ -137,19 +158,30 @@ pub fn fit(inputs: &Inputs, pipeline: &Pipeline, log: &mut Log) -> Result<Fitted
     let budgets = |total: usize| budgets(&drafts, total - extras, coat_share, pipeline.sections.is_empty());
     let bytes = (pipeline.fit.megabytes * 1_048_576.0) as usize - HEADER_BYTES;
     let room = |vertices: usize| (bytes / vertices).saturating_sub(VERTEX_BYTES) / SAMPLE_BYTES;
-    let total = pipeline.fit.vertices.unwrap_or_else(|| {
-        let most = (drafts.iter().map(Draft::needed_vertices).sum::<usize>() as f32 / coat_share) as usize + extras;
-        trade(most.min(DEFAULT_VERTICES), &ladders, room, |total| drafts[0].error_within(budgets(total)[0], inputs))
+    let mut total = pipeline.fit.vertices.unwrap_or_else(|| {
+        let (lean, wanted) = drafts[0].lean(inputs);
+        let rows = cost::of_legs(lean, inputs) as f32 / lean.vertices.len() as f32;
+        let is_enough = |&total: &usize| {
+            let budgets = budgets(total);
+            let has_all = |(draft, budget): (&Draft, &usize)| *budget >= draft.needed_vertices();
+            budgets[0] >= wanted && (pipeline.sections.is_empty() || drafts.iter().zip(&budgets).skip(1).all(has_all))
+                || total as f32 + rows * budgets[0] as f32 > COST_MARGIN * DEFAULT_COST as f32
+        };
+        let most = (FEWEST_VERTICES..DEFAULT_VERTICES).find(is_enough).unwrap_or(DEFAULT_VERTICES);
+        trade(most, &ladders, room, |total| drafts[0].error_within(budgets(total)[0], inputs))
     });
-    let budgets = budgets(total);
-    let sections = drafts
-        .into_iter()
-        .zip(budgets)
-        .map(|(draft, budget)| draft.finish(budget, inputs))
-        .collect::<Result<Vec<_>>>()?;
-    let shell = cut_shell(&sections[0].mesh);
-    let meshes = || sections.iter().map(|section| &section.mesh).chain(&shell);
-    let vertices = meshes().map(|mesh| mesh.vertices.len()).sum::<usize>() + extras;
+    let (sections, shell, vertices) = loop {
+        let finish = |(draft, budget): (&Draft, usize)| draft.finish(budget, inputs);
+        let sections = drafts.iter().zip(budgets(total)).map(finish).collect::<Result<Vec<_>>>()?;
+        let shell = cut_shell(&sections[0].mesh);
+        let meshes = sections.iter().map(|section| &section.mesh).chain(&shell);
+        let vertices = meshes.map(|mesh| mesh.vertices.len()).sum::<usize>() + extras;
+        let cost = vertices + cost::of_legs(&sections[0].mesh, inputs);
+        if pipeline.fit.vertices.is_some() || cost <= DEFAULT_COST {
+            break (sections, shell, vertices);
+        }
+        total = (COST_MARGIN * (total.min(vertices) * DEFAULT_COST / cost) as f32) as usize;
+    };
     if frames::fewest(&ladders) > room(vertices) {
         let cause = format!(
             "{} frames of {vertices} vertices are over {} MiB",
@@ -165,7 +197,7 @@ pub fn fit(inputs: &Inputs, pipeline: &Pipeline, log: &mut Log) -> Result<Fitted
     // Past the default tolerance a trained eye might notice, and only well past it would anyone.
     let noticeable = inputs.tolerance * if pipeline.fit.tolerance.is_some() { 1.0 } else { NOTICEABLE };
     let is_coarse =
-        |(keys, timing): &(&crate::pipeline::ClipKeys, &Timing)| keys.frames.is_none() && timing.error > noticeable;
+        |(keys, timing): &(&crate::pipeline::ClipKeys, &Timing)| keys.frames.is_none() && timing.seen > noticeable;
     let coarse = inputs.clips.settled.iter().zip(&timings).filter(is_coarse);
     let coarse: Vec<String> = coarse
         .map(|(keys, timing)| {
@@ -206,7 +238,7 @@ fn budgets(drafts: &[Draft], total: usize, coat_share: f32, others_are_eyes: boo
     let fair = |draft: &Draft| {
         let (needed, left) = (draft.needed_vertices(), total.saturating_sub(all - draft.needed_vertices()));
         needed.min(left.max(if others_are_eyes {
-            (total / 10).max(40)
+            (total / 10).clamp(EYE_VERTICES.0, EYE_VERTICES.1)
         } else {
             (total * needed / all).max(total / 16)
         }))
@@ -219,11 +251,11 @@ fn budgets(drafts: &[Draft], total: usize, coat_share: f32, others_are_eyes: boo
 /// The vertex budget with the least error. Where bytes bind, fewer vertices buy more frames, until the shape
 /// suffers more than the motion.
 fn trade(most: usize, ladders: &[Ladder], room: impl Fn(usize) -> usize, shape_error: impl Fn(usize) -> f32) -> usize {
-    const FEWEST: usize = 100;
     if room(most) >= frames::ideal(ladders) {
-        return if room(DEFAULT_VERTICES) >= frames::ideal(ladders) { DEFAULT_VERTICES } else { most.max(FEWEST) };
+        return most;
     }
-    let largest_with = |frames: usize| (FEWEST..=most).rfind(|&vertices| room(vertices) >= frames).unwrap_or(FEWEST);
+    let largest_with =
+        |frames: usize| (FEWEST_VERTICES..=most).rfind(|&vertices| room(vertices) >= frames).unwrap_or(FEWEST_VERTICES);
     let (ample, mut vertices) = (largest_with(frames::ideal(ladders) * 21 / 20), largest_with(frames::fewest(ladders)));
     let mut best = (f32::INFINITY, vertices);
     loop {

@@ -1,18 +1,27 @@
-//! Brings a mesh under a vertex budget: by softening shallow creases where that is enough, else by simplifying.
+//! Brings a mesh under a vertex budget: by softening its creases and by simplifying it, whichever shows less.
 
 use meshopt::{SimplifyOptions, SimplifyVertex, VertexDataAdapter};
 use rustc_hash::FxHashSet;
 
 use super::Inputs;
+use super::creases::{Creases, Softening};
 use super::mesh::{Mesh, Vertex};
 use crate::figure::{bits, pick, places};
-use crate::lists::{Lists, least, number_alike};
-use crate::math::{Bounds, Vec2, Vec3, area_vector, corners, unit_or};
+use crate::lists::least;
+use crate::math::{Bounds, Vec2, Vec3, area_vector, corners};
 use crate::payload::limits;
 
 const MOST_TRIANGLES: usize = limits::SECTION_INDICES / 3;
-/// The creases that are given up, in turn. A cube's stay.
-const CREASE_DEGREES: [f32; 6] = [1.0, 12.0, 24.0, 36.0, 48.0, 65.0];
+/// How often creases are weighed against the shape, and the factor within which their errors count as balanced.
+const BALANCINGS: usize = 3;
+const BALANCED: f32 = 1.3;
+/// A mesh is smooth once its creases take less than this share of its vertices.
+const FEW_CREASES: f32 = 0.04;
+/// As shares of the mesh's size: how far a dense one may stray at first, and any at all.
+const FIRST_STRAY: f32 = 0.003;
+const FARTHEST_STRAY: f32 = 0.2;
+/// In unseen errors: creases that show less are only rounding.
+const NO_CREASE: f32 = 0.05;
 /// Against a distance error, as meshopt scales them.
 const NORMAL_WEIGHT: f32 = 0.2;
 const UV_WEIGHT: f32 = 8.0;
@@ -45,14 +54,26 @@ impl Reduced {
         if whole.mesh.triangles.len() <= 2 * MOST_TRIANGLES {
             return whole;
         }
-        whole.softened(CREASE_DEGREES[5], inputs).simplified(MOST_TRIANGLES, 0.003, SimplifyOptions::None, inputs)
+        let limit = FIRST_STRAY * inputs.animal.bounds.size().max();
+        whole.softened(f32::INFINITY, inputs).simplified(MOST_TRIANGLES, limit, SimplifyOptions::None, inputs)
+    }
+
+    /// Without the detail that nobody would see, but with about `fewest` vertices at least.
+    pub fn lean(&self, fewest: usize, inputs: &Inputs) -> Self {
+        let creases = Creases::new(&self.mesh, inputs);
+        let soft = self.with(&creases, &creases.softening_toward(fewest, inputs.unseen));
+        if soft.fits(fewest) {
+            return soft;
+        }
+        let triangles = soft.mesh.triangles.len() * fewest / soft.mesh.vertices.len();
+        soft.simplified(triangles.max(1), inputs.unseen, SimplifyOptions::None, inputs)
     }
 
     /// Without the seams of its UVs and paints, for a texture that will be baked afresh.
     pub fn seamless(&self, inputs: &Inputs) -> Self {
         let mut bare = self.clone();
         bare.mesh.vertices.iter_mut().for_each(|vertex| (vertex.uv, vertex.paint) = (Vec2::zeros(), 0));
-        bare.softened(CREASE_DEGREES[0], inputs)
+        bare.softened(NO_CREASE * inputs.unseen, inputs)
     }
 
     /// None if seams or loose pieces stand in the way. `ruthless` removes the smallest pieces too.
@@ -60,19 +81,37 @@ impl Reduced {
         if self.fits(budget) {
             return Some(self.clone());
         }
-        let mut reduced = self.softened(CREASE_DEGREES[5], inputs);
-        if reduced.fits(budget) {
-            return CREASE_DEGREES
-                .iter()
-                .map(|&degrees| self.softened(degrees, inputs))
-                .find(|softened| softened.fits(budget));
+        let creases = Creases::new(&self.mesh, inputs);
+        let smoothest = creases.softening(f32::INFINITY).vertices as f32;
+        let mut limit = inputs.unseen;
+        let mut round = 0;
+        loop {
+            round += 1;
+            let softening = creases.softening_toward(budget, limit);
+            let is_smooth = smoothest > (1.0 - FEW_CREASES) * softening.vertices as f32;
+            let reduced = self.with(&creases, &softening).collapsed(budget, ruthless && is_smooth, inputs);
+            limit = match &reduced {
+                _ if is_smooth => return reduced,
+                Some(fitting) if round >= BALANCINGS || fitting.error <= BALANCED * limit => return reduced,
+                Some(fitting) => (limit * fitting.error).sqrt(),
+                None => f32::INFINITY,
+            };
         }
+    }
+
+    /// Simplified until it fits.
+    fn collapsed(self, budget: usize, ruthless: bool, inputs: &Inputs) -> Option<Self> {
+        if self.fits(budget) {
+            return Some(self);
+        }
+        let limit = FARTHEST_STRAY * Bounds::of(self.mesh.positions(inputs.animal)).size().max();
+        let mut reduced = self;
         let mut options = SimplifyOptions::None;
         for round in 0..40 {
             let (vertices, triangles) = (reduced.mesh.vertices.len(), reduced.mesh.triangles.len());
             let aim = budget as f32 / vertices as f32 * (0.995 - 0.005 * round as f32);
             reduced =
-                reduced.simplified(((triangles as f32 * aim) as usize).clamp(1, MOST_TRIANGLES), 0.2, options, inputs);
+                reduced.simplified(((triangles as f32 * aim) as usize).clamp(1, MOST_TRIANGLES), limit, options, inputs);
             if reduced.fits(budget) {
                 return Some(reduced).filter(|reduced| !reduced.mesh.triangles.is_empty());
             }
@@ -86,41 +125,16 @@ impl Reduced {
         None
     }
 
-    /// Joins vertices that differ only in their normals, and by less than `degrees`.
-    fn softened(&self, degrees: f32, inputs: &Inputs) -> Self {
-        let (mesh, cosine) = (&self.mesh, libm::cosf(degrees.to_radians()));
-        let (place, _) = places(&mesh.positions(inputs.animal));
-        let key = |(vertex, place): (&Vertex, u32)| {
-            let uv = <[i32; 2]>::from(vertex.uv.map(|value| (value * 65536.0) as i32));
-            (place, uv, vertex.paint, inputs.animal.figure.shape.fingerprint(vertex.source as usize))
-        };
-        let (group, firsts) = number_alike(mesh.vertices.iter().zip(place).map(key));
-        let (mut vertices, mut joined) = (mesh.vertices.clone(), vec![0; group.len()]);
-        for members in Lists::grouped(firsts.len(), &group.into_iter().zip(0u32..).collect::<Vec<_>>()).iter() {
-            let mut leaders: Vec<usize> = Vec::new();
-            for member in members.iter().map(|&member| member as usize) {
-                let normal = mesh.vertices[member].normal;
-                let leader = leaders
-                    .iter()
-                    .copied()
-                    .take(32)
-                    .find(|&leader| unit_or(vertices[leader].normal, normal).dot(&normal) >= cosine);
-                match leader {
-                    Some(leader) => vertices[leader].normal += normal,
-                    None => leaders.push(member),
-                }
-                joined[member] = leader.unwrap_or(member) as u32;
-            }
-        }
-        vertices.iter_mut().for_each(|vertex| vertex.normal = unit_or(vertex.normal, Vec3::z()));
-        let softened = Mesh { vertices, triangles: Vec::new() }
-            .with_triangles(mesh.triangles.iter().map(|&t| corners(&joined, t)).collect());
-        // Lost facets are no distance, but they are a loss: wholly lost, they count as twice the tolerance.
-        let lost = 1.0 - softened.vertices.len() as f32 / mesh.vertices.len() as f32;
-        Self { mesh: softened, error: self.error.max(2.0 * inputs.tolerance * (2.0 * lost).min(1.0) * degrees / 65.0) }
+    fn softened(&self, limit: f32, inputs: &Inputs) -> Self {
+        let creases = Creases::new(&self.mesh, inputs);
+        self.with(&creases, &creases.softening(limit))
     }
 
-    /// Toward so many triangles, but straying no more than `limit` of the mesh's size.
+    fn with(&self, creases: &Creases, softening: &Softening) -> Self {
+        Self { mesh: creases.apply(softening), error: self.error.max(softening.error) }
+    }
+
+    /// Toward so many triangles, but straying no more than `limit` centimetres.
     fn simplified(&self, triangles: usize, limit: f32, options: SimplifyOptions, inputs: &Inputs) -> Self {
         let (mesh, guide) = (&self.mesh, inputs.guide());
         let positions = mesh.positions(inputs.animal);
@@ -162,7 +176,7 @@ impl Reduced {
             weights.len() * size_of::<f32>(),
             &pick(&flags, &place),
             3 * triangles,
-            limit,
+            limit / size,
             options | SimplifyOptions::Permissive,
             Some(&mut error),
         );

@@ -16,6 +16,8 @@ use crate::texture::snow::Rect;
 
 /// The share of a budget that is left to a mesh before unwrapping adds its seams.
 const BEFORE_SEAMS: f32 = 0.72;
+/// A mesh with so few vertices is light as it is, and one with fewer shows its corners from close by.
+const LIGHT_VERTICES: usize = 1200;
 /// Faces with no more area than this, in squares of the diagonal, lie along a line.
 const FLAT: f32 = 1e-7;
 /// Holes are looked for once simplifying leaves less than this share of the area, in a mesh of so many pieces.
@@ -45,6 +47,8 @@ pub struct Draft {
     outline: Outline,
     paints: Paints,
     start: Reduced,
+    /// Without what nobody would see, unless that makes holes.
+    lean: OnceLock<Option<Reduced>>,
     /// Why its UVs cannot serve, whatever the budget.
     must_rebake: Option<&'static str>,
     area: f32,
@@ -81,7 +85,7 @@ impl Draft {
         let whole = Reduced { mesh, error: 0.0 };
         let start =
             Reduced::start(if must_rebake.is_some() { whole.seamless(inputs).mesh } else { whole.mesh }, inputs);
-        Ok(Self { outline, paints, start, must_rebake, area, has_many_pieces: OnceLock::new() })
+        Ok(Self { outline, paints, start, lean: OnceLock::new(), must_rebake, area, has_many_pieces: OnceLock::new() })
     }
 
     pub fn mesh(&self) -> &Mesh {
@@ -93,10 +97,33 @@ impl Draft {
         self.mesh().vertices.len() * if self.must_rebake.is_some() { 2 } else { 1 }
     }
 
+    /// The coat's mesh without what nobody would see, and the budget that it takes.
+    pub fn lean(&self, inputs: &Inputs) -> (&Mesh, usize) {
+        match self.lean_mesh(inputs) {
+            Some(Reduced { mesh, .. }) if self.must_rebake.is_none() => (mesh, mesh.vertices.len()),
+            Some(Reduced { mesh, .. }) => (mesh, (mesh.vertices.len() as f32 / BEFORE_SEAMS) as usize),
+            None => (self.mesh(), self.needed_vertices()),
+        }
+    }
+
+    fn lean_mesh(&self, inputs: &Inputs) -> Option<&Reduced> {
+        let make = || {
+            let lean = (self.mesh().vertices.len() > LIGHT_VERTICES).then(|| self.start.lean(LIGHT_VERTICES, inputs));
+            lean.filter(|lean| self.holes(&lean.mesh, inputs) <= HOLED)
+        };
+        self.lean.get_or_init(make).as_ref()
+    }
+
+    /// The smallest mesh so far that fills `budget`.
+    fn start_for(&self, budget: usize, inputs: &Inputs) -> &Reduced {
+        let lean = (budget < self.mesh().vertices.len()).then(|| self.lean_mesh(inputs)).flatten();
+        lean.filter(|lean| lean.mesh.vertices.len() >= budget).unwrap_or(&self.start)
+    }
+
     /// With the source's UVs, unless their seams leave so little freedom that new ones give a far better shape.
     fn keeping_uvs(&self, budget: usize, inputs: &Inputs) -> Option<Reduced> {
         let pinned = self.outline.rebake == Some(false);
-        let kept = self.must_rebake.is_none().then(|| self.start.within(budget, pinned, inputs)).flatten()?;
+        let kept = self.must_rebake.is_none().then(|| self.start_for(budget, inputs).within(budget, pinned, inputs)).flatten()?;
         let holes = if pinned { 0.0 } else { self.holes(&kept.mesh, inputs) };
         let is_sounder = |other: Reduced| self.holes(&other.mesh, inputs) < CLEARLY_FEWER * holes;
         if holes > HOLED && self.seamless(BEFORE_SEAMS * budget as f32, inputs).is_some_and(is_sounder) {
@@ -108,7 +135,7 @@ impl Draft {
     }
 
     fn seamless(&self, budget: f32, inputs: &Inputs) -> Option<Reduced> {
-        let plain = self.start.seamless(inputs).within(budget as usize, true, inputs);
+        let plain = self.start_for(budget as usize, inputs).seamless(inputs).within(budget as usize, true, inputs);
         let holes = plain.as_ref().map_or(1.0, |plain| self.holes(&plain.mesh, inputs));
         let wrapped = (holes > HOLED).then(|| wrap::within(&self.outline.triangles, budget as usize, inputs)).flatten();
         wrapped.filter(|wrapped| self.missing(&wrapped.mesh, inputs) < CLEARLY_FEWER * holes).or(plain)
@@ -142,7 +169,7 @@ impl Draft {
         reduced.map_or(f32::INFINITY, |reduced| reduced.error)
     }
 
-    pub fn finish(self, budget: usize, inputs: &Inputs) -> Result<Section> {
+    pub fn finish(&self, budget: usize, inputs: &Inputs) -> Result<Section> {
         let Outline { name, side, rebake, snowfall, .. } = &self.outline;
         let (mesh, canvas) = if let Some(Reduced { mut mesh, .. }) = self.keeping_uvs(budget, inputs) {
             let atlas = Atlas::new(&mesh, &self.paints, inputs, *side, *rebake == Some(false))?;
@@ -162,7 +189,7 @@ impl Draft {
         Ok(Section {
             simplified: mesh.triangles.len() != self.outline.triangles.len(),
             holes: self.holes(&mesh, inputs),
-            name: self.outline.name,
+            name: name.clone(),
             mesh,
             canvas,
         })
