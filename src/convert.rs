@@ -160,6 +160,15 @@ fn finish(job: &Job, animated: &Animated, fitted: &Fitted) -> Result<Payload> {
         notes: log.notes,
         ..baked
     });
+    let spoiled = record.clips.iter().filter(|(_, clip)| guessed.clips.always_adapt && clip.adapt == Some(0));
+    let spoiled: Vec<String> = spoiled.map(|(name, _)| format!("`{name}`")).collect();
+    if !spoiled.is_empty() {
+        let message = format!(
+            "near the camera the game will bend the legs out of shape in {}: leave those clips to foxconv, or try another `--height`",
+            crate::diagnostics::listed(&spoiled)
+        );
+        record.warnings.push(Warning { message, key: "clips.always_adapt".into() });
+    }
     lenders::record(animated.lenders, inputs.clips, record)?;
 
     let faults = check::faults(&payload);

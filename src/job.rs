@@ -90,7 +90,10 @@ impl Job {
 
     /// The name that may tell the species. A variant is the same kind of animal as the pipeline that it builds on.
     pub fn telling_name(&self) -> String {
-        self.lineage.elder_name().map_or(self.name.clone(), |elder| name::legal(&elder))
+        // What is named `fox` to suit the fox mod's script may be any animal.
+        let is_disguised = self.name == "fox" && self.pipeline.clips.always_adapt;
+        let own = || if is_disguised { name::legal(&name::stem(&self.source_path)) } else { self.name.clone() };
+        self.lineage.elder_name().map_or_else(own, |elder| name::legal(&elder))
     }
 
     fn paths(&self) -> Vec<PathBuf> {

@@ -99,6 +99,8 @@ pub struct Part {
     /// Target `i` is driven by weight `i` of `node`.
     pub morphs: Vec<Morph>,
     pub presence: Presence,
+    /// How many of the file's triangles each of these stands for.
+    pub thinned_by: f32,
 }
 
 /// Whether the file shows a part.

@@ -64,3 +64,17 @@ pub fn rig(eyes: &Eyes, skan: &Skan, positions: &[Vec3], keys: &EyeKeys) -> Resu
         })?;
     Ok(AimRig { format: AimRig::FORMAT.into(), version: 1, groups })
 }
+
+/// A rig that turns the four vertices of a hidden section: a corner, one to its right, one ahead and one to its left.
+pub fn placeholder(section: usize, keys: &EyeKeys) -> AimRig {
+    let [corner, right, ahead, left] = [0, 1, 2, 3].map(OneBased::from_index);
+    let group = AimGroup {
+        section: OneBased::from_index(section),
+        vertices: vec![corner, right, ahead, left],
+        x_pair: [corner, ahead],
+        z_pair: [left, right],
+        yaw_limit: keys.yaw_limit.0,
+        pitch_limit: keys.pitch_limit.0,
+    };
+    AimRig { format: AimRig::FORMAT.into(), version: 1, groups: vec![group] }
+}

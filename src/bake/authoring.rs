@@ -67,6 +67,6 @@ pub fn record(name: &str, source_sha256: &str, scale: f32, inputs: &Inputs, fitt
         bones: bones.collect(),
         clips: inputs.clips.each.iter().map(|clip| (clip.name.as_str(), clip.seconds, clip.looping)).collect(),
         meshes: fitted.sections.iter().map(|section| &section.mesh).chain(&fitted.shell).map(weights).collect(),
-        aim_rig: fitted.eyes.as_ref().map(|_| names::of(name, names::AIM_RIG)),
+        aim_rig: (fitted.eyes.is_some() || fitted.placeholder_eyes.is_some()).then(|| names::of(name, names::AIM_RIG)),
     })
 }

@@ -33,9 +33,11 @@ struct Section {
 struct Extras {
     follower: Follower,
     at_rest: Vec<Vec3>,
-    /// Makes the vertices from the followed points and their places at rest.
-    shape: fn(&[Vec3], &[Vec3]) -> Vec<Vec3>,
+    shape: Shape,
 }
+
+/// Makes vertices from some followed points and their places at rest.
+type Shape = fn(&[Vec3], &[Vec3]) -> Vec<Vec3>;
 
 struct Baker<'a> {
     inputs: &'a Inputs<'a>,
@@ -49,6 +51,11 @@ struct Baker<'a> {
 /// A millimetre across, facing up.
 fn speck(points: &[Vec3], _: &[Vec3]) -> Vec<Vec3> {
     [Vec3::zeros(), Vec3::y() * 0.1, Vec3::x() * 0.1].map(|offset| points[0] + offset).to_vec()
+}
+
+/// With a fourth vertex, as `aim::placeholder` needs. It lies to the side, where the ground cannot flatten it away.
+fn speck_with_axes(points: &[Vec3], at_rest: &[Vec3]) -> Vec<Vec3> {
+    [speck(points, at_rest), vec![points[0] - Vec3::y() * 0.1]].concat()
 }
 
 fn sections(inputs: &Inputs, fitted: &Fitted, pipeline: &Pipeline) -> Vec<Section> {
@@ -73,16 +80,20 @@ fn sections(inputs: &Inputs, fitted: &Fitted, pipeline: &Pipeline) -> Vec<Sectio
             sections[eyes.section].uvs.extend([Vec2::zeros(); 4]);
         }
     }
+    let core = std::cell::LazyCell::new(|| hidden::core(inputs, fitted));
+    let unseen = |shape: Shape| {
+        let uvs = vec![Vec2::repeat(0.5); shape(&[core.0], &[]).len()];
+        let extras = vec![extras(vec![core.0], &core.1, shape)];
+        Section { extras, uvs, triangles: vec![[0, 1, 2]], ..section(&Mesh::default()) }
+    };
+    if fitted.placeholder_eyes.is_some() {
+        sections.push(unseen(speck_with_axes));
+    }
     if fitted.snowfall.is_some() {
-        let core = std::cell::LazyCell::new(|| hidden::core(inputs, fitted));
-        let speck = || {
-            let extras = vec![extras(vec![core.0], &core.1, speck)];
-            Section { extras, uvs: vec![Vec2::repeat(0.5); 3], triangles: vec![[0, 1, 2]], ..section(&Mesh::default()) }
-        };
         if sections.len() == 1 {
-            sections.push(speck());
+            sections.push(unseen(speck));
         }
-        let mut shell = fitted.shell.as_ref().map_or_else(speck, section);
+        let mut shell = fitted.shell.as_ref().map_or_else(|| unseen(speck), section);
         shell.deformer.inflate(pipeline.snow.shell_offset.0);
         sections.push(shell);
     }

@@ -49,7 +49,8 @@ pub fn bake(name: &str, inputs: &Inputs, fitted: &Fitted, pipeline: &Pipeline) -
                 )
             })
             .transpose()?;
-        Ok((baked.skan, ground, aim))
+        let placeholder = fitted.placeholder_eyes.as_ref().map(|_| aim::placeholder(fitted.sections.len(), &pipeline.eyes));
+        Ok((baked.skan, ground, aim.or(placeholder)))
     };
     let (model, pictures): (Result<_>, _) = rayon::join(model, || textures::all(inputs, fitted, pipeline));
     let ((skan, ground, aim), (mut textures, coats)) = (model?, pictures?);

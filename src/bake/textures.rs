@@ -10,7 +10,7 @@ use crate::picture::Picture;
 use crate::pipeline::{CoatKeys, Pipeline};
 use crate::texture::{dye, png, snow};
 
-/// One texture for each visible section and then, with snow, the shell's; and the coats.
+/// One texture for each visible section and then those of the placeholder eyes and the snow shell; and the coats.
 pub fn all(inputs: &Inputs, fitted: &Fitted, pipeline: &Pipeline) -> Result<(Vec<File>, Vec<File>)> {
     let keys = &pipeline.snow;
     let file = |name: &str, picture: &Picture| File {
@@ -39,9 +39,9 @@ pub fn all(inputs: &Inputs, fitted: &Fitted, pipeline: &Pipeline) -> Result<(Vec
         || cover.map(coats).unwrap_or_default(),
         || fitted.sections.par_iter().zip(&pictures).map(|(section, picture)| file(&section.name, picture)).collect(),
     );
-    if keys.coats > 0 {
-        textures.push(file("snow", &Picture { width: 8, height: 8, channels: 3, bytes: keys.colour.repeat(64) }));
-    }
+    let plain = Picture { width: 8, height: 8, channels: 3, bytes: keys.colour.repeat(64) };
+    let hidden = fitted.placeholder_eyes.as_deref().into_iter().chain((keys.coats > 0).then_some("snow"));
+    textures.extend(hidden.map(|name| file(name, &plain)));
     Ok((textures, coats))
 }
 

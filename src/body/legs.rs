@@ -13,7 +13,7 @@ use crate::skeleton::skin::Skin;
 use crate::species::Foot;
 use crate::units::{Centimetres, round_to};
 
-/// A vertex that follows a leg less than this is the flank's. The game spends time on each vertex of a leg.
+/// A vertex that follows a leg less than this is the flank's.
 pub const FAINT_PULL: f32 = 0.2;
 /// In leg heights.
 const SOLE_HEIGHT: f32 = 0.04;

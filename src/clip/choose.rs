@@ -4,11 +4,12 @@ use rayon::prelude::*;
 
 use super::library::Library;
 use super::takes::{Entry, Reader};
-use super::{gait, names};
+use super::{Subject, edit, gait, names};
 use crate::body::{Body, Plan};
 use crate::diagnostics::{Log, Result, listed};
 use crate::figure::playback::{Player, take_name};
 use crate::payload::limits;
+use crate::payload::rigs::Gait;
 use crate::pipeline::{ClipKeys, ClipListKeys};
 
 /// Past this drift, in leg heights, planting would leave little of the artist's walk.
@@ -37,17 +38,19 @@ pub fn with_guesses(
     };
     let is_taken = |entries: &[Entry], name: &str| entries.iter().any(|entry| entry.keys.name == name);
     // A pipeline that lists all nine has chosen its clips, and perhaps budgeted for them.
-    let adds_extras = can_generate(names::EXTRAS[0][0]) && !names::STANDARD.iter().all(|name| is_taken(&entries, name));
+    let adds_extras = !keys.always_adapt && can_generate(names::EXTRAS[0][0]) && !names::STANDARD.iter().all(|name| is_taken(&entries, name));
     let wanted = names::STANDARD
         .map(|name| ([name; 2], can_generate(name)))
         .into_iter()
         .chain(names::EXTRAS.map(|names| (names, adds_extras)));
     let mut left_out = Vec::new();
-    for (names, generates) in wanted.chain([(["fly"; 2], false)]) {
+    let count = if keys.always_adapt { names::STANDARD.len() } else { usize::MAX };
+    for (names, generates) in wanted.chain([(["fly"; 2], false)]).take(count) {
         if names.iter().any(|name| is_taken(&entries, name)) {
             continue;
         }
-        let fitting = (0..candidates.len()).filter_map(|i| {
+        let is_allowed = |&i: &usize| !keys.always_adapt || candidates[i].bears_adapting(names[0], reader.subject);
+        let fitting = (0..candidates.len()).filter(is_allowed).filter_map(|i| {
             Some((
                 i,
                 names
@@ -64,7 +67,14 @@ pub fn with_guesses(
             None => continue,
         };
         entry.keys.name = name.into();
+        if keys.always_adapt && entry.cut.is_some() {
+            entry.keys.planted = Some(true);
+        }
         if entries.len() < limits::CLIPS { entries.push(entry) } else { left_out.push(name) }
+    }
+    if keys.always_adapt && !candidates.is_empty() {
+        let unused: Vec<&str> = candidates.drain(..).map(|candidate| candidate.take_name).collect();
+        log.note(format!("left out these takes, as only the nine standard clips are played: {}", listed(&unused)));
     }
     let lacks_standard = left_out.iter().any(|name| names::STANDARD.contains(name));
     // Locomotion first. Many packs hold each take twice, with and without the armature's name.
@@ -153,6 +163,19 @@ fn unused_takes<'a>(entries: &[Entry], reader: &Reader<'a>, log: &mut Log) -> Re
 }
 
 impl Candidate<'_> {
+    /// Whether it is still the artist's motion, as the clip `name`, once its paws are where the game wants them.
+    fn bears_adapting(&self, name: &str, subject: Subject) -> bool {
+        let entry = &self.entry;
+        let is_sound = match entry.measured {
+            Some(measured) => {
+                gait::in_game(Gait { lift: 0.0, ..measured.gait }, subject.sizing).1
+                    && (name == "walk" || measured.drift < edit::NEAR_THE_CURVE)
+            }
+            None => entry.stays_put && entry.upright && entry.keys.looping == Some(true),
+        };
+        is_sound && subject.body.legs.is_some()
+    }
+
     /// Whether it can be the clip `name`. Where one can be generated instead, it must also move like it.
     fn plays(&self, name: &str, can_generate: bool, body: &Body) -> bool {
         let entry = &self.entry;

@@ -146,6 +146,13 @@ pub fn in_game(gait: Gait, sizing: Sizing) -> (Gait, bool) {
     (nearest, (nearest.stride, nearest.lift) == (stride, lift))
 }
 
+/// The nearest stride that the game takes. The margin outlasts rounding.
+pub fn allowed_stride(stride: f32, sizing: Sizing) -> f32 {
+    let limits = [1.02 * limits::STRIDE_CM.0, 0.99 * limits::STRIDE_CM.1];
+    let [shortest, longest] = limits.map(|limit| sizing.before(GameCentimetres(limit)).0);
+    stride.clamp(shortest, longest)
+}
+
 /// How long a cycle takes at a `pace`. Animals of any size move alike at the same pace.
 pub fn seconds(Subject { body, sizing, .. }: Subject, gait: Gait, pace: f32) -> f32 {
     let [stride, back] = [gait.stride, body.legs.as_ref().map_or(body.back.0, |legs| legs.back)]

@@ -55,6 +55,8 @@ pub struct Animator<'a> {
     pub library: Library,
     pub stands: [Vec3; 4],
     pub probes: Probes,
+    /// Whether strides must keep within the game's limits.
+    pub always_adapts: bool,
 }
 
 /// All that decides a generated track.
@@ -305,6 +307,7 @@ impl Animator<'_> {
         let choice = |effort: f32| {
             let eased = |full: f32, least: f32| (full * effort).max(full.min(least));
             let stride = eased(full.stride.min(room.max(LEAST_STRIDE * legs.height)), LEAST_STRIDE * legs.height);
+            let stride = if self.always_adapts { gait::allowed_stride(stride, self.subject.sizing) } else { stride };
             let guess = Gait { stride, lift: eased(full.lift, LEAST_LIFT * legs.height), ..full };
             let roll = given.roll.or(Some(Degrees(eased(full_roll, LEAST_ROLL).round())).filter(|_| recipe.planted));
             (effort, GaitKeys { roll, ..gait::settled(&given, guess, self.subject.sizing) })

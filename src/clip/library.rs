@@ -20,7 +20,12 @@ impl Library {
         let mut motions = IndexMap::new();
         // They serve any rig, so they may name joints that this one lacks.
         for (name, motion) in built_in.iter().flat_map(|library| &library.motions) {
-            motions.insert(name.clone(), resolved(body, motion).0);
+            let mut waves = resolved(body, motion).0;
+            if pipeline.clips.always_adapt {
+                // The game would put the paws back.
+                waves.0.retain(|(joint, ..)| body.each_leg().iter().all(|leg| leg.foot != *joint));
+            }
+            motions.insert(name.clone(), waves);
         }
         for (name, motion) in &pipeline.motions {
             let (waves, unknown) = resolved(body, motion);

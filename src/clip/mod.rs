@@ -106,7 +106,7 @@ pub fn clips(subject: Subject, lenders: &[(&str, Subject)], pipeline: &Pipeline,
     let (entries, probes) = rayon::join(entries, || generate::Probes::new(subject));
     let entries = entries?;
     let stands = stands(subject.body, &entries);
-    let animator = generate::Animator { subject, library, stands, probes };
+    let animator = generate::Animator { subject, library, stands, probes, always_adapts: pipeline.clips.always_adapt };
     let tracker = entries.iter().any(|entry| entry.cut.is_some()).then(|| edit::tracker(subject));
     let finish = |(i, (mut entry, loan)): (usize, (Entry, Option<Loan>))| {
         let (key, mut log) = (format!("clip.{i}"), std::mem::take(&mut entry.log));

@@ -38,7 +38,7 @@ fn sharpness(jump: f32, inputs: &Inputs) -> f32 {
 pub struct Ladder {
     rungs: Vec<Timing>,
     pinned: bool,
-    steps: Option<Steps>,
+    footsteps: Option<Footsteps>,
 }
 
 impl Ladder {
@@ -73,9 +73,9 @@ impl Ladder {
             }
             Some(timing)
         };
-        let steps = pinned.is_none().then(|| Steps::of(clip, inputs)).flatten();
-        let is_planted = |&frames: &usize| steps.as_ref().is_none_or(|steps| steps.hold_with(frames));
-        let fewest = pinned.unwrap_or(if steps.is_some() { GAIT_FRAMES } else { 2 });
+        let footsteps = pinned.is_none().then(|| Footsteps::of(clip, inputs)).flatten();
+        let is_planted = |&frames: &usize| footsteps.as_ref().is_none_or(|steps| steps.hold_with(frames));
+        let fewest = pinned.unwrap_or(if footsteps.is_some() { GAIT_FRAMES } else { 2 });
         let mut choices = (fewest..=pinned.unwrap_or(limits::FRAMES)).filter(is_planted);
         let frames = choices.next().unwrap_or(fewest);
         let mut rungs = vec![timing(frames, f32::INFINITY).unwrap_or(Timing { frames, error: f32::MAX, seen: f32::MAX })];
@@ -86,18 +86,18 @@ impl Ladder {
             // No number of frames follows a jump, so those that hardly help are not worth their bytes.
             rungs.extend(timing(frames, (0.9 * seen).max(inputs.tolerance)));
         }
-        Self { rungs, pinned: pinned.is_some(), steps }
+        Self { rungs, pinned: pinned.is_some(), footsteps }
     }
 }
 
 /// The way that each sole goes through a planted gait.
-struct Steps {
+struct Footsteps {
     gait: Gait,
     /// For each leg, its index and its sole's X at `PHASES` phases.
     paths: Vec<(usize, Vec<f32>)>,
 }
 
-impl Steps {
+impl Footsteps {
     const PHASES: usize = 96;
 
     fn of(clip: &Clip, inputs: &Inputs) -> Option<Self> {
@@ -234,7 +234,7 @@ pub fn choose(ladders: &[Ladder], total: usize, vertices: &Deformer, inputs: &In
                 break;
             }
             let enough = ((tried.frames as f32 * (tried.seen / inputs.tolerance).sqrt()) as usize + 1).min(most);
-            let is_planted = |&frames: &usize| ladder.steps.as_ref().is_none_or(|steps| steps.hold_with(frames));
+            let is_planted = |&frames: &usize| ladder.footsteps.as_ref().is_none_or(|steps| steps.hold_with(frames));
             let Some(frames) = (enough..=most).find(is_planted) else { break };
             tried = measure(clip, frames, vertices, inputs);
             best = if tried.seen < best.seen { tried } else { best };

@@ -53,6 +53,8 @@ const NOTICEABLE: f32 = 3.0;
 /// Vertices and MiB.
 const FRUGAL: (usize, f32) = (200, 0.8);
 const FEWEST_VERTICES: usize = 100;
+/// A mesh with so few vertices is light as it is, and one with fewer shows its corners from close by.
+const LIGHT_VERTICES: usize = 1200;
 /// The least and the most that two eyeballs get when there are not enough for all.
 const EYE_VERTICES: (usize, usize) = (40, 140);
 const SAMPLE_BYTES: usize = 24;
@@ -85,6 +87,8 @@ pub struct Inputs<'a> {
 pub struct Fitted {
     pub sections: Vec<Section>,
     pub eyes: Option<Eyes>,
+    /// The name of the hidden section, after `sections`, that an aim rig turns for want of eyes.
+    pub placeholder_eyes: Option<String>,
     pub snowfall: Option<Snowfall>,
     /// The pipeline's snow shell; without one, a single triangle serves.
     pub shell: Option<Mesh>,
@@ -139,6 +143,7 @@ impl<'a> Inputs<'a> {
 pub fn fit(inputs: &Inputs, pipeline: &Pipeline, log: &mut Log) -> Result<Fitted> {
     let snowfall = snowfall(inputs, &pipeline.snow)?;
     let (outlines, eyes) = outline::outlines(inputs, pipeline, snowfall)?;
+    let placeholder_eyes = eyes.is_none().then(|| outline::placeholder_eyes(&outlines, pipeline)).flatten();
     let ladder = |(clip, keys): (&Clip, &crate::pipeline::ClipKeys)| Ladder::new(clip, keys.frames, inputs);
     let (drafts, ladders) = rayon::join(
         || outlines.into_iter().map(|outline| Draft::new(outline, inputs)).collect::<Result<Vec<_>>>(),
@@ -149,7 +154,8 @@ pub fn fit(inputs: &Inputs, pipeline: &Pipeline, log: &mut Log) -> Result<Fitted
     let cut_shell = |coat: &Mesh| shell_above.and_then(|above| shell(coat, above.0, inputs));
     // Markers in the eyes, and a triangle each for the shell and for a filler, are vertices too.
     let extras = 8 * usize::from(eyes.as_ref().is_some_and(|eyes| eyes.markers))
-        + snowfall.map_or(0, |_| 3 + 3 * usize::from(drafts.len() == 1));
+        + 4 * usize::from(placeholder_eyes.is_some())
+        + snowfall.map_or(0, |_| 3 + 3 * usize::from(drafts.len() == 1 && placeholder_eyes.is_none()));
     let coat_share = 1.0
         / (1.0
             + 1.2
@@ -167,7 +173,7 @@ pub fn fit(inputs: &Inputs, pipeline: &Pipeline, log: &mut Log) -> Result<Fitted
             budgets[0] >= wanted && (pipeline.sections.is_empty() || drafts.iter().zip(&budgets).skip(1).all(has_all))
                 || total as f32 + rows * budgets[0] as f32 > COST_MARGIN * DEFAULT_COST as f32
         };
-        let most = (FEWEST_VERTICES..DEFAULT_VERTICES).find(is_enough).unwrap_or(DEFAULT_VERTICES);
+        let most = (LIGHT_VERTICES..DEFAULT_VERTICES).find(is_enough).unwrap_or(DEFAULT_VERTICES);
         trade(most, &ladders, room, |total| drafts[0].error_within(budgets(total)[0], inputs))
     });
     let (sections, shell, vertices) = loop {
@@ -216,7 +222,7 @@ pub fn fit(inputs: &Inputs, pipeline: &Pipeline, log: &mut Log) -> Result<Fitted
     }
     log.warnings.extend(sections.iter().filter_map(Section::warning));
     log.notes.extend(sections.iter().filter_map(Section::note));
-    Ok(Fitted { sections, eyes, snowfall, shell, timings, vertex_budget: total })
+    Ok(Fitted { sections, eyes, placeholder_eyes, snowfall, shell, timings, vertex_budget: total })
 }
 
 fn snowfall(inputs: &Inputs, keys: &SnowKeys) -> Result<Option<Snowfall>> {

@@ -56,7 +56,6 @@ pub fn outlines(
     if outlines.is_empty() {
         outlines.push(outline("skin", &|_| true));
     }
-    let has_room = outlines.len() + usize::from(pipeline.snow.coats > 0) < limits::SECTIONS;
     if keys.enabled
         && eyes.is_none()
         && let Some(found) = eyes::find(&animal.figure, inputs.model, &animal.positions, skull(inputs.body))
@@ -70,10 +69,8 @@ pub fn outlines(
             Some(section) if others().all(|outline| !outline.triangles.iter().any(is_eye)) => {
                 eyes = Some(Eyes { section, balls: found.balls, markers })
             }
-            None if has_room => {
-                let name = crate::clip::names::distinct("eyeballs", |name| {
-                    outlines.iter().any(|outline| outline.name == name)
-                });
+            None if has_room(&outlines, pipeline) => {
+                let name = name_for_eyes(&outlines);
                 let side = Some(EYE_TEXTURE_SIDE.min(pipeline.texture.size.unwrap_or(u32::MAX)));
                 outlines.iter_mut().for_each(|outline| outline.triangles.retain(|triangle| !is_eye(triangle)));
                 outlines.push(Outline { side, ..outline(&name, &|triangle| is_eye(&triangle)) });
@@ -84,6 +81,19 @@ pub fn outlines(
     }
     (outlines[0].snowfall, outlines[0].rebake) = (snowfall, pipeline.texture.rebake.or(outlines[0].rebake));
     Ok((outlines, eyes))
+}
+
+fn has_room(outlines: &[Outline], pipeline: &Pipeline) -> bool {
+    outlines.len() + usize::from(pipeline.snow.coats > 0) < limits::SECTIONS
+}
+
+fn name_for_eyes(outlines: &[Outline]) -> String {
+    crate::clip::names::distinct("eyeballs", |name| outlines.iter().any(|outline| outline.name == name))
+}
+
+/// For an animal without eyeballs: the name of the section that stands in for them, if one is asked for.
+pub fn placeholder_eyes(outlines: &[Outline], pipeline: &Pipeline) -> Option<String> {
+    (pipeline.eyes.enabled && pipeline.eyes.placeholder && has_room(outlines, pipeline)).then(|| name_for_eyes(outlines))
 }
 
 /// A ball around the head, where that is known.

@@ -6,7 +6,7 @@ use super::atlas::{self, Atlas};
 use super::mesh::Mesh;
 use super::paints::{self, Paints};
 use super::reduce::Reduced;
-use super::{Inputs, Snowfall, coverage, rebake, wrap};
+use super::{Inputs, LIGHT_VERTICES, Snowfall, coverage, rebake, wrap};
 use crate::diagnostics::{Error, Result, Warning};
 use crate::figure::Pieces;
 use crate::math::{Triangle, Vec3, area_vector, corners};
@@ -16,8 +16,6 @@ use crate::texture::snow::Rect;
 
 /// The share of a budget that is left to a mesh before unwrapping adds its seams.
 const BEFORE_SEAMS: f32 = 0.72;
-/// A mesh with so few vertices is light as it is, and one with fewer shows its corners from close by.
-const LIGHT_VERTICES: usize = 1200;
 /// Faces with no more area than this, in squares of the diagonal, lie along a line.
 const FLAT: f32 = 1e-7;
 /// Holes are looked for once simplifying leaves less than this share of the area, in a mesh of so many pieces.

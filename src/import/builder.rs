@@ -64,6 +64,7 @@ pub fn empty_part(names: PartNames, node: NodeId, material: MaterialId) -> Part 
         skin: None,
         morphs,
         presence: Presence::Shown,
+        thinned_by: 1.0,
     }
 }
 

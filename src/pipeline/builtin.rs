@@ -7,7 +7,8 @@ use crate::body::Plan;
 use crate::diagnostics::{Error, Result};
 use crate::species::Foot;
 
-const BUILT_IN: [(&str, &str); 2] = [
+const BUILT_IN: [(&str, &str); 3] = [
+    ("as-fox", include_str!("../../pipelines/as-fox.toml")),
     ("fox-anatomy", include_str!("../../pipelines/fox-anatomy.toml")),
     ("fox-anatomy-planted", include_str!("../../pipelines/fox-anatomy-planted.toml")),
 ];

@@ -144,11 +144,15 @@ pub struct ClipListKeys {
     /// it also adds `gallop` where there is no run, and `rest` where there is no sleep.
     /// Example: `false`
     pub generate: bool,
+    /// For a script that lets the game bend the legs in every clip, as the fox mod's does. Only the nine standard clips
+    /// are added, no stride is longer or shorter than the game takes, and paws leave their places only in gaits.
+    /// Example: `true`
+    pub always_adapt: bool,
 }
 
 impl Default for ClipListKeys {
     fn default() -> Self {
-        Self { other_takes: true, generate: true }
+        Self { other_takes: true, generate: true, always_adapt: false }
     }
 }
 

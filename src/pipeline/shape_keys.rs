@@ -225,12 +225,13 @@ pub struct TextureKeys {
 #[serde(default, deny_unknown_fields)]
 pub struct FitKeys {
     /// The most vertices, over all sections. When it is given, only frames give way to `megabytes`.
-    /// Default: 4000, or fewer where more frames are worth more
+    /// Default: as many as show from 3 m, up to 4000, and no more work for the game than its own fox
     /// Example: `2500`
     #[schemars(range(min = 100, max = 12000))]
     pub vertices: Option<usize>,
-    /// How far playback may stray from the true motion, at the final size. Each clip gets the fewest frames for it.
-    /// Default: 0.5% of the animal's diagonal
+    /// The game blends in straight lines from frame to frame, which cuts the corners of a move. This is how far a
+    /// vertex may then be out of place, at the final size. Each clip gets the fewest frames for it.
+    /// Default: 0.5% of the animal's diagonal, and up to three times that in moves too fast to follow
     /// Example: `0.25`
     #[schemars(extend("exclusiveMinimum" = 0))]
     pub tolerance: Option<GameCentimetres>,
@@ -261,6 +262,10 @@ pub struct EyeKeys {
     /// Default: `true`, but `false` with `section`
     /// Example: `false`
     pub markers: Option<bool>,
+    /// Gives an animal without eyeballs an aim rig all the same, for a script that needs one. It turns a speck that is
+    /// hidden inside the body.
+    /// Example: `true`
+    pub placeholder: bool,
     /// How far the eyes turn sideways.
     /// Example: `25`
     #[schemars(range(max = 45), extend("exclusiveMinimum" = 0))]
@@ -273,7 +278,7 @@ pub struct EyeKeys {
 
 impl Default for EyeKeys {
     fn default() -> Self {
-        Self { enabled: true, section: None, markers: None, yaw_limit: Degrees(16.0), pitch_limit: Degrees(10.0) }
+        Self { enabled: true, section: None, markers: None, placeholder: false, yaw_limit: Degrees(16.0), pitch_limit: Degrees(10.0) }
     }
 }
 

@@ -12,4 +12,5 @@ mod sides;
 mod stand_ins;
 pub mod strip;
 mod survey;
+pub mod thin;
 mod visibility;

@@ -20,9 +20,12 @@ const TELLING_AREA: f32 = 0.1;
 
 /// For each part, whether it is named as a collision shape. One with most of the triangles is the animal all the same.
 pub fn colliders(figure: &Figure, model: &Model) -> Vec<bool> {
-    let mut counts = vec![0; model.parts.len()];
-    figure.triangles.iter().for_each(|&triangle| counts[figure.part_of(triangle).0] += 1);
-    let is_minor = |count: usize| 2 * count <= figure.triangles.len();
+    let mut counts = vec![0.0; model.parts.len()];
+    for part in figure.triangles.iter().map(|&triangle| figure.part_of(triangle)) {
+        counts[part.0] += f64::from(model.parts[part].thinned_by);
+    }
+    let total: f64 = counts.iter().sum();
+    let is_minor = |count: f64| 2.0 * count <= total;
     model.parts.iter().zip(counts).map(|(part, count)| is_minor(count) && is_named_collider(part)).collect()
 }
 
@@ -71,7 +74,7 @@ pub fn coarser_copies(figure: &Figure, model: &Model, positions: &[Vec3]) -> Vec
     for &triangle in figure.triangles.iter().filter(|_| model.parts.len() > 1) {
         let (points, (bounds, area, count)) = (corners(positions, triangle), &mut sizes[figure.part_of(triangle).0]);
         *bounds = Bounds { low: bounds.low.inf(&points[0]), high: bounds.high.sup(&points[0]) };
-        (*area, *count) = (*area + area_vector(points).norm(), *count + 1.0);
+        (*area, *count) = (*area + area_vector(points).norm(), *count + model.parts[figure.part_of(triangle)].thinned_by);
     }
     let total: f32 = sizes.iter().map(|size| size.1).sum();
     let large: Vec<usize> = (0..sizes.len()).filter(|&part| sizes[part].1 > TELLING_AREA * total).collect();
