@@ -13,6 +13,9 @@ use crate::payload::skan::{self, Sample, Skan};
 use crate::pipeline::Pipeline;
 use crate::skeleton::{JointId, carry};
 
+/// An animal sits on what is this near the ground, as a share of its diagonal. Its tail may have been lower still.
+const SEAT: f32 = 0.02;
+
 pub struct Baked {
     pub skan: Skan,
     /// With legs, for each clip and frame: each leg's hip and knee.
@@ -30,9 +33,11 @@ struct Section {
 struct Extras {
     follower: Follower,
     at_rest: Vec<Vec3>,
-    /// Makes the vertices from the followed points and their places at rest.
-    shape: fn(&[Vec3], &[Vec3]) -> Vec<Vec3>,
+    shape: Shape,
 }
+
+/// Makes vertices from some followed points and their places at rest.
+type Shape = fn(&[Vec3], &[Vec3]) -> Vec<Vec3>;
 
 struct Baker<'a> {
     inputs: &'a Inputs<'a>,
@@ -46,6 +51,11 @@ struct Baker<'a> {
 /// A millimetre across, facing up.
 fn speck(points: &[Vec3], _: &[Vec3]) -> Vec<Vec3> {
     [Vec3::zeros(), Vec3::y() * 0.1, Vec3::x() * 0.1].map(|offset| points[0] + offset).to_vec()
+}
+
+/// With a fourth vertex, as `aim::placeholder` needs. It lies to the side, where the ground cannot flatten it away.
+fn speck_with_axes(points: &[Vec3], at_rest: &[Vec3]) -> Vec<Vec3> {
+    [speck(points, at_rest), vec![points[0] - Vec3::y() * 0.1]].concat()
 }
 
 fn sections(inputs: &Inputs, fitted: &Fitted, pipeline: &Pipeline) -> Vec<Section> {
@@ -70,16 +80,20 @@ fn sections(inputs: &Inputs, fitted: &Fitted, pipeline: &Pipeline) -> Vec<Sectio
             sections[eyes.section].uvs.extend([Vec2::zeros(); 4]);
         }
     }
+    let core = std::cell::LazyCell::new(|| hidden::core(inputs, fitted));
+    let unseen = |shape: Shape| {
+        let uvs = vec![Vec2::repeat(0.5); shape(&[core.0], &[]).len()];
+        let extras = vec![extras(vec![core.0], &core.1, shape)];
+        Section { extras, uvs, triangles: vec![[0, 1, 2]], ..section(&Mesh::default()) }
+    };
+    if fitted.placeholder_eyes.is_some() {
+        sections.push(unseen(speck_with_axes));
+    }
     if fitted.snowfall.is_some() {
-        let core = std::cell::LazyCell::new(|| hidden::core(inputs, fitted));
-        let speck = || {
-            let extras = vec![extras(vec![core.0], &core.1, speck)];
-            Section { extras, uvs: vec![Vec2::repeat(0.5); 3], triangles: vec![[0, 1, 2]], ..section(&Mesh::default()) }
-        };
         if sections.len() == 1 {
-            sections.push(speck());
+            sections.push(unseen(speck));
         }
-        let mut shell = fitted.shell.as_ref().map_or_else(speck, section);
+        let mut shell = fitted.shell.as_ref().map_or_else(|| unseen(speck), section);
         shell.deformer.inflate(pipeline.snow.shell_offset.0);
         sections.push(shell);
     }
@@ -92,17 +106,20 @@ pub fn bake(inputs: &Inputs, fitted: &Fitted, pipeline: &Pipeline) -> Baked {
     let (coat, in_tail) = (fitted.sections[0].mesh.sources(), inputs.body.share_of("tail", inputs.animal));
     let anchors: Vec<JointId> = legs().flat_map(|leg| [leg.upper, leg.lower]).collect();
     let has_takes = clips.iter().any(|clip| clip.take.is_some());
+    let (size, is_tail) = (inputs.animal.bounds.diagonal(), |vertex: u32| in_tail[vertex as usize] > 0.3);
+    let bears_weight = |vertex: u32| match inputs.body.plan {
+        Plan::Sitting => inputs.animal.positions[vertex as usize].z < SEAT * size && !is_tail(vertex),
+        _ => legs().any(|leg| leg.sole.binary_search(&vertex).is_ok()),
+    };
     let baker = Baker {
         inputs,
         sections: sections(inputs, fitted, pipeline),
         anchors_in_takes: has_takes.then(|| Follower::new(subject, Follower::joints(subject, anchors.iter().copied()))),
         anchors,
         floor: Floor {
-            soles: (0..coat.len())
-                .filter(|&vertex| legs().any(|leg| leg.sole.binary_search(&coat[vertex]).is_ok()))
-                .collect(),
-            is_tail: coat.iter().map(|&vertex| in_tail[vertex as usize] > 0.3).collect(),
-            size: inputs.animal.bounds.diagonal(),
+            soles: (0..coat.len()).filter(|&vertex| bears_weight(coat[vertex])).collect(),
+            is_tail: coat.iter().map(|&vertex| is_tail(vertex)).collect(),
+            size,
         },
     };
     let frames = |(clip, timing): (&Clip, &crate::fit::Timing)| {
