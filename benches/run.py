@@ -2,7 +2,7 @@
 """Times foxconv side by side with its peers and with itself, and prints the tables of docs/benchmarks.md.
 
 Usage: run.py FOXCONV SHARED [PART...]
-SHARED is the folder with the corpus and the yardsticks. It needs hyperfine, GNU time, Blender with numpy, and numpy and Pillow.
+SHARED is the folder with the corpus and the yardsticks. It needs hyperfine, GNU time, gltfpack, Blender with numpy, and numpy and Pillow.
 """
 import json, shlex, shutil, statistics, subprocess, sys, tempfile, zipfile
 from pathlib import Path
@@ -10,7 +10,7 @@ from pathlib import Path
 sys.dont_write_bytecode = True
 FOXCONV, SHARED = (Path(argument).resolve() for argument in sys.argv[1:3])
 sys.path.append(str(SHARED / "tools"))
-from dense import write_dense  # noqa: E402
+from dense import reset_uvs, subdivided, unshared, write_glb, write_obj  # noqa: E402
 
 scratch = tempfile.TemporaryDirectory()
 HERE = Path(scratch.name)
@@ -93,14 +93,28 @@ def herd():
     costs("240 animals; 24", *(convert("batch", HERE / pattern, "-j", "2") for pattern in ("*.toml", "*-0.toml")), rounds=2)
 
 
+def statue(vertices):
+    subprocess.run([FOXCONV, FOX, "-o", HERE / "fox"], check=True, capture_output=True)
+    return subdivided(HERE / "fox", vertices)
+
+
 def dense():
-    subprocess.run(convert(FOX, "--force"), check=True, capture_output=True)
-    fewer = write_dense(OUT, HERE / "fewer.glb", 50_000)
-    more = write_dense(OUT, HERE / "more.glb", 10 * fewer)
-    costs(f"{more:,} vertices; {fewer:,}", convert(HERE / "more.glb"), convert(HERE / "fewer.glb"), rounds=5)
+    fewer, more = statue(50_000), statue(500_000)
+    small, large = write_glb(fewer, HERE / "fewer.glb"), write_glb(more, HERE / "more.glb")
+    gltfpack = ["gltfpack", "-i", large, "-o", HERE / "packed.glb", "-si", "0.005"]
+    costs(f"{len(more.rows):,} vertices; gltfpack", convert(large), gltfpack, rounds=10)
+    costs(f"{len(more.rows):,} vertices; {len(fewer.rows):,}", convert(large), convert(small), rounds=5)
 
 
-PARTS = {part.__name__: part for part in (fox, blender, corpus, batch, herd, dense)}
+def awkward():
+    whole = statue(73_000)
+    reset, plain = write_glb(reset_uvs(whole), HERE / "reset.glb"), write_glb(unshared(whole), HERE / "plain.glb")
+    costs(f"{len(whole.triangles):,} faces, each mapped to the whole texture; as painted", convert(reset), convert(plain), rounds=3)
+    scattered, single = (write_obj(whole, HERE / f"groups{groups}.obj", groups) for groups in (300, 1))
+    costs("300 scattered OBJ groups; one", convert(scattered), convert(single), rounds=3)
+
+
+PARTS = {part.__name__: part for part in (fox, blender, corpus, batch, herd, dense, awkward)}
 for name in sys.argv[3:] or PARTS:
     PARTS[name]()
     shutil.rmtree(OUT, ignore_errors=True)

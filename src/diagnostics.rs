@@ -152,9 +152,7 @@ impl Log {
 
 /// Windows takes `con.glb` for the keyboard, and `nul` for nowhere.
 pub(crate) fn refuse_device(path: &Path) -> Result<()> {
-    let is_device = |full: std::path::PathBuf| {
-        matches!(full.components().next(), Some(Component::Prefix(start)) if matches!(start.kind(), Prefix::DeviceNS(_)))
-    };
+    let is_device = |full: std::path::PathBuf| matches!(full.components().next(), Some(Component::Prefix(start)) if matches!(start.kind(), Prefix::DeviceNS(_)));
     if std::path::absolute(path).is_ok_and(is_device) {
         let cause = "Windows keeps that name for a device, as it does CON, PRN, AUX, NUL, COM1 and LPT1";
         return Err(Error::new(cause, "use another name; a zip that holds such a file converts as it is")

@@ -10,8 +10,8 @@ use crate::clip::{self, Clip};
 use crate::diagnostics::{Error, Result};
 use crate::figure::skinning::positions_of;
 use crate::figure::{bits, pick};
-use crate::fit::{Inputs, LegRow};
 use crate::fit::mesh::Mesh;
+use crate::fit::{Inputs, LegRow};
 use crate::lists::least;
 use crate::math::{Triangle, Vec3, corners, mean, ramp, spread_out};
 use crate::payload::limits;
@@ -50,7 +50,9 @@ impl Exporter<'_> {
         let (Inputs { sizing, clips, .. }, legs) = (self.inputs, self.legs);
         let rows: Vec<Option<LegRow>> = self.sources.iter().map(|&source| self.inputs.leg_row(source)).collect();
         let members = |leg: &Leg| {
-            (0..rows.len() as u32).filter(|&vertex| rows[vertex as usize].is_some_and(|row| row.leg == leg.index)).collect()
+            (0..rows.len() as u32)
+                .filter(|&vertex| rows[vertex as usize].is_some_and(|row| row.leg == leg.index))
+                .collect()
         };
         let clip = |clip: &Clip| {
             let gait = clip.gait.map(|gait| clip::in_game(gait, *sizing).0);

@@ -49,7 +49,8 @@ pub fn bake(name: &str, inputs: &Inputs, fitted: &Fitted, pipeline: &Pipeline) -
                 )
             })
             .transpose()?;
-        let placeholder = fitted.placeholder_eyes.as_ref().map(|_| aim::placeholder(fitted.sections.len(), &pipeline.eyes));
+        let placeholder =
+            fitted.placeholder_eyes.as_ref().map(|_| aim::placeholder(fitted.sections.len(), &pipeline.eyes));
         Ok((baked.skan, ground, aim.or(placeholder)))
     };
     let (model, pictures): (Result<_>, _) = rayon::join(model, || textures::all(inputs, fitted, pipeline));

@@ -38,7 +38,8 @@ fn is_path(arg: &Arg) -> bool {
 }
 
 fn is_spelled(flag: &Arg, word: &OsString) -> bool {
-    let spellings = [flag.get_long().map(|long| format!("--{long}")), flag.get_short().map(|short| format!("-{short}"))];
+    let spellings =
+        [flag.get_long().map(|long| format!("--{long}")), flag.get_short().map(|short| format!("-{short}"))];
     spellings.into_iter().flatten().any(|spelling| *word == *spelling)
 }
 

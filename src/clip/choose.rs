@@ -38,7 +38,9 @@ pub fn with_guesses(
     };
     let is_taken = |entries: &[Entry], name: &str| entries.iter().any(|entry| entry.keys.name == name);
     // A pipeline that lists all nine has chosen its clips, and perhaps budgeted for them.
-    let adds_extras = !keys.always_adapt && can_generate(names::EXTRAS[0][0]) && !names::STANDARD.iter().all(|name| is_taken(&entries, name));
+    let adds_extras = !keys.always_adapt
+        && can_generate(names::EXTRAS[0][0])
+        && !names::STANDARD.iter().all(|name| is_taken(&entries, name));
     let wanted = names::STANDARD
         .map(|name| ([name; 2], can_generate(name)))
         .into_iter()

@@ -104,7 +104,10 @@ impl<'a> Creases<'a> {
 
     pub fn apply(&self, softening: &Softening) -> Mesh {
         let shaded = |(vertex, &normal): (&Vertex, &Vec3)| Vertex { normal, ..*vertex };
-        Mesh { vertices: self.mesh.vertices.iter().zip(&softening.normals).map(shaded).collect(), triangles: Vec::new() }
-            .with_triangles(self.mesh.triangles.iter().map(|&t| corners(&softening.leaders, t)).collect())
+        Mesh {
+            vertices: self.mesh.vertices.iter().zip(&softening.normals).map(shaded).collect(),
+            triangles: Vec::new(),
+        }
+        .with_triangles(self.mesh.triangles.iter().map(|&t| corners(&softening.leaders, t)).collect())
     }
 }

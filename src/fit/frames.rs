@@ -78,7 +78,8 @@ impl Ladder {
         let fewest = pinned.unwrap_or(if footsteps.is_some() { GAIT_FRAMES } else { 2 });
         let mut choices = (fewest..=pinned.unwrap_or(limits::FRAMES)).filter(is_planted);
         let frames = choices.next().unwrap_or(fewest);
-        let mut rungs = vec![timing(frames, f32::INFINITY).unwrap_or(Timing { frames, error: f32::MAX, seen: f32::MAX })];
+        let mut rungs =
+            vec![timing(frames, f32::INFINITY).unwrap_or(Timing { frames, error: f32::MAX, seen: f32::MAX })];
         while let Some(&Timing { seen, .. }) = rungs.last()
             && seen > inputs.tolerance
             && let Some(frames) = choices.next()
@@ -120,8 +121,9 @@ impl Footsteps {
                 let (step, blend) = split(frame % frames * Self::PHASES, frames, Self::PHASES);
                 path[step] + (path[(step + 1) % Self::PHASES] - path[step]) * blend
             };
-            let is_down =
-                |&step: &usize| (step as f32 / Self::PHASES as f32 + self.gait.offsets[*leg]).fract() < self.gait.stance;
+            let is_down = |&step: &usize| {
+                (step as f32 / Self::PHASES as f32 + self.gait.offsets[*leg]).fract() < self.gait.stance
+            };
             let slips = (0..Self::PHASES).filter(is_down).map(|step| {
                 let (frame, blend) = split(step * frames, Self::PHASES, frames);
                 at_frame(frame) + (at_frame(frame + 1) - at_frame(frame)) * blend - path[step]
@@ -175,7 +177,8 @@ fn longest(offsets: impl Iterator<Item = Quartet>, squared_sharpnesses: &[[f32; 
     let greater = |a: f32, b: f32| if a > b { a } else { b };
     for (squares, weights) in offsets.map(squared_lengths).zip(squared_sharpnesses) {
         for row in 0..4 {
-            (plain[row], seen[row]) = (greater(squares[row], plain[row]), greater(squares[row] * weights[row], seen[row]));
+            (plain[row], seen[row]) =
+                (greater(squares[row], plain[row]), greater(squares[row] * weights[row], seen[row]));
         }
     }
     (largest(plain).sqrt(), largest(seen).sqrt())

@@ -93,7 +93,8 @@ fn name_for_eyes(outlines: &[Outline]) -> String {
 
 /// For an animal without eyeballs: the name of the section that stands in for them, if one is asked for.
 pub fn placeholder_eyes(outlines: &[Outline], pipeline: &Pipeline) -> Option<String> {
-    (pipeline.eyes.enabled && pipeline.eyes.placeholder && has_room(outlines, pipeline)).then(|| name_for_eyes(outlines))
+    (pipeline.eyes.enabled && pipeline.eyes.placeholder && has_room(outlines, pipeline))
+        .then(|| name_for_eyes(outlines))
 }
 
 /// A ball around the head, where that is known.

@@ -110,8 +110,12 @@ impl Reduced {
         for round in 0..40 {
             let (vertices, triangles) = (reduced.mesh.vertices.len(), reduced.mesh.triangles.len());
             let aim = budget as f32 / vertices as f32 * (0.995 - 0.005 * round as f32);
-            reduced =
-                reduced.simplified(((triangles as f32 * aim) as usize).clamp(1, MOST_TRIANGLES), limit, options, inputs);
+            reduced = reduced.simplified(
+                ((triangles as f32 * aim) as usize).clamp(1, MOST_TRIANGLES),
+                limit,
+                options,
+                inputs,
+            );
             if reduced.fits(budget) {
                 return Some(reduced).filter(|reduced| !reduced.mesh.triangles.is_empty());
             }

@@ -121,7 +121,11 @@ impl Draft {
     /// With the source's UVs, unless their seams leave so little freedom that new ones give a far better shape.
     fn keeping_uvs(&self, budget: usize, inputs: &Inputs) -> Option<Reduced> {
         let pinned = self.outline.rebake == Some(false);
-        let kept = self.must_rebake.is_none().then(|| self.start_for(budget, inputs).within(budget, pinned, inputs)).flatten()?;
+        let kept = self
+            .must_rebake
+            .is_none()
+            .then(|| self.start_for(budget, inputs).within(budget, pinned, inputs))
+            .flatten()?;
         let holes = if pinned { 0.0 } else { self.holes(&kept.mesh, inputs) };
         let is_sounder = |other: Reduced| self.holes(&other.mesh, inputs) < CLEARLY_FEWER * holes;
         if holes > HOLED && self.seamless(BEFORE_SEAMS * budget as f32, inputs).is_some_and(is_sounder) {

@@ -16,6 +16,8 @@ pub fn remove_preview(folder: &Path, file: &Path) -> Result<Option<SetAside>> {
     match fs::read(&path) {
         Err(_) => Ok(None),
         Ok(bytes) if !seal::is_intact(&bytes) => set_aside(folder, file).map(Some),
-        Ok(_) => patiently(|| fs::remove_file(&path)).map(|()| None).map_err(|error| Error::io(&path, "remove it", &error)),
+        Ok(_) => {
+            patiently(|| fs::remove_file(&path)).map(|()| None).map_err(|error| Error::io(&path, "remove it", &error))
+        }
     }
 }

@@ -10,7 +10,8 @@ use super::schema::{SCHEMA, validate};
 use super::{Pipeline, VERSION};
 use crate::diagnostics::{Error, Result};
 
-const BACKSLASH_REMEDY: &str = "write a path with / or in 'single quotes', since \\ starts an escape in \"double quotes\"";
+const BACKSLASH_REMEDY: &str =
+    "write a path with / or in 'single quotes', since \\ starts an escape in \"double quotes\"";
 
 #[derive(Debug, Clone, Default)]
 pub struct Document {

@@ -278,7 +278,14 @@ pub struct EyeKeys {
 
 impl Default for EyeKeys {
     fn default() -> Self {
-        Self { enabled: true, section: None, markers: None, placeholder: false, yaw_limit: Degrees(16.0), pitch_limit: Degrees(10.0) }
+        Self {
+            enabled: true,
+            section: None,
+            markers: None,
+            placeholder: false,
+            yaw_limit: Degrees(16.0),
+            pitch_limit: Degrees(10.0),
+        }
     }
 }
 

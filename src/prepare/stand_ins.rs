@@ -74,7 +74,8 @@ pub fn coarser_copies(figure: &Figure, model: &Model, positions: &[Vec3]) -> Vec
     for &triangle in figure.triangles.iter().filter(|_| model.parts.len() > 1) {
         let (points, (bounds, area, count)) = (corners(positions, triangle), &mut sizes[figure.part_of(triangle).0]);
         *bounds = Bounds { low: bounds.low.inf(&points[0]), high: bounds.high.sup(&points[0]) };
-        (*area, *count) = (*area + area_vector(points).norm(), *count + model.parts[figure.part_of(triangle)].thinned_by);
+        (*area, *count) =
+            (*area + area_vector(points).norm(), *count + model.parts[figure.part_of(triangle)].thinned_by);
     }
     let total: f32 = sizes.iter().map(|size| size.1).sum();
     let large: Vec<usize> = (0..sizes.len()).filter(|&part| sizes[part].1 > TELLING_AREA * total).collect();

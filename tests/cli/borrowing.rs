@@ -10,7 +10,8 @@ const BORROWER: &str = "source.file = 'dog.glb'\nsnow.coats = 0\n[[clip]]\nname 
 
 fn lender(licence: &str) -> Vec<u8> {
     let mut gltf = skinned_dog(&DOG);
-    gltf.json["asset"]["extras"] = json!({"title": "The lending wolf", "author": "the foxconv project", "license": licence});
+    gltf.json["asset"]["extras"] =
+        json!({"title": "The lending wolf", "author": "the foxconv project", "license": licence});
     gltf.idle("Look").walk("Walk").glb()
 }
 

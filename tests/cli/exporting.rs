@@ -36,7 +36,8 @@ fn an_export_is_a_skinned_animal_in_metres_with_every_clip_and_its_credits() {
     let desk = Desk::with("dog.glb", dog().glb());
     desk.run(&["export", "dog.glb"]).succeeded();
     let (file, payload) = (document(&desk, "out/dog.glb"), desk.payload(&["dog.glb"]));
-    let names = |list: &str| Vec::from_iter(file[list].as_array().unwrap().iter().map(|one| one["name"].as_str().unwrap()));
+    let names =
+        |list: &str| Vec::from_iter(file[list].as_array().unwrap().iter().map(|one| one["name"].as_str().unwrap()));
     assert_eq!(names("animations"), payload.clip_names());
     assert!(["head", "front_l_upper", "rear_r_paw"].iter().all(|bone| names("nodes").contains(bone)));
     let positions = file["meshes"][0]["primitives"][0]["attributes"]["POSITION"].as_u64().unwrap() as usize;

@@ -1,9 +1,11 @@
 //! Tests that drive the binary. They are modules of one program, because linking is slow.
 
+mod as_fox;
 mod bad_inputs;
 mod batch;
 mod bodies;
 mod borrowing;
+mod custom_map;
 mod examples;
 mod exporting;
 mod faults;
@@ -27,3 +29,4 @@ mod support;
 mod variants;
 mod walking;
 mod watch;
+mod weight;

@@ -62,9 +62,12 @@ fn the_package_holds_what_the_game_reads_and_the_catalogue_entry_describes_it() 
     let own = named.map(String::from).into_iter().chain((1..=16).map(|n| format!("snow-coat-{n:02}.png")));
     let mut assets: Vec<_> = own.map(|name| format!("Assets/fox/{name}")).collect();
     assets.extend(["Assets/animals.json", "Assets/pawprint.png"].map(String::from));
+    let modules = ["flight", "habits", "kinds", "land", "maths", "move", "places", "settings", "show"];
+    assets.extend(modules.map(|module| format!("Scripts/wildlife/{module}.lua")));
     assets.sort();
     assert_eq!(list(&manifest["content"]["assets"]), assets);
-    assert_eq!(list(&manifest["files"])[assets.len()..], ["CREDITS.txt", "Scripts/main.lua"]);
+    let others = list(&manifest["files"]).into_iter().filter(|file| !assets.iter().any(|asset| asset == file));
+    assert_eq!(Vec::from_iter(others), ["CREDITS.txt", "Scripts/main.lua"]);
     let credits = fs::read_to_string(fox.join("fox-credits.txt")).unwrap();
     assert!(String::from_utf8_lossy(&packaged["CREDITS.txt"]).contains(credits.trim()));
 
@@ -178,6 +181,9 @@ fn a_refusal_changes_nothing() {
         ("\"0.1.0\"", "\"1.0\"", "$.metadata.version: must be a version"),
         ("\"CREDITS.txt\"", "\"../slug.obj\"", "`../slug.obj` must be a plain relative path"),
         ("\"CREDITS.txt\"", "\"LICENSE\"", "lists it, but there is no such file"),
+        ("\"authors\"", "\"language\": \"English\", \"authors\"", "$.metadata.language: must be a language code"),
+        ("\"dependencies\": []", r#""dependencies": [{"id": "you.wolves"}]"#, "nothing can depend on itself"),
+        ("\"dependencies\": []", r#""dependencies": [{"id": "a.b", "version": "1.2"}]"#, "three numbers"),
         ("\"CREDITS.txt\"", "7", "must be a path, but is 7"),
     ] {
         refused(MANIFEST, &|text| text.replace(from, to), &["custom-mod.json", fault]);
@@ -233,4 +239,55 @@ fn a_payload_mixed_from_two_runs_is_refused() {
     desk.run(&["slug.obj", "--height", "30", "-o", "other"]).succeeded();
     fs::copy(desk.path("other/slug.skan"), slug.join("slug.skan")).unwrap();
     desk.pack(&[&slug], &[]).failed(1, &["mixed from two runs", "slug.skan"]);
+}
+
+#[test]
+fn a_dependency_needs_no_version() {
+    let (desk, _) = project();
+    desk.write(MANIFEST, desk.text(MANIFEST).replace("\"dependencies\": []", r#""dependencies": [{"id": "a.b"}]"#));
+    assert!(desk.pack(&[], &[]).succeeded().stdout.contains("skieomod publish"));
+    assert!(String::from_utf8_lossy(&unzip(&desk.package())["custom-mod.json"]).contains("a.b"));
+}
+
+#[test]
+fn pruning_drops_what_is_not_given_even_in_a_checkout_without_assets() {
+    for is_checkout in [false, true] {
+        let (desk, slug) = project();
+        let snail = snail(&desk);
+        desk.pack(&[&slug, &snail], &[]).succeeded();
+        if is_checkout {
+            fs::remove_dir_all(desk.path("mod/Assets")).unwrap();
+            fs::remove_file(desk.path("mod/.foxconv-packed.json")).unwrap();
+        }
+        assert!(desk.pack(&[&snail], &["--prune"]).succeeded().stdout.contains("removed slug"));
+        let package = unzip(&desk.package());
+        assert!(package.contains_key("Assets/snail/snail.skan") && !package.keys().any(|path| path.contains("slug")));
+        assert!(!desk.path("mod/Assets/slug").exists() && !desk.path("mod/_replaced").exists());
+    }
+}
+
+#[test]
+fn colour_variants_share_a_model_and_either_can_go() {
+    let (desk, slug) = project();
+    desk.write("pale.toml", "source.file = 'slug.obj'\ncoat.bleach = 1");
+    desk.run(&["pale.toml", "-o", "pale"]).succeeded();
+    let models = || Vec::from_iter(unzip(&desk.package()).into_keys().filter(|path| path.ends_with(".skan")));
+    desk.pack(&[&desk.path("pale")], &[]).succeeded();
+    assert_eq!(models(), ["Assets/pale/pale.skan"]);
+    desk.run(&["check", desk.package().to_str().unwrap()]).succeeded();
+    fs::remove_dir_all(desk.path("mod/Assets/pale")).unwrap();
+    desk.pack(&[], &[]).succeeded();
+    assert_eq!(models(), ["Assets/slug/slug.skan"]);
+    assert!(unzip(&desk.package())["Assets/slug/slug.skan"] == fs::read(slug.join("slug.skan")).unwrap());
+}
+
+#[test]
+fn the_starters_modules_are_the_modders_to_change() {
+    let (desk, _) = project();
+    let (habits, land) = ("mod/Scripts/wildlife/habits.lua", "mod/Scripts/wildlife/land.lua");
+    let (edited, original) = (desk.text(habits) + "-- mine\n", desk.text(land));
+    desk.write(habits, &edited);
+    fs::remove_file(desk.path(land)).unwrap();
+    desk.pack(&[], &[]).succeeded();
+    assert_eq!((desk.text(habits), desk.text(land)), (edited, original));
 }

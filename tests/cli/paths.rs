@@ -31,7 +31,8 @@ fn every_command_expands_wildcards_in_its_inputs_and_nowhere_else() {
 fn two_stars_find_each_download_once_at_any_depth() {
     let desk = downloads();
     desk.write("downloads/old/limpet.zip", zipped([("limpet.obj", SLUG)]));
-    for file in ["old/whelk.obj", "old/conch/source/a.obj", "winkle/model.obj", "winkle/textures/a.txt", ".trash/b.obj"] {
+    for file in ["old/whelk.obj", "old/conch/source/a.obj", "winkle/model.obj", "winkle/textures/a.txt", ".trash/b.obj"]
+    {
         desk.write(&format!("downloads/{file}"), SLUG);
     }
     desk.write("downloads/notes.txt", "");

@@ -116,7 +116,11 @@ fn runs_into_one_folder_do_not_interleave() {
 #[cfg(windows)]
 fn hold(path: &std::path::Path) -> fs::File {
     use std::os::windows::fs::OpenOptionsExt;
-    fs::File::options().read(true).share_mode(windows_sys::Win32::Storage::FileSystem::FILE_SHARE_READ).open(path).unwrap()
+    fs::File::options()
+        .read(true)
+        .share_mode(windows_sys::Win32::Storage::FileSystem::FILE_SHARE_READ)
+        .open(path)
+        .unwrap()
 }
 
 #[cfg(windows)]

@@ -7,7 +7,8 @@ use crate::support::images::{BLUE, assert_colour, flat};
 use crate::support::{Desk, FOX, Gltf, Mesh, Payload, assert_same, repository, vec3};
 
 const FLANK: [f32; 3] = [0.11, 0.42, 0.0];
-const BASE: &str = "name = 'dog'\nsource.file = 'dog.glb'\norient.height = 70\nsnow.coats = 0\nclips.generate = false\n";
+const BASE: &str =
+    "name = 'dog'\nsource.file = 'dog.glb'\norient.height = 70\nsnow.coats = 0\nclips.generate = false\n";
 
 #[test]
 fn a_variant_builds_on_the_users_own_pipeline_and_keeps_its_own_name_and_texture() {
@@ -50,7 +51,10 @@ fn a_coat_is_bleached_darkened_or_shifted_and_the_nose_keeps_its_colour() {
     let (mut gltf, mut nose) = (dog(), Mesh::ball(8, 6));
     nose.positions.iter_mut().for_each(|point| *point = *point * 0.04 + NOSE);
     let node = gltf.add("Tip", &nose);
-    gltf.paint(node, json!({"name": "Material.002", "pbrMetallicRoughness": {"baseColorFactor": [0.01, 0.01, 0.01, 1]}}));
+    gltf.paint(
+        node,
+        json!({"name": "Material.002", "pbrMetallicRoughness": {"baseColorFactor": [0.01, 0.01, 0.01, 1]}}),
+    );
     let desk = Desk::with("dog.glb", gltf.glb());
     let dyed = |keys: &str| desk.following("dog.glb", &format!("snow.coats = 0\nclips.generate = false\n{keys}"));
     let [plain, white, black, green] = ["", "coat.bleach = 1", "coat.darken = 1", "coat.hue = 100"].map(dyed);
@@ -71,9 +75,15 @@ fn an_open_mouth_is_closed_in_every_clip_and_a_closed_one_says_so() {
     };
     let mesh = Mesh::implicit(vec3(0.15, 0.8, 0.65), 0.018, |point| body(point).min(jaw(point)));
     let desk = Desk::with("dog.glb", Gltf::of(&mesh).glb());
-    let [open, closed] = [false, true].map(|close| desk.following("dog.glb", &format!("snow.coats = 0\nrig.close_jaw = {close}")));
-    let gap = |dog: &Payload, pose: &[crate::support::Vec3]| dog.nearest(pose, dog.placed(chin - vec3(0.0, 0.02, 0.0))).2;
-    assert!(gap(&open, &open.positions) < 0.7 && gap(&closed, &closed.positions) > 1.8, "{}", gap(&closed, &closed.positions));
+    let [open, closed] =
+        [false, true].map(|close| desk.following("dog.glb", &format!("snow.coats = 0\nrig.close_jaw = {close}")));
+    let gap =
+        |dog: &Payload, pose: &[crate::support::Vec3]| dog.nearest(pose, dog.placed(chin - vec3(0.0, 0.02, 0.0))).2;
+    assert!(
+        gap(&open, &open.positions) < 0.7 && gap(&closed, &closed.positions) > 1.8,
+        "{}",
+        gap(&closed, &closed.positions)
+    );
     assert!(gap(&closed, &closed.clip("idle").at(0.0)) > 1.0);
     assert_eq!(closed.warnings("rig.close_jaw"), "");
     let shut = Desk::with("dog.glb", dog().glb()).following("dog.glb", "snow.coats = 0\nrig.close_jaw = true");

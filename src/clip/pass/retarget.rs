@@ -95,9 +95,12 @@ impl<'a> Performance<'a> {
     /// A part that the lender swings low or high is not swung past that by an animal that already carries it so. This
     /// is the pitch to take back, for the part from joint `from` to the point that `end` finds in a body.
     fn overshoot(&self, body: &Body, from: &str, end: impl Fn(&Body) -> Option<(JointId, Vec3)>) -> Option<f32> {
-        let line = |body: &Body| Some(end(body)?.1 - body.pivots[body.skeleton.find(from)?]).filter(|line| line.norm() > 1e-3);
+        let line =
+            |body: &Body| Some(end(body)?.1 - body.pivots[body.skeleton.find(from)?]).filter(|line| line.norm() > 1e-3);
         let (root, (carrier, tip)) = (self.lender.skeleton.find(from)?, end(self.lender)?);
-        let usual = mean(self.poses.iter().map(|pose| carry(&pose[carrier], tip) - carry(&pose[root], self.lender.pivots[root])));
+        let usual = mean(
+            self.poses.iter().map(|pose| carry(&pose[carrier], tip) - carry(&pose[root], self.lender.pivots[root])),
+        );
         let (swing, needed) = (pitch_between(line(self.lender)?, usual), pitch_between(line(body)?, usual));
         Some(swing - needed.clamp(swing.min(0.0), swing.max(0.0)))
     }
@@ -105,7 +108,8 @@ impl<'a> Performance<'a> {
     /// The same motion on `body`, with each joint bent by this share of `effort`, at every `step`th key. Legs that are
     /// to be planted are left as they stand.
     pub fn on(&self, body: &Body, effort: f32, with_legs: bool, step: usize) -> Track {
-        let joint = |name: &'static str| move |body: &Body| body.skeleton.find(name).map(|joint| (joint, body.pivots[joint]));
+        let joint =
+            |name: &'static str| move |body: &Body| body.skeleton.find(name).map(|joint| (joint, body.pivots[joint]));
         let neck = self.overshoot(body, "neck", joint("head"));
         let head = self.overshoot(body, "head", |body| body.skeleton.find("head").zip(body.nose));
         let tail = self.overshoot(body, "tail", joint("tail_tip"));
@@ -125,7 +129,8 @@ impl<'a> Performance<'a> {
             };
             let turns = PerJoint((0..pose.0.len()).map(JointId).map(own).collect::<Vec<_>>());
             for (id, joint) in (0..).map(JointId).zip(&body.skeleton.joints) {
-                let above = std::iter::successors(joint.parent, |&up| body.skeleton.joints[up].parent).find_map(|up| turns[up]);
+                let above =
+                    std::iter::successors(joint.parent, |&up| body.skeleton.joints[up].parent).find_map(|up| turns[up]);
                 pose[id].turn = match (turns[id], above) {
                     (Some(turn), Some(above)) => eased(Quat::identity(), above.inverse() * turn, effort),
                     (turn, _) => turn.unwrap_or_default(),

@@ -78,7 +78,7 @@ impl Project<'_> {
     fn forget_unwritten_files(&mut self, given: &BTreeSet<String>, earlier: &[Animal]) {
         let listed = Vec::from_iter(manifest::strings(&self.manifest["files"]));
         let mut gone = BTreeSet::new();
-        for path in listed.iter().filter(|path| !self.has(path)) {
+        for path in listed.iter().filter(|path| !self.folder.join(path).exists()) {
             let Some(name) = roster::owner_of(path) else { continue };
             let has_model = listed.contains(&roster::own_file(name, names::MODEL).as_str());
             if has_model || given.contains(name) || self.credits.has(name) {

@@ -202,7 +202,10 @@ fn clips_are_chosen_by_name_when_there_is_no_ground_rig() {
     }
     // Of the fox's clips, only pounce and shake do not loop.
     let cases: [(&[(&str, &str)], &str); 3] = [
-        (&[("idle", "survey"), ("walk", "walk_slow"), ("feed", "eating")], "eating sniff survey trot walk_slow, roaming"),
+        (
+            &[("idle", "survey"), ("walk", "walk_slow"), ("feed", "eating")],
+            "eating sniff survey trot walk_slow, roaming",
+        ),
         (&[("walk", "a"), ("trot", "b"), ("feed", "death"), ("sniff", "c"), ("shake", "peck")], "idle peck, still"),
         (&[("idle", "take"), ("walk", "a"), ("trot", "swim"), ("feed", "b"), ("sniff", "c")], "swim take, roaming"),
     ];

@@ -1,0 +1,30 @@
+//! What an animal costs the game, and scans that are far too dense for it.
+
+use crate::support::animals::{NOSE, TAIL_TIP, dog_distance, dog_mesh};
+use crate::support::{Desk, Gltf, Payload};
+
+/// That of the script's fox.
+const MOST_COST: usize = 6920;
+
+fn cost(animal: &Payload) -> usize {
+    let rig = animal.json("-ground.json");
+    let rows = rig["paws"].as_array().unwrap().iter().map(|paw| paw["vertices"].as_array().unwrap().len());
+    animal.record["vertices"].as_u64().unwrap() as usize + 4 * rows.sum::<usize>()
+}
+
+#[test]
+fn a_scan_keeps_its_shape_and_costs_no_more_than_the_fox_unless_more_is_asked_for() {
+    let scan = dog_mesh(0.004);
+    assert!(scan.triangles.len() > 80_000, "{} triangles would not be thinned", scan.triangles.len());
+    let desk = Desk::with("dog.glb", Gltf::of(&scan).glb());
+    let [light, heavy] =
+        ["", "fit.vertices = 6000"].map(|keys| desk.following("dog.glb", &format!("snow.coats = 0\n{keys}")));
+    assert!(cost(&light) <= MOST_COST && cost(&heavy) > MOST_COST, "{} and {}", cost(&light), cost(&heavy));
+    let distance = dog_distance();
+    let tips = [NOSE, TAIL_TIP]
+        .map(|tip| *scan.positions.iter().min_by(|a, b| (*a - tip).norm().total_cmp(&(*b - tip).norm())).unwrap());
+    for point in scan.positions.iter().step_by(211).chain(&tips) {
+        let gap = light.nearest(&light.positions, light.placed(*point)).2;
+        assert!(distance(*point).abs() < 0.004 && gap < 0.7, "the skin at {point} has moved by {gap} cm");
+    }
+}
