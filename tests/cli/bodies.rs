@@ -10,7 +10,7 @@ use crate::walking::number;
 type Limb = (Vec3, f32, Vec3, f32);
 
 /// Mirrored in X, and cut off at the ground.
-fn statue(limbs: &[Limb], cell: f32) -> Gltf {
+pub fn statue(limbs: &[Limb], cell: f32) -> Gltf {
     let outside = |point: Vec3| {
         let point = vec3(point.x.abs(), point.y, point.z);
         let distance = |&(from, near, to, far): &Limb| {
@@ -23,7 +23,7 @@ fn statue(limbs: &[Limb], cell: f32) -> Gltf {
 }
 
 /// Standing at a `height`.
-fn bird(height: f32) -> Vec<Limb> {
+pub fn bird(height: f32) -> Vec<Limb> {
     let at = |x: f32, y: f32, z: f32| vec3(x, y + height, z);
     vec![
         (at(0.0, 0.22, -0.07), 0.06, at(0.0, 0.24, 0.03), 0.085),
@@ -32,6 +32,14 @@ fn bird(height: f32) -> Vec<Limb> {
         (at(0.0, 0.23, -0.1), 0.03, at(0.0, 0.24, -0.22), 0.012),
         (at(0.035, 0.18, 0.0), 0.014, at(0.035, 0.005, 0.0), 0.011),
         (at(0.035, 0.005, -0.01), 0.011, at(0.035, 0.005, 0.04), 0.011),
+    ]
+}
+
+/// A crouching body and a head, with no legs to be seen.
+pub fn lump() -> [Limb; 2] {
+    [
+        (vec3(0.0, 0.06, -0.06), 0.1, vec3(0.0, 0.07, 0.05), 0.085),
+        (vec3(0.0, 0.19, 0.11), 0.055, vec3(0.0, 0.18, 0.17), 0.03),
     ]
 }
 
@@ -72,11 +80,7 @@ fn a_bird_struts_and_pecks_whether_or_not_it_is_named() {
 
 #[test]
 fn a_bird_without_legs_waddles_and_a_hare_without_legs_hops() {
-    let lump = [
-        (vec3(0.0, 0.06, -0.06), 0.1, vec3(0.0, 0.07, 0.05), 0.085),
-        (vec3(0.0, 0.19, 0.11), 0.055, vec3(0.0, 0.18, 0.17), 0.03),
-    ];
-    let [penguin, hare] = ["penguin.glb", "hare.glb"].map(|file| convert(file, &statue(&lump, 0.015)));
+    let [penguin, hare] = ["penguin.glb", "hare.glb"].map(|file| convert(file, &statue(&lump(), 0.015)));
     [&penguin, &hare].into_iter().for_each(assert_steps);
     let is_airborne =
         |payload: &Payload| payload.clip("walk").frames.iter().any(|frame| frame.iter().all(|point| point.z > 1.0));
