@@ -91,6 +91,13 @@ fn attempt(
         }
         _ => Ok(()),
     };
+    // From the written files, so that the page is the same whether or not this run made them.
+    let show = |outcome: &mut Outcome| -> Result<()> {
+        if handling.preview {
+            outcome.edition = Some(gallery.show(&previews::draw(&Payload::read(folder)?)?, &mut outcome.set_aside)?);
+        }
+        Ok(())
+    };
     if !handling.verify {
         output::refuse_foreign(folder, &job.name)?;
     }
@@ -101,16 +108,13 @@ fn attempt(
     }
     if outcome.record.is_some() {
         deny_warnings(&outcome.record)?;
-        if handling.preview {
-            outcome.edition = Some(gallery.show(&previews::draw(&Payload::read(folder)?)?, &mut outcome.set_aside)?);
-        }
+        show(outcome)?;
         return Ok(Status::Unchanged);
     }
     let payload = convert(job, &progress)?;
     outcome.record = payload.record.clone();
     deny_warnings(&outcome.record)?;
     progress("writing");
-    let drawn = handling.preview.then(|| previews::draw(&payload)).transpose()?;
     let files = payload.into_files();
     outcome.record = files.last().and_then(|file| serde_json::from_slice(&file.bytes).ok());
     if !handling.verify {
@@ -118,9 +122,9 @@ fn attempt(
         let earlier = output::record_in(folder, &job.name);
         output::replace(folder, &job.name, &files, &mut outcome.set_aside)?;
         if earlier != outcome.record {
-            gallery.remove_outdated(drawn.is_some(), &mut outcome.set_aside)?;
+            gallery.remove_outdated(handling.preview, &mut outcome.set_aside)?;
         }
-        outcome.edition = drawn.map(|drawn| gallery.show(&drawn, &mut outcome.set_aside)).transpose()?;
+        show(outcome)?;
         return Ok(Status::Converted);
     }
     outcome.differences = output::differences(folder, &files);

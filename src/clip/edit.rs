@@ -68,14 +68,22 @@ pub fn clip(animator: &Animator, tracker: &Follower, entry: Entry, key: &str) ->
     let mut gait = None;
     if measured.is_some() || keys.gait.is_some() {
         let given = keys.gait.take().unwrap_or_default();
-        // A hopper without legs has none to measure, so a stride is all that it needs to be told.
-        let usual = animator
-            .library
-            .standard("walk")
-            .and_then(|walk| walk.gait.as_ref())
-            .filter(|_| body.each_leg().is_empty());
-        let usual = usual.map(|usual| gait::of_keys(usual, None, body.leg_height(), key)).transpose()?;
-        let guess = gait::of_keys(&given, measured.map(|measured| measured.gait).or(usual), body.leg_height(), key)?;
+        let told = gait::of_keys(&given, measured.map(|measured| measured.gait), body.leg_height(), key);
+        // Where no steps can be made out, as in a hopper without legs, a stride is all that a script needs to be told.
+        let is_enough = body.each_leg().is_empty() || given.stride.is_some() && !stands_still;
+        let usual = [&keys.name, "walk"].into_iter().find_map(|name| animator.library.standard(name)?.gait.as_ref());
+        let guess = match usual.filter(|_| is_enough && told.is_err()) {
+            Some(usual) => {
+                keys.planted = keys.planted.or((!body.each_leg().is_empty()).then_some(false));
+                gait::of_keys(
+                    &given,
+                    Some(gait::of_keys(usual, None, body.leg_height(), key)?),
+                    body.leg_height(),
+                    key,
+                )?
+            }
+            None => told?,
+        };
         gait = Some(gait::of_keys(
             keys.gait.insert(gait::settled(&given, guess, subject.sizing)),
             None,

@@ -87,7 +87,7 @@ fn each_fault_of_the_settings_has_its_path() {
     ] {
         let outcome = Desk::with(MAP, with_settings(settings).to_string()).run(&["check", MAP]);
         assert!(outcome.stdout.contains(fault), "{fault}: {}", outcome.stdout);
-        outcome.failed(1, &[]);
+        assert_eq!(outcome.status, Some(1));
     }
     let mut unloaded = with_settings(home(circle(0, 500)));
     unloaded["dependencies"] = json!([]);

@@ -39,7 +39,7 @@ fn an_export_is_a_skinned_animal_in_metres_with_every_clip_and_its_credits() {
     let names =
         |list: &str| Vec::from_iter(file[list].as_array().unwrap().iter().map(|one| one["name"].as_str().unwrap()));
     assert_eq!(names("animations"), payload.clip_names());
-    assert!(["head", "front_l_upper", "rear_r_paw"].iter().all(|bone| names("nodes").contains(bone)));
+    assert!(["head", "front_l_lower", "rear_r_paw"].iter().all(|bone| names("nodes").contains(bone)));
     let positions = file["meshes"][0]["primitives"][0]["attributes"]["POSITION"].as_u64().unwrap() as usize;
     let top = file["accessors"][positions]["max"][1].as_f64().unwrap() as f32;
     assert!((100.0 * top - payload.bounds().1.z).abs() < 0.01, "{top}");

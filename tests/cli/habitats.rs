@@ -107,7 +107,7 @@ fn zones_that_cannot_serve_are_named() {
     let map = valley().to_string();
     run_on(&map, ["pine", "pasture", "run"], &[]).failed(1, &["valley.json: unknown zone `pine`", "mean `pines`?"]);
     run_on(&map, ["pines", "pasture", "pines"], &[]).failed(1, &["zone `pines` has no road", "with a road: run"]);
-    run_on(&map, ["pines", "pasture", "run"], &["--count", "9"]).failed(2, &["--count"]);
+    run_on(&map, ["pines", "pasture", "run"], &["--count", "17"]).failed(2, &["--count"]);
 
     let mut map = valley();
     map["zones"][2]["bounds"] = bounds([-49, 0, 10, 60]);
@@ -120,7 +120,7 @@ fn zones_that_cannot_serve_are_named() {
 #[test]
 fn other_files_are_told_apart() {
     let zones = ["pines", "pasture", "run"];
-    run_on(r#"{"format": {"name": "skieo-map"}}"#, zones, &[]).failed(1, &["`skieo-map` file, not a map declaration"]);
+    run_on(r#"{"format": {"name": "skieo-map"}}"#, zones, &[]).failed(2, &["custom-map.json has no zones"]);
     run_on("{\n  kind", zones, &[]).failed(1, &["invalid JSON", "line 2"]);
     run_on(b"\xff\xfe{\0}\0", zones, &[]).failed(1, &["save it as UTF-8"]);
     run_on("[]", zones, &[]).failed(1, &["$: must be an object"]);

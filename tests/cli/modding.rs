@@ -8,8 +8,6 @@ use crate::support::{Desk, FOX, Outcome};
 #[derive(Clone, Copy)]
 pub enum Animal {
     Fox,
-    /// The same mesh without its pipeline, so its rig and gaits are found and generated.
-    Generated,
     Legless,
 }
 
@@ -17,7 +15,6 @@ impl Animal {
     pub fn name(self) -> &'static str {
         match self {
             Self::Fox => "fox",
-            Self::Generated => "dog",
             Self::Legless => "slug",
         }
     }
@@ -30,7 +27,6 @@ impl Desk {
         self.write("slug.obj", SLUG);
         let input: &[&str] = match animal {
             Animal::Fox => &[FOX],
-            Animal::Generated => &[FOX, "--no-pipeline", "--name", name],
             Animal::Legless => &["slug.obj"],
         };
         self.run(&[input, &["-o", name]].concat()).succeeded();

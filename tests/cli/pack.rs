@@ -262,7 +262,9 @@ fn pruning_drops_what_is_not_given_even_in_a_checkout_without_assets() {
         assert!(desk.pack(&[&snail], &["--prune"]).succeeded().stdout.contains("removed slug"));
         let package = unzip(&desk.package());
         assert!(package.contains_key("Assets/snail/snail.skan") && !package.keys().any(|path| path.contains("slug")));
-        assert!(!desk.path("mod/Assets/slug").exists() && !desk.path("mod/_replaced").exists());
+        assert!(!desk.path("mod/Assets/slug").exists());
+        // Without its ledger, `pack` cannot tell whether the modder wrote in the credits that it removes.
+        assert_eq!(desk.path("mod/_replaced").exists(), is_checkout);
     }
 }
 

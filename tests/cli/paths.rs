@@ -23,7 +23,7 @@ fn every_command_expands_wildcards_in_its_inputs_and_nowhere_else() {
     desk.run(&["preview", "herd/sl*", "-o", "slug.html"]).succeeded();
     assert_eq!(desk.run(&["check", "herd/*"]).succeeded().stdout.lines().count(), 2);
     desk.run(&["pack", "--description", "herd/*", "--id", "you.slugs", "-o", "mod", "--", "herd/*"]).succeeded();
-    let manifest = desk.text("mod/manifest.json");
+    let manifest = desk.text("mod/custom-mod.json");
     assert!(["\"herd/*\"", "slug.skan", "snail.skan"].iter().all(|part| manifest.contains(part)), "{manifest}");
 }
 

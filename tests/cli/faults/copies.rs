@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::{AS_IT_LIES, convert, guess};
+use super::{AS_IT_LIES, WHOLE, convert, guess};
 use crate::support::animals::{DOG, dog, dog_mesh};
 use crate::support::{Desk, Gltf, Mesh, Payload, assert_same};
 
@@ -35,7 +35,7 @@ fn assert_only_the_dog(gltf: &Gltf, reason: &str) {
 fn a_toon_outline_goes_whichever_way_it_faces() {
     assert_only_the_dog(&dog_with("Copy", &inside_out(&grown(&DOG)), 0.4), "a toon outline");
     assert_only_the_dog(&dog_with("Copy", &grown(&DOG), 0.0), "a toon outline");
-    let only_inside_out = convert(&Gltf::of(&inside_out(&DOG)), "");
+    let only_inside_out = convert(&Gltf::of(&inside_out(&DOG)), WHOLE);
     assert_eq!(only_inside_out.triangles.len(), DOG.triangles.len());
 }
 
@@ -75,7 +75,7 @@ fn doubled_faces_go_but_a_sheet_keeps_both_sides() {
         [[b, c, d], [b, d, a]]
     };
     let back = inside_out(&Mesh { triangles: DOG.triangles.chunks(2).flat_map(recut).collect(), ..DOG.clone() });
-    let left = convert(&dog_with("Back", &back, 0.5), "").triangles.len();
+    let left = convert(&dog_with("Back", &back, 0.5), WHOLE).triangles.len();
     assert!((DOG.triangles.len()..DOG.triangles.len() * 21 / 20).contains(&left), "{left} of {}", DOG.triangles.len());
 
     let ball = Mesh::ball(16, 12);

@@ -21,6 +21,9 @@ fn convert(gltf: &Gltf, keys: &str) -> Payload {
     Desk::with("a.glb", gltf.glb()).following("a.glb", &format!("{AS_IT_LIES}{keys}"))
 }
 
+/// Turns off the thinning that nobody would see, for a test that counts triangles.
+const WHOLE: &str = "fit.vertices = 12000\n";
+
 /// With every guess left to foxconv.
 #[track_caller]
 fn guess(gltf: &Gltf) -> Payload {

@@ -49,7 +49,10 @@ fn rigid_parts_keep_their_size_and_turn_the_short_way() {
     gltf.take("").keys(0, "rotation", &times, &cubic)["interpolation"] = "CUBICSPLINE".into();
     gltf.take("").keys(0, "rotation", &times, &[start, end.map(|part| -part)]);
     gltf.take("").keys(0, "rotation", &[0.0, 0.5, 1.0], &[start, end, end])["interpolation"] = "STEP".into();
-    let cube = convert(&gltf, &[once("cubic", "[0]"), once("flipped", "[1]"), once("step", "[2]")].concat());
+    let cube = convert(
+        &gltf,
+        &["fit.tolerance = 0.9\n".into(), once("cubic", "[0]"), once("flipped", "[1]"), once("step", "[2]")].concat(),
+    );
     let corner = cube.vertex_at(CORNER);
     for frame in cube.clips.iter().flat_map(|clip| &clip.frames) {
         assert!((frame[corner].norm() - cube.positions[corner].norm()).abs() < 0.01);

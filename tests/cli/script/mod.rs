@@ -93,6 +93,10 @@ rules! {
 /// Plays every scenario of `lives.lua`. `clips` are those on which the animal's part in them depends.
 fn lives_as_its_kind(mut kind: Value, clips: &[&str]) {
     kind["clips"] = ZOO.clips[kind["name"].as_str().unwrap()].clone();
+    // The scenarios fail on any clip that is not listed here, and spread wings are never to be seen on the ground.
+    if kind["spread"] == true {
+        kind["clips"].as_object_mut().unwrap().retain(|clip, _| ["idle", "fly"].contains(&clip.as_str()));
+    }
     let telling = ["walk", "trot", "gallop", "feed", "rest", "fly"].into_iter();
     assert_eq!(Vec::from_iter(telling.filter(|clip| kind["clips"].get(clip).is_some())), clips);
     let stage = Stage::of(&ZOO.package).unwrap();
@@ -134,7 +138,9 @@ fn a_bird() {
 
 #[test]
 fn a_bird_that_cannot_fold_its_wings() {
-    let eagle = json!({ "name": "eagle", "title": "Eagle", "home": "meadow", "awake": 12, "asleep": 2, "flies": true });
+    let eagle = json!({
+        "name": "eagle", "title": "Eagle", "home": "meadow", "awake": 12, "asleep": 2, "flies": true, "spread": true,
+    });
     lives_as_its_kind(eagle, &["fly"]);
 }
 

@@ -29,6 +29,7 @@ end
 
 function rules.near_animals_share_a_budget()
     local counts = options({ sheep = 4, fox = 4 }, 1, PEN)
+    counts.count = 8 -- for the script of 0.1.0
     local game = Game.load({ options = counts, camera = camera_over(PEN, 300) }):run(TEN_MINUTES)
     local share = game.busy_seconds / TEN_MINUTES
     need(share < 0.26 and game.most_poses <= 2, 'poses take %.0f%% of the time, %d a frame', 100 * share, game.most_poses)
@@ -100,7 +101,7 @@ end
 
 function rules.a_habitat_over_the_edge_of_the_map()
     local corner, map = { x = 1700, y = -1700, radius = 1200 }, { -2000, -2000, 2000, 2000 }
-    local game = Game.load({ options = options(8, 9999999, corner), map = map })
+    local game = Game.load({ options = options(8, 9999999, corner), map = map, hour = 18 }) -- all are awake
     game:run(TEN_MINUTES, function(time) game.people = { time % 120 > 110 and { x = 0, y = 0 } or nil } end)
     for _, entity in ipairs(Watch.all_is_well(game, 8)) do
         need(entity.name == 'slug' or Watch.travelled(entity) > 500, '%s got stuck', entity.name)
@@ -129,7 +130,7 @@ function rules.a_map_sets_counts_by_kind()
     found, total, log = census(16)
     need(found.slug >= 2 and total == 16 and log == '', log)
     found, total, log = census(nil)
-    need(found.slug and found.eagle and found.sheep > 1 and log == '', log)
+    need(found.slug and found.eagle and found.sheep and total == 8 and log == '', log)
 end
 
 function rules.missing_or_bad_settings()

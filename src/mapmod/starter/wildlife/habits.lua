@@ -135,16 +135,18 @@ end
 
 -- The game reports the nearest person or running lift from one and a half times its `radius`.
 local function notice(world, animal)
-    local threat = animal.here.disturbance
+    local threat, alarm = animal.here.disturbance, animal.alarm
+    animal.alarm = nil
+    if alarm and not (animal.aloft or animal.crossing) then return flee(world, animal, table.unpack(alarm)) end
     if not threat or animal.aloft or animal.nerve > 0 then return end
     local is_lift, is_near = threat.kind == 'lift', threat.distance < threat.radius
     if is_lift and (animal.crossing or animal.activity == 'wait' or animal.activity == 'travel') then return end
     if is_near then
         local pace = not is_lift and threat.distance < threat.radius * GALLOPS_WITHIN and 3 or 2
         if animal.crossing then return Move.go(animal, animal.goal, 3) end -- it is too late to turn back
-        for _, mate in ipairs(animal.herd) do -- one bolts, and so do those near it
-            local is_alarmed = mate == animal or mate.activity ~= 'flee' and Maths.distance(mate, animal) < threat.radius
-            if is_alarmed and not (mate.aloft or mate.crossing) then flee(world, mate, threat, pace) end
+        flee(world, animal, threat, pace)
+        for _, mate in ipairs(animal.herd) do -- one bolts, and a moment later so do those near it
+            if mate.activity ~= 'flee' and Maths.distance(mate, animal) < threat.radius then mate.alarm = { threat, pace } end
         end
     elseif animal.wary <= 0 and not animal.crossing then
         animal.threat, animal.wary = threat, is_lift and 120 or 12 -- it grows used to a lift
