@@ -125,12 +125,20 @@ end
 function Places.refuge(world, animal, threat)
     local away, home = Maths.bearing(threat, animal), animal.home[animal.side]
     local length = math.max(1000, threat.radius * 1.5 - Maths.distance(threat, animal)) * Maths.random(animal, 1, 1.3)
+    local function merit(place)
+        return Maths.distance(place, threat) - 0.5 * math.max(0, Maths.distance(place, home) - home.radius)
+    end
+    local ways = {}
+    for i, aside in ipairs({ 0, 25, -25, 50, -50, 80, -80 }) do
+        ways[i] = { yaw = away + aside, hope = merit(Maths.ahead(animal, away + aside, length)) - i / 100 } -- no ties
+    end
+    table.sort(ways, function(a, b) return a.hope > b.hope end)
     local best, best_score = nil, -math.huge
-    for _, aside in ipairs({ 0, 25, -25, 50, -50, 80, -80 }) do
-        local room = Land.room(world, animal, away + aside, length)
-        local place = Maths.ahead(animal, away + aside, room)
-        local score = Maths.distance(place, threat) - 0.5 * math.max(0, Maths.distance(place, home) - home.radius)
-            - (Land.may_stand(world, animal.kind, place) and 0 or length)
+    for _, way in ipairs(ways) do
+        if way.hope <= best_score then break end -- surveying is slow, so only while it may pay
+        local room = Land.room(world, animal, way.yaw, length)
+        local place = Maths.ahead(animal, way.yaw, room)
+        local score = merit(place) - (Land.may_stand(world, animal.kind, place) and 0 or length)
         if room > 200 + animal.kind.length and score > best_score then best, best_score = place, score end
     end
     return best
