@@ -3,6 +3,9 @@
 import sys
 
 import bpy  # type: ignore[import-not-found]
+import numpy
+
+vars(numpy)["bool"] = bool  # Debian's Blender 3.4 uses this name, which its numpy has dropped.
 
 for path in sys.argv[sys.argv.index("--") + 1 :]:
     bpy.ops.wm.read_factory_settings(use_empty=True)

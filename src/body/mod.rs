@@ -7,6 +7,7 @@ mod boxes;
 mod declared;
 mod edge_loops;
 mod found;
+mod grip;
 pub mod jaw;
 mod legs;
 pub mod reach;
@@ -27,6 +28,7 @@ use crate::skeleton::skin::Skin;
 use crate::skeleton::{JointId, ModelPose, Pivots, Skeleton};
 use crate::species::{self, Foot, Species};
 use crate::units::Centimetres;
+pub use grip::LegRow;
 pub use legs::{FAINT_PULL, Leg, Legs, sole_centre};
 pub use square::NEAREST_MIDDLE;
 

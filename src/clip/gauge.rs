@@ -102,7 +102,10 @@ fn calipers(subject: Subject, legs: &Legs, some: &[usize]) -> Vec<(Spot, Spot, f
     for leg in 0..4 {
         let own: Vec<usize> =
             (0..triangles.len()).filter(|&t| corners(&owners, triangles[t]).contains(&Some(leg))).collect();
-        let low: Vec<usize> = own.iter().copied().filter(|&t| middle(t).z < LEGS_BELOW * legs.back).collect();
+        // The thick shoulder and haunch would hide what happens to the leg below them.
+        let is_free = |&t: &usize| triangles[t].iter().any(|&vertex| subject.body.leg_row(positions, vertex).is_some());
+        let low: Vec<usize> =
+            own.iter().copied().filter(|&t| middle(t).z < LEGS_BELOW * legs.back).filter(is_free).collect();
         for near in scatter(subject, &low, LEG_SPOTS / 4) {
             let (from, inward) = (near.at(triangles, positions), near.inward(triangles, positions));
             let exits = own

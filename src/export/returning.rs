@@ -50,7 +50,8 @@ impl Returning {
                 from: loops.map(|_| Seconds(from)),
                 to: loops.map(|_| Seconds(to)),
                 looping: loops.map(|moved| moved.dot(&model.up) > 0.0),
-                in_place: loops.filter(|moved| moved.dot(&model.up) < 0.0).map(|_| false),
+                // Only a clip that is kept in place is searched for a gait, and this one says that it has none.
+                in_place: loops.filter(|_| stride.is_none()).map(|_| false),
                 ..ClipKeys::default()
             };
             ((to - from > 1e-4).then_some(keys), stride)

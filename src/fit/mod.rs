@@ -27,7 +27,6 @@ use crate::prepare::place::Animal;
 use crate::texture::albedo::Images;
 use crate::texture::snow::Snowfall;
 use crate::units::{Centimetres, GameCentimetres, Sizing, decimals_for, round_to};
-pub use cost::LegRow;
 use frames::Ladder;
 pub use frames::Timing;
 use mesh::Mesh;
