@@ -98,15 +98,20 @@ fn calipers(subject: Subject, legs: &Legs, some: &[usize]) -> Vec<(Spot, Spot, f
     let middle = |triangle: usize| mean(corners(positions, triangles[triangle]));
     let owner = |vertex: usize| legs.each.iter().position(|leg| leg.pull(&subject.body.skin, vertex) > FAINT_PULL);
     let owners: Vec<Option<usize>> = (0..positions.len()).map(owner).collect();
+    let owned = [0, 1, 2, 3].map(|leg| {
+        Vec::from_iter((0..triangles.len()).filter(|&t| corners(&owners, triangles[t]).contains(&Some(leg))))
+    });
+    // The thick shoulder and haunch would hide what happens to the leg below them.
+    let is_free = |&t: &usize| triangles[t].iter().any(|&vertex| subject.body.leg_row(positions, vertex).is_some());
+    let lows = owned.each_ref().map(|own| {
+        Vec::from_iter(own.iter().copied().filter(|&t| middle(t).z < LEGS_BELOW * legs.back).filter(is_free))
+    });
+    let areas = lows
+        .each_ref()
+        .map(|low| low.iter().map(|&t| area_vector(corners(positions, triangles[t])).norm()).sum::<f32>());
     let mut calipers = Vec::new();
-    for leg in 0..4 {
-        let own: Vec<usize> =
-            (0..triangles.len()).filter(|&t| corners(&owners, triangles[t]).contains(&Some(leg))).collect();
-        // The thick shoulder and haunch would hide what happens to the leg below them.
-        let is_free = |&t: &usize| triangles[t].iter().any(|&vertex| subject.body.leg_row(positions, vertex).is_some());
-        let low: Vec<usize> =
-            own.iter().copied().filter(|&t| middle(t).z < LEGS_BELOW * legs.back).filter(is_free).collect();
-        for near in scatter(subject, &low, LEG_SPOTS / 4) {
+    for ((own, low), area) in owned.iter().zip(&lows).zip(areas) {
+        for near in scatter(subject, low, (LEG_SPOTS as f32 * area / areas.iter().sum::<f32>()) as usize) {
             let (from, inward) = (near.at(triangles, positions), near.inward(triangles, positions));
             let exits = own
                 .iter()
