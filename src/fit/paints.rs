@@ -42,6 +42,11 @@ fn alike(a: [u8; 3], b: [u8; 3]) -> bool {
     a.iter().zip(b).all(|(a, b)| a.abs_diff(b) <= SAME_COLOUR)
 }
 
+/// How many times over the triangles cover their texture.
+fn footprint(uvs: &[Vec2], triangles: impl Iterator<Item = Triangle>) -> f32 {
+    triangles.map(|triangle| corners(uvs, triangle)).map(|[a, b, c]| (b - a).perp(&(c - a)).abs() / 2.0).sum()
+}
+
 /// Sets each vertex's `paint`. With `keep_uvs`, a palette texture stays a sheet.
 pub fn assign(mesh: &mut Mesh, inputs: &Inputs, keep_uvs: bool) -> Result<Paints> {
     let (figure, model) = (&inputs.animal.figure, inputs.model);
@@ -54,10 +59,8 @@ pub fn assign(mesh: &mut Mesh, inputs: &Inputs, keep_uvs: bool) -> Result<Paints
     for (id, triangles) in groups.iter().enumerate().filter(|(_, triangles)| !triangles.is_empty()) {
         let material = &model.materials[MaterialId(id)];
         let vertices = || triangles.as_flattened().iter().map(|&vertex| vertex as usize);
-        let footprint: f32 =
-            triangles.iter().map(|&t| corners(&uvs, t)).map(|[a, b, c]| (b - a).perp(&(c - a)).abs() / 2.0).sum();
         // A texture that is barely covered is a palette, if each triangle lies on one colour of it.
-        if material.texture.is_none() || !keep_uvs && footprint < 0.05 {
+        if material.texture.is_none() || !keep_uvs && footprint(&uvs, triangles.iter().copied()) < 0.05 {
             let albedo = inputs.images.albedo(model, material)?;
             let at = |vertex: u32, uv: Vec2| srgb(tinted(albedo.at(uv), colours[vertex as usize]));
             let is_flat = |&[a, b, c]: &Triangle| {
@@ -131,6 +134,8 @@ fn gather_islands(mesh: &mut Mesh, paints: &Paints) {
 /// The share of the area that would get the snow of another place, because both use the same texels.
 pub fn misplaced_snow(mesh: &Mesh, paints: &Paints, inputs: &Inputs, snowfall: Snowfall) -> f32 {
     const SIDE: usize = 256;
+    /// Where faces cover the texture more often than this, a sample of them shows as well how much snow it gets.
+    const MOST_LAYERS: f32 = 64.0;
     let (uvs, positions) = (mesh.uvs(), mesh.positions(inputs.animal));
     let exposures: Vec<f32> =
         mesh.vertices.iter().map(|vertex| snowfall.exposure(&inputs.animal.rest[vertex.source as usize])).collect();
@@ -138,7 +143,8 @@ pub fn misplaced_snow(mesh: &Mesh, paints: &Paints, inputs: &Inputs, snowfall: S
     let mut misplaced = 0.0;
     for paint in (0..paints.each.len()).filter(|&paint| matches!(paints.each[paint], Paint::Sheet(_))) {
         let triangles = || mesh.triangles.iter().copied().filter(|&triangle| mesh.paint_of(triangle) == paint);
-        let map = draw_exposure(SIDE, &uvs, &exposures, triangles());
+        let one_in = (footprint(&uvs, triangles()) / MOST_LAYERS) as usize + 1;
+        let map = draw_exposure(SIDE, &uvs, &exposures, triangles().step_by(one_in));
         let is_wrong = |&t: &Triangle| {
             (map[texel_under(corners(&uvs, t), SIDE)].max(0.0) - corners(&exposures, t).iter().sum::<f32>() / 3.0).abs()
                 > 0.45
