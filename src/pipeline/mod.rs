@@ -67,7 +67,7 @@ pub struct Pipeline {
     pub materials: IndexMap<String, MaterialKeys>,
     /// Changes the colour of the coat, keeping its detail, the eyes and the nose.
     pub coat: CoatKeys,
-    /// Puts the model in payload space: subtract `origin`, turn `forward` to +X and `up` to +Z, multiply by `scale`.
+    /// Stands the model up, facing forward: subtract `origin`, turn `forward` to +X and `up` to +Z, multiply by `scale`.
     pub orient: OrientKeys,
     /// The payload's sections, the coat first. Meshes that no section names are stripped, and no others are.
     /// Without any, foxconv makes a coat section, and one for separate eyeballs.

@@ -13,7 +13,7 @@ const INTRODUCTION: &str = "\
 # Pipeline keys
 
 Every key of a [pipeline](pipelines.md). Only those marked required must be given, and only if their table is.
-Lengths in cm are in payload space (X forward, Y right, Z up), before `orient.height` is applied.
+In a position, X is forward, Y is to the animal's right and Z is up. Lengths in cm are before `orient.height` is applied.
 [pipeline.schema.json](pipeline.schema.json) holds the same facts for editors.
 
 This page is generated from `src/pipeline`. Rewrite it with `FOXCONV_BLESS=1 cargo test --lib reference`.

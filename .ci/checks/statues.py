@@ -1,6 +1,6 @@
-"""Quadrupeds that no guess was tuned on walk, as bare statues. `.ci/run` leaves this out for the size of its download.
+"""Quadrupeds from outside the corpus walk, as bare statues. `.ci/run` leaves this out for the size of its download.
 
-Usage: unseen.py FOXCONV PUBLIC_ZIP
+Usage: statues.py FOXCONV PUBLIC_ZIP
 PUBLIC_ZIP is `public.zip` in Debian's `0ad-data` 0.0.26: Wildfire Games' models, under CC BY-SA 3.0.
 """
 import struct, sys, zipfile
