@@ -12,7 +12,7 @@ use crate::job::Job;
 use crate::model::Model;
 use crate::pipeline::{OrientKeys, Pipeline, RigKeys, SourceKeys};
 use crate::prepare::place::{self, Animal};
-use crate::prepare::{materials, strip, thin};
+use crate::prepare::{gather, materials, strip, thin};
 use crate::size;
 use crate::species::Species;
 use crate::texture::albedo::Images;
@@ -55,6 +55,10 @@ pub fn rig(job: &Job, images: &Images, progress: &(dyn Fn(&'static str) + Sync),
     let pipeline = &returning.iter().fold(pipeline.clone(), |keys, export| export.placed(keys, &model));
 
     progress(STAGES[1]);
+    // These keys pick parts by names that gathering would lose.
+    if pipeline.sections.is_empty() && pipeline.parts.keep.is_empty() {
+        gather::gather(&mut model);
+    }
     thin::thin(&mut model);
     let figure = Figure::assemble(&mut model);
     let whole = figure.triangles.len();

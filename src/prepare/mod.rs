@@ -2,6 +2,7 @@
 
 mod cracks;
 mod doubled;
+pub mod gather;
 mod herd;
 mod hull;
 pub mod materials;

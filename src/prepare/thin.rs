@@ -10,7 +10,7 @@ use crate::math::{Bounds, Triangle, corners};
 use crate::model::{Model, Part};
 
 /// A part with more triangles is thinned to one in so many, but to no fewer than the last.
-const DENSE: usize = 80_000;
+pub const DENSE: usize = 80_000;
 const ONE_IN: usize = 32;
 const FEWEST: usize = 20_000;
 /// Colours that lie in the vertices need about one for each texel that they will be baked to.

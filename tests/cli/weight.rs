@@ -28,3 +28,22 @@ fn a_scan_keeps_its_shape_and_costs_no_more_than_the_fox_unless_more_is_asked_fo
         assert!(distance(*point).abs() < 0.004 && gap < 0.7, "the skin at {point} has moved by {gap} cm");
     }
 }
+
+#[test]
+fn a_scan_whose_faces_are_scattered_over_many_groups_comes_out_as_smooth_and_light_as_a_whole_one() {
+    let scan = dog_mesh(0.004);
+    let [whole, scattered] = [1, 300].map(|groups| {
+        let mut lines = Vec::from_iter(scan.positions.iter().map(|p| format!("v {} {} {}", p.x, p.y, p.z)));
+        for group in 0..groups {
+            lines.push(format!("g part{group}"));
+            let faces = scan.triangles.iter().skip(group).step_by(groups);
+            lines.extend(faces.map(|[a, b, c]| format!("f {} {} {}", a + 1, b + 1, c + 1)));
+        }
+        Desk::with("dog.obj", lines.join("\n")).following("dog.obj", "snow.coats = 0")
+    });
+    assert!(cost(&scattered).abs_diff(cost(&whole)) < cost(&whole) / 5, "{} and {}", cost(&scattered), cost(&whole));
+    for point in whole.positions.iter().step_by(7) {
+        let gap = scattered.nearest(&scattered.positions, *point).2;
+        assert!(gap < 0.7, "the skin at {point} has moved by {gap} cm");
+    }
+}
