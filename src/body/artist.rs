@@ -16,6 +16,8 @@ const LEG_SLACK: [f32; 5] = [0.3, 0.28, 0.22, 0.2, 0.12];
 /// In leg heights: a lower joint is a toe, and nearer joints are one.
 const LOWEST_ANKLE: f32 = 0.045;
 const SHORTEST_SEGMENT: f32 = 0.07;
+/// For each step sideways. A flatter bone, such as a collarbone, only carries the leg.
+const LEAST_DROP: f32 = 0.5;
 /// As shares of the way from the base of the neck to the nose.
 const HEAD_SLACK: f32 = 0.4;
 const NECK_SLACK: f32 = 0.4;
@@ -236,14 +238,13 @@ fn snap_leg(found: &LegLandmarks, mut origins: Vec<Vec3>, leg: usize) -> LegLand
     let height = found.height();
     origins.retain(|origin| origin.z > found.paw.z + LOWEST_ANKLE * height);
     origins.sort_by(|a, b| b.z.total_cmp(&a.z));
+    let is_segment = |span: Vec3| -span.z > LEAST_DROP * span.y.abs() && span.norm() > SHORTEST_SEGMENT * height;
     // The cheapest pairing that ends on each of the artist's joints, or on none yet. Leaving one of ours out costs 1.
     let mut best: Vec<(f32, Option<Vec3>, LegLandmarks)> = vec![(0.0, None, *found)];
     for (link, slack) in LEG_SLACK.iter().enumerate().skip(usize::from(!is_front(leg))) {
         let paired = |&origin: &Vec3| {
             let miss = (origin - found.chain()[link]).norm() / (slack * height);
-            let above = best.iter().filter(|(_, last, _)| {
-                last.is_none_or(|last| last.z > origin.z && (last - origin).norm() > SHORTEST_SEGMENT * height)
-            });
+            let above = best.iter().filter(|(_, last, _)| last.is_none_or(|last| is_segment(origin - last)));
             let &(cost, _, mut joints) = least(above, |pairing| pairing.0).filter(|_| miss < 1.0)?;
             *joints.chain_mut()[link] = origin;
             Some((cost + miss * miss, Some(origin), joints))
@@ -271,5 +272,7 @@ mod tests {
         let (shoulder, elbow, wrist) = (at(25.0, 47.0), at(17.0, 31.0), at(19.0, 15.0));
         let snapped = snap_leg(&found, vec![wrist, at(23.0, 1.0), shoulder, at(60.0, 30.0), elbow], 0);
         assert_eq!(snapped.chain(), [blade, shoulder, elbow, wrist, foot]);
+        let (collar, top) = (Vec3::new(20.0, -2.0, 41.1), at(20.0, 41.0));
+        assert!(!snap_leg(&found, vec![collar, top, wrist], 0).chain().contains(&collar));
     }
 }
