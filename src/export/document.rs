@@ -13,6 +13,10 @@ use crate::payload::{Payload, skan};
 use crate::pipeline::CreditKeys;
 use crate::skeleton::{JointId, ModelPose, PerJoint};
 
+/// Where the stride's and the loop's bones rest, in metres. Blender draws a lone bone as long as it is far from the
+/// origin, and one on the origin a metre long, which would hide a fox.
+const MARKS_AT_REST: [Vec3; 2] = [Vec3::new(0.0, -0.04, 0.0), Vec3::new(0.0, -0.04, -0.03)];
+
 /// This is a reflection, so the payload's clockwise faces become glTF's counter-clockwise ones.
 fn direction(vector: Vec3) -> Vec3 {
     Vec3::new(-vector.y, vector.z, vector.x)
@@ -67,7 +71,7 @@ pub fn write(payload: &Payload, fitted: &Fitted, skinned: &Skinned, credits: &Cr
         animations.push(writer.animation(clip, first, payload.stride(&clip.name), armature + 1..nodes.len()));
         first += clip.frames.len();
     }
-    let unbound = writer.bones.0.iter().map(Rigid::inverse).chain([Rigid::identity(); 2]);
+    let unbound = writer.bones.0.iter().copied().chain(MARKS_AT_REST.map(Rigid::from)).map(|bone| bone.inverse());
     let binds = unbound.map(|bind| bind.to_homogeneous()).map(|matrix| std::array::from_fn::<_, 16, _>(|i| matrix[i]));
     let skin = json!({"joints": Vec::from_iter(0..armature), "inverseBindMatrices": writer.glb.floats(binds, Use::Other), "name": nodes[armature]["name"]});
     writer.glb.finish(json!({
@@ -117,8 +121,8 @@ impl Writer<'_> {
         let species = payload.record.as_ref().and_then(|record| record.species.as_ref());
         let name = species.map_or(ARMATURE.into(), |species| format!("{ARMATURE}: {species}"));
         let tops: Vec<usize> = children(None).chain([joints.len(), joints.len() + 1]).collect();
-        let others =
-            [json!({"name": STRIDE_BONE}), json!({"name": LOOP_BONE}), json!({"name": name, "children": tops})];
+        let mark = |name: &str, index: usize| json!({"name": name, "translation": MARKS_AT_REST[index].as_slice()});
+        let others = [mark(STRIDE_BONE, 0), mark(LOOP_BONE, 1), json!({"name": name, "children": tops})];
         (0..joints.len()).map(JointId).map(bone).chain(others).collect()
     }
 
@@ -184,7 +188,8 @@ impl Writer<'_> {
             metres(Vec3::x() * stride.unwrap_or(0.0)),
             Vec3::y() * if clip.looping { LOOP_METRES } else { -LOOP_METRES },
         ];
-        for (node, mark) in (joints..).zip(marks) {
+        for ((node, moved), at_rest) in (joints..).zip(marks).zip(MARKS_AT_REST) {
+            let mark = at_rest + moved;
             outputs.push((node, "translation", self.glb.floats::<3>(frames().map(|_| mark.into()), Use::Other)));
         }
         let correctives = &self.skinned.correctives;
