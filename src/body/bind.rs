@@ -5,6 +5,7 @@
 
 use super::artist::Artist;
 use super::found::Layout;
+use super::seams;
 use crate::anatomy::landmarks::Landmarks;
 use crate::anatomy::limbs::Limb;
 use crate::anatomy::regions::{self, Regions};
@@ -42,6 +43,8 @@ const PARTLY: f32 = 0.1;
 const AGREEMENT: f32 = 0.85;
 /// And if this much of what they move is in that limb.
 const CONFINED: [f32; LIMBS] = [0.46, 0.46, 0.46, 0.46, 0.7, 0.0];
+/// Nor do they serve a leg if, at this many places, they differ by this much across a seam. It would gape.
+const GAPING: (usize, f32) = (4, 0.25);
 /// A smaller weight is none.
 const FAINT: f32 = 0.002;
 
@@ -212,6 +215,7 @@ impl<'a> Assignment<'a> {
             };
             assignment.places.push(joints.last().copied().or(hangs_from.or(likeliest).map(by_skin)));
         }
+        let gaping = assignment.gaping(own, shares);
         let serves = |limb: usize| {
             let last = if limb == TAIL { 1 } else { 3 };
             let (mut agreed, mut all) = (0.0, 0.0);
@@ -228,6 +232,7 @@ impl<'a> Assignment<'a> {
                 || (0..means.len()).filter(|&bone| assignment.places[bone].is_some_and(|place| place.0 == limb));
             let within = bones().map(|bone| artist.bones[bone].area * means[bone][limb][0]).sum::<f32>();
             agreed >= AGREEMENT * all
+                && gaping.get(limb).is_none_or(|&places| places < GAPING.0)
                 && within >= CONFINED[limb] * bones().map(|bone| artist.bones[bone].area).sum::<f32>()
         };
         let serves: [bool; LIMBS] = std::array::from_fn(serves);
@@ -236,6 +241,27 @@ impl<'a> Assignment<'a> {
             serves: std::array::from_fn(|limb| serves[limb] && (limb >= NECK || serves[partner(limb)])),
             ..assignment
         }
+    }
+
+    /// For each leg, at how many places the artist's weights pull a seam open that the shape's keep shut.
+    fn gaping(&self, own: &Own, by_shape: &[Shares]) -> [usize; 4] {
+        let surface = &own.animal.surface;
+        let mut vertex_at = vec![0; surface.points.len()];
+        surface.web.of_vertex.iter().enumerate().for_each(|(vertex, &point)| vertex_at[point as usize] = vertex);
+        let seams = seams::facing(&surface.points, &surface.web.triangles);
+        [0, 1, 2, 3].map(|leg| {
+            let pull = |vertex: usize| {
+                let weights = self.artist.weights(own.animal, vertex);
+                weights
+                    .filter(|weight| self.places[weight.0].is_some_and(|place| place.0 == leg))
+                    .map(|weight| weight.1)
+                    .sum::<f32>()
+            };
+            let gapes = |&[a, b]: &[usize; 2]| {
+                (pull(a) - pull(b)).abs() - (by_shape[a][leg][0] - by_shape[b][leg][0]).abs() > GAPING.1
+            };
+            seams.iter().map(|pair| pair.map(|point| vertex_at[point])).filter(gapes).count()
+        })
     }
 
     fn shares(&self, own: &Own, vertex: usize, by_shape: &Shares) -> Shares {

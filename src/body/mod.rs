@@ -11,6 +11,7 @@ mod grip;
 pub mod jaw;
 mod legs;
 pub mod reach;
+mod seams;
 mod simple;
 #[cfg(test)]
 pub mod specimen;
