@@ -19,6 +19,8 @@ def check(loan: str) -> str:
     animal = payload.load(convert(pipeline, borrower))
     payload.check(animal.folder)
     need(animal.build["lenders"][0]["clips"] == [clip], "nothing was borrowed")
+    harms = [warning for warning in animal.build["warnings"] if f"in `{clip}`" in str(warning)]
+    need(not harms, str(harms))
     row = looks.Body(animal).row(clip) | payload.gait(animal.folder)[clip]
     unharmed = {key: limit for key, limit in lifelike.limits(clip, {}).items() if key in ("thin", "tear")}
     limits = lifelike.limits(clip, animal.build["clips"][clip]) | unharmed

@@ -13,7 +13,7 @@ use crate::body::reach::Step;
 use crate::diagnostics::{Error, Log, Result, listed};
 use crate::figure::playback::take_name;
 use crate::lists::{quantile, smallest};
-use crate::math::{Quat, Rigid, Vec3, ramp};
+use crate::math::{Quat, Rigid, Vec3, ramp, smoothstep};
 use crate::payload::rigs::Gait;
 use crate::pipeline::{ClipKeys, TakeName};
 use crate::units::{Centimetres, round_to};
@@ -28,6 +28,11 @@ const FEEDING: (f32, f32) = (0.2, 0.03);
 const AIRBORNE: f32 = 0.08;
 /// The share of the lender's wrist fold that is imposed. The rest comes of itself as the paw lifts.
 const FOLD_KEPT: f32 = 0.7;
+/// The body dips for a paw that is out of reach, and is up again after this share of the cycle. A lender that leaps
+/// would otherwise have it crouch throughout.
+const DIP: f32 = 0.35;
+/// In a walk or a trot the forepaws take turns, to within this share of the cycle.
+const UNEVEN: f32 = 0.15;
 /// The least and the most that a difference in size stretches time.
 const TEMPOS: (f32, f32) = (0.5, 2.0);
 
@@ -158,7 +163,8 @@ pub fn clip(animator: &Animator, Loan { lender, entry }: Loan, key: &str, log: &
 impl Recipe<'_> {
     /// Running, leaping and lying may thin the legs more.
     fn is_folded(&self) -> bool {
-        self.gait.is_none_or(|gait| gait.stance < 0.4)
+        let gallops = |gait: Gait| ((gait.offsets[0] - gait.offsets[1]).abs() - 0.5).abs() > UNEVEN;
+        self.gait.is_none_or(|gait| gait.stance < 0.4 || gallops(gait))
     }
 
     fn fault(&self) -> f32 {
@@ -212,7 +218,8 @@ impl Recipe<'_> {
             gait: self.gait,
             roll: 0.0,
         });
-        let crouch = footing.map_or(0.0, |footing| footing.stepping(&mut track, &steps));
+        let crouch =
+            footing.map_or(0.0, |footing| footing.stepping(&mut track, &steps, |apart| smoothstep(apart, DIP, 0.0)));
         (track, crouch)
     }
 

@@ -4,7 +4,7 @@ use crate::anatomy::is_front;
 use crate::body::reach::{Base, Step};
 use crate::body::{Body, Leg, Legs, sole_centre};
 use crate::clip::track::Track;
-use crate::lists::{quantile, smallest};
+use crate::lists::{largest, quantile, smallest};
 use crate::math::{Rigid, Vec3, curve, mean, pitch, ramp, smoothstep};
 use crate::payload::rigs::Gait;
 use crate::skeleton::LocalPose;
@@ -109,27 +109,32 @@ impl<const COUNT: usize> Footing<'_, COUNT> {
 }
 
 impl Footing<'_> {
-    /// Plants a generated track, as `stepping` does.
+    /// Plants a generated track, as `stepping` does. A gait comes down by one amount throughout, so that it does not
+    /// bob to reach.
     pub fn generated(&self, track: &mut Track) -> f32 {
         let steps: Vec<[Step; 4]> = track.keys_mut().map(|(phase, pose, _)| self.steps(phase, pose)).collect();
-        self.stepping(track, &steps)
+        self.stepping(track, &steps, |_| 1.0)
     }
 
-    /// Has each key take its `steps`. The body comes down as far as the paws need: in a gait by one amount throughout,
-    /// so that it does not bob to reach. Tells how far it came down at most, on average over both ends.
-    pub fn stepping(&self, track: &mut Track, steps: &[[Step; 4]]) -> f32 {
+    /// Has each key take its `steps`. The body comes down as far as the paws need. In a gait, a share of that need
+    /// `lingers`, by how far away in the cycle it is. Tells how far the body usually came down.
+    pub fn stepping(&self, track: &mut Track, steps: &[[Step; 4]], lingers: impl Fn(f32) -> f32) -> f32 {
         let Self { body, legs, .. } = *self;
         let models: Vec<_> = (0..track.poses.len()).map(|key| track.model_pose(&body.skeleton, key)).collect();
         let needs: Vec<[f32; 2]> =
             models.iter().zip(steps).map(|(model, steps)| legs.crouch(model, track.base(0), steps)).collect();
-        let deepest = needs.iter().fold([0.0f32; 2], |[front, rear], need| [front.max(need[0]), rear.max(need[1])]);
+        let depth = |key: usize, end: usize| {
+            let apart = |other: usize| 0.5 - ((track.phase(key) - track.phase(other)).abs() - 0.5).abs();
+            let lingering = needs.iter().enumerate().map(|(other, need)| need[end] * lingers(apart(other)));
+            if self.gait.is_some() { largest(lingering) } else { needs[key][end] }
+        };
+        let depths: Vec<[f32; 2]> = (0..needs.len()).map(|key| [0, 1].map(|end| depth(key, end))).collect();
         for (key, (_, pose, base)) in track.keys_mut().enumerate() {
-            let lowering =
-                legs.lowering(&models[key], &base.pivots, if self.gait.is_some() { deepest } else { needs[key] });
-            body.skeleton.move_roots(pose, &base.pivots, lowering);
+            body.skeleton.move_roots(pose, &base.pivots, legs.lowering(&models[key], &base.pivots, depths[key]));
             legs.take_steps(body, pose, base, &steps[key]);
         }
-        (deepest[0] + deepest[1]) / 2.0
+        let [front, rear] = [0, 1].map(|end| quantile(depths.iter().map(|depth| depth[end]), 0.5));
+        (front + rear) / 2.0
     }
 }
 
@@ -190,6 +195,22 @@ mod tests {
             (most_roll, most_fold) = (most_roll.max(model[leg.foot].rotation.angle()), most_fold.max(fold));
         }
         assert!(most_roll > 1.3 && most_fold > 0.7, "{most_roll} {most_fold}");
+    }
+
+    #[test]
+    fn the_body_dips_only_near_a_step_that_is_out_of_reach() {
+        let (_, _, body) = specimen::standing();
+        let legs = body.legs.as_ref().unwrap();
+        let stands = legs.each.each_ref().map(|leg| leg.stand);
+        let mut track = Waves::default().track(&body, 10, vec![body.base()]);
+        let mut steps = vec![stands.map(|sole| Step { sole, ..Step::default() }); 11];
+        steps[1][0].sole.x += 0.7 * legs.height;
+        let footing = Footing { body: &body, legs, stands, gait: Some(WALK), roll: 0.0 };
+        footing.stepping(&mut track, &steps, |apart| smoothstep(apart, 0.3, 0.0));
+        let (chest, shoulder) = (body.skeleton.roots().next().unwrap(), body.pivots[legs.each[0].upper]);
+        let dip = |key| shoulder.z - carry(&track.model_pose(&body.skeleton, key)[chest], shoulder).z;
+        assert!(dip(1) > dip(2) && dip(2) > dip(3) && dip(3) > 0.0 && dip(6).abs() < 1e-3);
+        assert!((dip(9) - dip(3)).abs() < 1e-3, "the cycle goes round");
     }
 
     #[test]

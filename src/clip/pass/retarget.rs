@@ -11,9 +11,9 @@ use crate::clip::takes::Cut;
 use crate::clip::track::Track;
 use crate::clip::{Deformer, Posture, Subject, edit};
 use crate::lists::smallest;
-use crate::math::{Quat, Rigid, Vec3, mean, pitch, pitch_between};
+use crate::math::{Quat, Rigid, Vec3, least_turn, mean, pitch, pitch_between};
 use crate::skeleton::fit::Fitter;
-use crate::skeleton::{JointId, LocalPose, ModelPose, PerJoint, carry};
+use crate::skeleton::{JointId, LocalPose, ModelPose, PerJoint, Pivots, carry};
 
 /// The lender's joints are told from about this many vertices.
 const WATCHED: usize = 3000;
@@ -78,7 +78,16 @@ impl<'a> Performance<'a> {
         let ends = if named.is_empty() { body.skeleton.roots().collect() } else { named };
         let [front, rear] = [ends[0], ends[ends.len() - 1]].map(|joint| pose[joint]);
         let middle = body.skeleton.roots().next().map_or(Vec3::zeros(), |root| body.pivots[root]);
-        (eased(front.rotation, rear.rotation, 0.5), carry(&front, middle).lerp(&carry(&rear, middle), 0.5) - middle)
+        let turn = eased(front.rotation, rear.rotation, 0.5);
+        let Some(legs) = &body.legs else {
+            return (turn, carry(&front, middle).lerp(&carry(&rear, middle), 0.5) - middle);
+        };
+        // An arched back tips more in its middle than from end to end, and it is the ends that the legs must hold up.
+        let ends =
+            |pivots: &Pivots| [0, 2].map(|first| mean(legs.each[first..first + 2].iter().map(|leg| pivots[leg.upper])));
+        let ([shoulders, hips], at_rest) = (ends(&self.bases[key].pivots), ends(&body.pivots));
+        let tipping = least_turn(turn * (at_rest[0] - at_rest[1]), shoulders - hips);
+        (tipping * turn, mean([shoulders, hips]) - mean(at_rest))
     }
 
     /// The least that its back points upward, as a cosine.
