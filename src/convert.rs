@@ -80,9 +80,11 @@ fn animate<T: Send>(
 ) -> Result<T> {
     let declared = declared_textures(job);
     let images = Images::new(&job.source, declared.clone());
-    // Decoding a large texture takes longer than anything else, so it runs alongside.
+    // Decoding a large texture takes longer than anything else, so it runs alongside, the largest first.
+    let mut members: Vec<&String> = declared.keys().collect();
+    members.sort_by_key(|member| std::cmp::Reverse(job.source.size(member)));
     let outcome = rayon::scope(|scope| {
-        for member in declared.keys() {
+        for member in members {
             scope.spawn(|_| drop(images.member(member, false)));
         }
         stages(job, &images, progress, then)

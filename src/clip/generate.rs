@@ -1,5 +1,7 @@
 //! Makes a clip from motions, and suits a standard one to the animal's build.
 
+use std::sync::OnceLock;
+
 use super::gauge::{Gauge, Harm};
 use super::library::Library;
 use super::pass::lie::{self, Fold};
@@ -45,7 +47,7 @@ const LOWERS_HEAD: f32 = 0.1;
 
 /// The few vertices on which clips are tried.
 pub struct Probes {
-    gauge: Option<Gauge>,
+    gauge: OnceLock<Gauge>,
     pub head: Deformer,
     tail: Deformer,
 }
@@ -82,7 +84,20 @@ impl Probes {
             let members: Vec<u32> = (0..shares.len() as u32).filter(|&vertex| shares[vertex as usize] > 0.5).collect();
             Deformer::new(subject, &spread_out(&subject.animal.positions, &members, 48))
         });
-        Self { gauge: subject.body.legs.as_ref().map(|legs| Gauge::new(subject, legs)), head, tail }
+        let probes = Self { gauge: OnceLock::new(), head, tail };
+        // A pipeline that spells out its rig may spell out every clip too, and then nothing is gauged.
+        if !subject.body.is_declared {
+            probes.gauge(subject);
+        }
+        probes
+    }
+
+    fn gauge(&self, subject: Subject) -> Option<&Gauge> {
+        // Not `get_or_init`: while making one, this thread may take up another clip, which would wait for ever.
+        if let (None, Some(legs)) = (self.gauge.get(), &subject.body.legs) {
+            drop(self.gauge.set(Gauge::new(subject, legs)));
+        }
+        self.gauge.get()
     }
 }
 
@@ -257,7 +272,7 @@ impl Animator<'_> {
 
     /// The harm to the skin, as shares of `limits`.
     fn harm(&self, track: &Track, is_folded: bool, limits: Harm) -> Harm {
-        let harm = self.probes.gauge.as_ref().map(|gauge| gauge.harm(self.subject, track)).unwrap_or_default();
+        let harm = self.probes.gauge(self.subject).map(|gauge| gauge.harm(self.subject, track)).unwrap_or_default();
         let thinning = harm.thinning / (limits.thinning + if is_folded { FOLDED_THINNING } else { 0.0 });
         Harm { strain: harm.strain / limits.strain, thinning, tear: harm.tear / limits.tear }
     }

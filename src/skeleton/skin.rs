@@ -1,6 +1,6 @@
 //! Moves vertices with the joints that they are bound to.
 
-use nalgebra::{Quaternion, Vector4};
+use nalgebra::{Matrix4, Quaternion, Vector4};
 
 use super::{JointId, ModelPose, PerJoint, carry};
 use crate::lists::Lists;
@@ -32,7 +32,10 @@ fn dual(motion: &Rigid) -> Dual {
 }
 
 #[inline(always)]
-fn blended(duals: &[Dual], weights: &[(JointId, f32)]) -> Rigid {
+fn blended(pose: &ModelPose, duals: &[Dual], weights: &[(JointId, f32)]) -> Rigid {
+    if let [(only, _)] = weights {
+        return pose[*only];
+    }
     let (first, mut real, mut dual) = (duals[weights[0].0.0][0], Vector4::zeros(), Vector4::zeros());
     for &(joint, weight) in weights {
         let [own_real, own_dual] = &duals[joint.0];
@@ -43,6 +46,16 @@ fn blended(duals: &[Dual], weights: &[(JointId, f32)]) -> Rigid {
     let (real, dual) = (real * scale, dual * scale);
     let shift = dual.xyz() * real.w - real.xyz() * dual.w + real.xyz().cross(&dual.xyz());
     Rigid::from_parts(shift.into(), Quat::new_unchecked(real.into()))
+}
+
+#[inline(always)]
+fn averaged(matrices: &[Matrix4<f32>], weights: &[(JointId, f32)]) -> Matrix4<f32> {
+    weights.iter().fold(Matrix4::zeros(), |sum, &(joint, weight)| sum + matrices[joint.0] * weight)
+}
+
+#[inline(always)]
+fn turned(by: &Matrix4<f32>, vector: Vec3) -> Vector4<f32> {
+    by.column(0) * vector.x + by.column(1) * vector.y + by.column(2) * vector.z
 }
 
 impl Skin {
@@ -61,37 +74,34 @@ impl Skin {
     }
 
     pub fn move_positions(&self, positions: &mut [Vec3], pose: &ModelPose) {
-        let duals: Vec<Dual> = pose.0.iter().map(dual).collect();
-        for (position, weights) in positions.iter_mut().zip(self.weights.iter()) {
-            *position = match (weights, self.blending) {
-                ([(only, _)], _) => carry(&pose[*only], *position),
-                (_, Blending::DualQuaternion) => carry(&blended(&duals, weights), *position),
-                (_, Blending::Linear) => {
-                    weights.iter().map(|&(joint, weight)| carry(&pose[joint], *position) * weight).sum()
-                }
-            };
+        let vertices = positions.iter_mut().zip(self.weights.iter());
+        if self.blending == Blending::Linear {
+            let matrices: Vec<_> = pose.0.iter().map(Rigid::to_homogeneous).collect();
+            for (position, weights) in vertices {
+                let by = averaged(&matrices, weights);
+                *position = (turned(&by, *position) + by.column(3)).xyz();
+            }
+        } else {
+            let duals: Vec<Dual> = pose.0.iter().map(dual).collect();
+            vertices.for_each(|(position, weights)| *position = carry(&blended(pose, &duals, weights), *position));
         }
     }
 
     pub fn move_samples(&self, samples: &mut [Sample], pose: &ModelPose) {
-        let duals: Vec<Dual> = pose.0.iter().map(dual).collect();
-        let moved = |by: &Rigid, from: &Sample| Sample {
-            position: carry(by, from.position),
-            normal: by.rotation * from.normal,
-        };
-        for (sample, weights) in samples.iter_mut().zip(self.weights.iter()) {
-            *sample = match (weights, self.blending) {
-                ([(only, _)], _) => moved(&pose[*only], sample),
-                (_, Blending::DualQuaternion) => moved(&blended(&duals, weights), sample),
-                (_, Blending::Linear) => {
-                    let (mut position, mut normal) = (Vec3::zeros(), Vec3::zeros());
-                    for &(joint, weight) in weights {
-                        let own = moved(&pose[joint], sample);
-                        (position, normal) = (position + own.position * weight, normal + own.normal * weight);
-                    }
-                    Sample { position, normal: unit_or(normal, Vec3::z()) }
-                }
-            };
+        let vertices = samples.iter_mut().zip(self.weights.iter());
+        if self.blending == Blending::Linear {
+            let matrices: Vec<_> = pose.0.iter().map(Rigid::to_homogeneous).collect();
+            for (sample, weights) in vertices {
+                let by = averaged(&matrices, weights);
+                let [position, normal] = [turned(&by, sample.position) + by.column(3), turned(&by, sample.normal)];
+                *sample = Sample { position: position.xyz(), normal: unit_or(normal.xyz(), Vec3::z()) };
+            }
+        } else {
+            let duals: Vec<Dual> = pose.0.iter().map(dual).collect();
+            for (sample, weights) in vertices {
+                let by = blended(pose, &duals, weights);
+                *sample = Sample { position: carry(&by, sample.position), normal: by.rotation * sample.normal };
+            }
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Snow coats: the coat's texture with more and more snow where the animal faces the sky.
 
 use super::gamma::GAMMA;
-use super::spread::spread;
+use super::spread::{spread, spread_within};
 use crate::math::{Triangle, Vec2, corners, ramp, smoothstep};
 use crate::payload::skan::Sample;
 use crate::picture::Picture;
@@ -88,11 +88,16 @@ impl Cover {
     /// `map` is the result of `draw_exposure`. With `wraps`, some UVs leave the texture, so any texel may show.
     pub fn new(map: Vec<f32>, side: usize, swatches: &[Rect], wraps: bool) -> Self {
         let drawn: Vec<f32> = map.iter().map(|&exposure| f32::from(wraps || exposure >= 0.0)).collect();
-        let mut shows: Vec<bool> = blurred(&drawn, side).into_iter().map(|share| share > 0.01).collect();
-        swatches.iter().flat_map(Rect::texels).for_each(|(x, y)| shows[y * side + x] = true);
-        let mut gutters = Vec::new();
-        spread(shows, side, |from, to| gutters.push((from as u32, to as u32)));
-        let mut amounts = amounts(map, side, swatches);
+        let gutters = || {
+            let mut shows: Vec<bool> = blurred(&drawn, side).into_iter().map(|share| share > 0.01).collect();
+            swatches.iter().flat_map(Rect::texels).for_each(|(x, y)| shows[y * side + x] = true);
+            let mut gutters = Vec::new();
+            spread(shows, side, |from, to| gutters.push((from as u32, to as u32)));
+            gutters
+        };
+        // What shows lies within one blur of an island, and is blurred once more, both across and down.
+        let reach = if wraps { usize::MAX } else { 4 * (BLUR.len() - 1) };
+        let (gutters, mut amounts) = rayon::join(gutters, || amounts(map, side, swatches, reach));
         gutters.iter().for_each(|&(from, to)| amounts[to as usize] = amounts[from as usize]);
         Self { amounts, gutters }
     }
@@ -123,8 +128,8 @@ impl Cover {
     }
 }
 
-fn amounts(mut map: Vec<f32>, side: usize, swatches: &[Rect]) -> Vec<u16> {
-    spread(map.iter().map(|&exposure| exposure >= 0.0).collect(), side, |from, to| map[to] = map[from]);
+fn amounts(mut map: Vec<f32>, side: usize, swatches: &[Rect], reach: usize) -> Vec<u16> {
+    spread_within(reach, map.iter().map(|&exposure| exposure >= 0.0).collect(), side, |from, to| map[to] = map[from]);
     let mut map = blurred(&map, side);
     for (amount, texel) in map.iter_mut().zip(0u32..) {
         *amount = amount.max(0.0) * DEEPEST * (0.8 + 0.2 * grain(texel));
