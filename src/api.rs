@@ -81,7 +81,7 @@ impl Conversion {
     /// Puts the payload in `folder`. A file in the way that foxconv did not write is moved into `_replaced`, and
     /// others are left alone. It refuses to overwrite an input, and a failure leaves an earlier payload whole.
     pub fn write(&self, folder: impl AsRef<Path>) -> Result<()> {
-        self.inputs.protect_from_payload(folder.as_ref(), &self.name, &self.files)?;
+        self.inputs.protect_from_payload(folder.as_ref(), &self.name, self.files().map(|file| file.0))?;
         crate::output::write(folder.as_ref(), &self.name, &self.files)
     }
 }

@@ -11,8 +11,9 @@ use crate::convert::{STAGES, convert};
 use crate::diagnostics::{Error, Result, printable};
 use crate::job::Job;
 use crate::output::{self, SetAside};
-use crate::payload::Payload;
+use crate::payload::outgoing::{Outgoing, recorded};
 use crate::payload::record::Record;
+use crate::payload::{File, Payload};
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -115,18 +116,25 @@ fn attempt(
     outcome.record = payload.record.clone();
     deny_warnings(&outcome.record)?;
     progress("writing");
-    let files = payload.into_files();
-    outcome.record = files.last().and_then(|file| serde_json::from_slice(&file.bytes).ok());
+    let parsed = |record: &File| serde_json::from_slice(&record.bytes).ok();
     if !handling.verify {
-        job.inputs().protect_from_payload(folder, &job.name, &files)?;
+        let (files, record) = payload.into_outgoing();
+        job.inputs().protect_from_payload(folder, &job.name, files.iter().map(Outgoing::name))?;
         let earlier = output::record_in(folder, &job.name);
-        output::replace(folder, &job.name, &files, &mut outcome.set_aside)?;
+        let record = || {
+            let file = recorded(record, &files);
+            outcome.record = parsed(&file);
+            file
+        };
+        output::replace(folder, &job.name, &files, record, &mut outcome.set_aside)?;
         if earlier != outcome.record {
             gallery.remove_outdated(handling.preview, &mut outcome.set_aside)?;
         }
         show(outcome)?;
         return Ok(Status::Converted);
     }
+    let files = payload.into_files();
+    outcome.record = files.last().and_then(parsed);
     outcome.differences = output::differences(folder, &files);
     if outcome.differences.is_empty() {
         return Ok(Status::Verified);

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use crate::diagnostics::{Error, Result};
-use crate::payload::{File, names};
+use crate::payload::names;
 
 /// Held with their links resolved, so that no other spelling of a path gets past.
 #[derive(Default)]
@@ -29,10 +29,15 @@ impl Inputs {
     }
 
     /// Refuses a folder in which writing this payload would replace or remove an input.
-    pub fn protect_from_payload(&self, folder: &Path, name: &str, files: &[File]) -> Result<()> {
+    pub fn protect_from_payload<'a>(
+        &self,
+        folder: &Path,
+        name: &str,
+        files: impl Iterator<Item = &'a str>,
+    ) -> Result<()> {
         let earlier = super::record_in(folder, name).unwrap_or_default().files.into_keys();
         let rigs = names::RIGS.map(|suffix| names::of(name, suffix));
-        let mut touched = files.iter().map(|file| file.name.clone()).chain(earlier).chain(rigs);
+        let mut touched = files.map(String::from).chain(earlier).chain(rigs).chain([names::of(name, names::RECORD)]);
         touched.try_for_each(|file| self.protect(&folder.join(file), "give another folder with `--output`"))
     }
 }

@@ -18,6 +18,7 @@ use std::{fs, io};
 use rayon::prelude::*;
 
 use crate::diagnostics::{Error, Result};
+use crate::payload::outgoing::Outgoing;
 use crate::payload::record::Record;
 use crate::payload::stored::{digest_if_present, file_names, read_if_present};
 use crate::payload::{File, names};
@@ -30,15 +31,22 @@ use staging::Staging;
 /// Windows' error for a file that another program has open.
 const SHARING_VIOLATION: i32 = 32;
 
-/// `replace`, for a caller with nobody to tell.
+/// `replace`, for a caller with nobody to tell. `files` is `Payload::into_files`: the record comes last.
 pub fn write(folder: &Path, name: &str, files: &[File]) -> Result<()> {
-    replace(folder, name, files, &mut Vec::new())
+    let Some((record, others)) = files.split_last() else { return Ok(()) };
+    replace(folder, name, &Vec::from_iter(others.iter().map(Outgoing::from)), || record.clone(), &mut Vec::new())
 }
 
-/// `files` is `Payload::into_files`: the record comes last. What was in the way is added to `moved`.
-pub fn replace(folder: &Path, name: &str, files: &[File], moved: &mut Vec<SetAside>) -> Result<()> {
-    if let Some(file) = files.iter().find(|file| !names::is_plain(&file.name)) {
-        return Err(Error::new(format!("`{}` is not a legal file name", file.name), "choose another name"));
+/// Writes `files` and their `record`. What was in the way is added to `moved`.
+pub fn replace(
+    folder: &Path,
+    name: &str,
+    files: &[Outgoing],
+    record: impl FnOnce() -> File + Send,
+    moved: &mut Vec<SetAside>,
+) -> Result<()> {
+    if let Some(file) = files.iter().map(Outgoing::name).find(|file| !names::is_plain(file)) {
+        return Err(Error::new(format!("`{file}` is not a legal file name"), "choose another name"));
     }
     refuse_file(folder)?;
     fs::create_dir_all(folder).map_err(|error| Error::io(folder, "create it", &error))?;
@@ -46,7 +54,7 @@ pub fn replace(folder: &Path, name: &str, files: &[File], moved: &mut Vec<SetAsi
     let staging = Staging::of(folder);
     staging.recover(moved)?;
     refuse_foreign(folder, name)?;
-    staging.replace(name, files, moved)
+    staging.replace(name, files, record, moved)
 }
 
 /// Refuses a folder that holds another animal, whose textures this one would overwrite.

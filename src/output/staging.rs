@@ -4,6 +4,7 @@
 //! later run can finish moving them. Once it leaves, the new payload is whole. So for as long as it is there, each of
 //! its files must be either beside it or in place.
 
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
@@ -11,9 +12,13 @@ use rayon::prelude::*;
 
 use super::{SetAside, is_as_recorded, patiently, record_in, set_aside};
 use crate::diagnostics::{Error, Result};
+use crate::payload::outgoing::Outgoing;
 use crate::payload::record::Record;
 use crate::payload::stored::{digest_if_present, file_names};
 use crate::payload::{File, names};
+
+/// Enough for few calls to the system, and little enough to stay in the processor's cache.
+const WRITE_BYTES: usize = 1 << 18;
 
 /// Use it only while holding the folder's lock.
 pub struct Staging<'a> {
@@ -45,9 +50,14 @@ impl<'a> Staging<'a> {
         Ok(())
     }
 
-    /// `files` ends with the record.
-    pub fn replace(&self, name: &str, files: &[File], moved: &mut Vec<SetAside>) -> Result<()> {
-        let filled = self.fill(files).map_err(|error| Setback { error, is_undone: true });
+    pub fn replace(
+        &self,
+        name: &str,
+        files: &[Outgoing],
+        record: impl FnOnce() -> File + Send,
+        moved: &mut Vec<SetAside>,
+    ) -> Result<()> {
+        let filled = self.fill(files, record).map_err(|error| Setback { error, is_undone: true });
         let outcome = filled.and_then(|()| self.commit(name, moved));
         // Only the staged files can make a mixed folder whole, so then they stay for the next run.
         if !outcome.as_ref().is_err_and(|setback| !setback.is_undone) {
@@ -69,18 +79,18 @@ impl<'a> Staging<'a> {
         }
     }
 
-    /// `files` ends with the record.
-    pub fn fill(&self, files: &[File]) -> Result<()> {
-        let Some((record, others)) = files.split_last() else { return Ok(()) };
-        let failed = |file: &File, error| Error::io(&self.folder.join(&file.name), "write it", &error);
+    /// Making the `record` means hashing the files, which takes as long as writing them, so the two go on side by side.
+    pub fn fill(&self, files: &[Outgoing], record: impl FnOnce() -> File + Send) -> Result<()> {
+        let failed = |file: &str, error| Error::io(&self.folder.join(file), "write it", &error);
         fs::create_dir_all(&self.path).map_err(|error| Error::io(self.folder, "write in it", &error))?;
-        others.par_iter().with_max_len(1).try_for_each(|file| {
-            fs::write(self.path.join(&file.name), &file.bytes).map_err(|error| failed(file, error))
-        })?;
+        let write =
+            |file: &Outgoing| write_out(&self.path.join(file.name()), file).map_err(|error| failed(file.name(), error));
+        let (written, record) = rayon::join(|| files.par_iter().with_max_len(1).try_for_each(write), record);
+        written?;
         let draft = self.path.join(".draft");
         fs::write(&draft, &record.bytes)
             .and_then(|()| rename(&draft, &self.path.join(&record.name)))
-            .map_err(|error| failed(record, error))
+            .map_err(|error| failed(&record.name, error))
     }
 
     /// Moves the staged payload into place. On failure, it puts back what was there.
@@ -172,6 +182,16 @@ impl<'a> Staging<'a> {
     fn backup(&self, file: &str) -> PathBuf {
         self.path.join(format!(".{file}.old"))
     }
+}
+
+fn write_out(path: &Path, file: &Outgoing) -> io::Result<()> {
+    let (mut writer, mut outcome) = (io::BufWriter::with_capacity(WRITE_BYTES, fs::File::create(path)?), Ok(()));
+    file.emit(|piece| {
+        if outcome.is_ok() {
+            outcome = writer.write_all(piece);
+        }
+    });
+    outcome.and_then(|()| writer.flush())
 }
 
 fn rename(from: &Path, to: &Path) -> io::Result<()> {

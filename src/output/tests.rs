@@ -26,6 +26,12 @@ fn contents(folder: &Path) -> BTreeMap<String, Vec<u8>> {
     file_names(folder).unwrap().into_iter().map(read).collect()
 }
 
+/// What a run leaves when it is killed before moving anything.
+fn stage(folder: &Path, files: &[File]) {
+    let (record, others) = files.split_last().unwrap();
+    Staging::of(folder).fill(&Vec::from_iter(others.iter().map(Outgoing::from)), || record.clone()).unwrap();
+}
+
 fn folder_with(files: &[File]) -> tempfile::TempDir {
     let folder = tempfile::tempdir().unwrap();
     write(folder.path(), "fox", files).unwrap();
@@ -92,7 +98,7 @@ fn the_next_run_repairs_a_kill_at_any_step() {
             let folder = if had_payload { folder_with(&first()) } else { tempfile::tempdir().unwrap() };
             let folder = folder.path();
             fs::write(folder.join(lock::FILE_NAME), "").unwrap();
-            Staging::of(folder).fill(&killed).unwrap();
+            stage(folder, &killed);
             for file in &killed[..moved] {
                 fs::rename(folder.join(names::STAGING).join(&file.name), folder.join(&file.name)).unwrap();
             }
@@ -154,7 +160,7 @@ fn files_get_ordinary_permissions() {
 fn a_repair_that_fails_can_still_be_finished() {
     let (folder, killed) = (folder_with(&first()), second("tail.png"));
     let folder = folder.path();
-    Staging::of(folder).fill(&killed).unwrap();
+    stage(folder, &killed);
     fs::create_dir(folder.join("tail.png")).unwrap();
     write(folder, "fox", &first()).unwrap_err();
     fs::remove_dir(folder.join("tail.png")).unwrap();

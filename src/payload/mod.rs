@@ -4,6 +4,7 @@ pub mod check;
 pub mod json;
 pub mod limits;
 pub mod names;
+pub mod outgoing;
 pub mod record;
 pub mod rigs;
 pub mod skan;
@@ -15,7 +16,6 @@ use std::fs;
 use std::io::{self, Read};
 use std::path::Path;
 
-use rayon::prelude::*;
 use sha2::{Digest, Sha256};
 
 use crate::diagnostics::{Error, Result};
@@ -87,43 +87,6 @@ impl Payload {
     /// What to type into a pipeline for the stride of `clip`.
     pub fn stride_key(&self, clip: &str) -> Option<String> {
         Some(format!("stride = {}", self.record.as_ref()?.clips.get(clip)?.pipeline_stride?))
-    }
-
-    /// Every file, serialised. The record comes last, its `files` filled in with the digests of the others.
-    pub fn into_files(self) -> Vec<File> {
-        let Self { name, skan, ground, aim, textures, coats, authoring, credits, record } = self;
-        let file = |suffix, bytes| File { name: names::of(&name, suffix), bytes };
-        let texture_names = textures.iter().map(|texture| texture.name.clone()).collect();
-        let side_files = || {
-            let mut files: Vec<File> = Vec::new();
-            files.extend(ground.map(|rig| file(names::GROUND_RIG, rig.to_json())));
-            files.extend(aim.map(|rig| file(names::AIM_RIG, rig.to_json())));
-            files.extend(authoring.map(|bytes| file(names::AUTHORING, bytes)));
-            files.extend(credits.map(|text| file(names::CREDITS, text.into_bytes())));
-            for picture in textures.into_iter().chain(coats) {
-                // Sections may share a texture.
-                if !files.contains(&picture) {
-                    files.push(picture);
-                }
-            }
-            let digests: Vec<_> = files.par_iter().map(|file| (file.name.clone(), digest(&file.bytes))).collect();
-            (files, digests)
-        };
-        // Hashing the model is the longest job and cannot be split, so it starts first.
-        let (model_digest, (model, (mut files, digests))) =
-            rayon::join(|| skan.digest(), || rayon::join(|| file(names::MODEL, skan.to_bytes()), side_files));
-        let digests = digests.into_iter().chain([(model.name.clone(), model_digest)]).collect();
-        files.insert(0, model);
-        let record = Record {
-            format: Record::FORMAT.into(),
-            version: Record::VERSION,
-            name: name.clone(),
-            textures: texture_names,
-            files: digests,
-            ..record.unwrap_or_default()
-        };
-        files.push(file(names::RECORD, record.to_json()));
-        files
     }
 }
 

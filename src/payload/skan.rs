@@ -1,8 +1,6 @@
 //! SKAN version 1: baked vertex frames.
 
-use sha2::{Digest, Sha256};
-
-use super::{CONVERT_AGAIN, hex, limits};
+use super::{CONVERT_AGAIN, limits};
 use crate::diagnostics::{Error, Result};
 use crate::math::{Triangle, Vec2, Vec3};
 
@@ -78,15 +76,8 @@ impl Skan {
         bytes
     }
 
-    /// The SHA-256 of `to_bytes`, which it need not wait for.
-    pub(super) fn digest(&self) -> String {
-        let mut hasher = Sha256::new();
-        self.emit(|piece| hasher.update(piece));
-        hex(&hasher.finalize())
-    }
-
     /// Hands over the file in pieces that fit the processor's cache.
-    fn emit(&self, mut sink: impl FnMut(&[u8])) {
+    pub(super) fn emit(&self, mut sink: impl FnMut(&[u8])) {
         let word = |count: usize| (count as u32).to_le_bytes();
         sink([*MAGIC, VERSION.to_le_bytes(), word(self.sections.len()), word(self.clips().len())].as_flattened());
         let mut frame_bytes = Vec::new();
@@ -199,7 +190,7 @@ mod tests {
     use proptest::test_runner::RngSeed;
 
     use super::*;
-    use crate::payload::{digest, specimen};
+    use crate::payload::specimen;
 
     fn section(timing: Vec<(String, f32, bool, usize)>) -> impl Strategy<Value = Section> {
         (1..6usize).prop_flat_map(move |vertices| {
@@ -235,7 +226,6 @@ mod tests {
         fn a_model_survives_the_round_trip(skan in skan()) {
             let bytes = skan.to_bytes();
             prop_assert_eq!(bytes.len(), skan.byte_count());
-            prop_assert_eq!(digest(&bytes), skan.digest());
             prop_assert_eq!(Skan::from_bytes(&bytes).unwrap(), skan);
         }
     }
