@@ -52,7 +52,7 @@ def row(what, ours, other, ratio, unit="s"):
 
 
 def fox():
-    ours, yardstick = seconds(convert(FOX), YARDSTICK, rounds=20)
+    ours, yardstick = seconds(convert(FOX), YARDSTICK, rounds=40)
     row("The fox; the yardstick", ours, yardstick, yardstick / ours)
     print(f"The fox peaks at {max(mebibytes(convert(FOX)) for _ in range(5)):.0f} MiB.")
     sheet, yardstick = seconds([FOXCONV, "preview", OUT, "-o", HERE / "sheet.png"], YARDSTICK, rounds=5, cold=False)
