@@ -47,7 +47,8 @@ def main(foxconv: Path, corpus: Path, out: Path) -> bool:
         subprocess.run([foxconv, corpus / animal["entry"], "-o", folder, "--force"], check=True, capture_output=True)
         weights.append(weigh(folder))
         print_row(animal["name"], *weights[-1])
-    median, most = (Weight(*map(summary, zip(*weights))) for summary in (statistics.median, max))
+    median = Weight._make(statistics.median(column) for column in zip(*weights))
+    most = Weight._make(max(column) for column in zip(*weights))
     print_row(f"Median of {len(weights)}", *median)
     print_row("Largest", *most)
     return most.cost <= MOST_COST and median.cost <= MEDIAN_COST and median.megabytes <= MEDIAN_MEGABYTES

@@ -10,7 +10,7 @@ FEWEST: dict[str, int] = {"motion": 27, "ready": 36}
 
 
 def holds(stage: str, fewest: int) -> bool:
-    command = [sys.executable, SHARED / "tools/lifelike.py", FOXCONV, stage, SCRATCH / stage]
+    command = [sys.executable, str(SHARED / "tools/lifelike.py"), FOXCONV, stage, str(SCRATCH / stage)]
     said = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=False).stdout
     count = re.search(rf"(?m)^{stage}: (\d+) passed, \d+ failed$", said)
     passed = int(count[1]) if count else 0

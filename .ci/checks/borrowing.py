@@ -2,7 +2,17 @@
 
 import json
 
-from common import ANIMALS, SCRATCH, WILD, convert, judge, lifelike, looks, need, payload
+from common import (
+    ANIMALS,
+    SCRATCH,
+    WILD,
+    convert,
+    judge,
+    lifelike,
+    looks,
+    need,
+    payload,
+)
 
 LOANS: dict[str, tuple[str, str, str]] = {
     "stag to deer": ("quaternius_stag", "deer_idle", "walk"),

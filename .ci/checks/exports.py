@@ -7,7 +7,19 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
-from common import ANIMALS, REPOSITORY, SCRATCH, SHARED, WILD, convert, corpus, foxconv, judge, need, payload
+from common import (
+    ANIMALS,
+    REPOSITORY,
+    SCRATCH,
+    SHARED,
+    WILD,
+    convert,
+    corpus,
+    foxconv,
+    judge,
+    need,
+    payload,
+)
 from scipy.spatial import cKDTree  # type: ignore[import-untyped]
 
 HERE = Path(__file__).parent
