@@ -1,5 +1,7 @@
 //! Turns a panic inside another crate's decoder into an ordinary failure.
 
+#![cfg_attr(windows, allow(clippy::missing_const_for_thread_local, reason = "it is const, which MinGW's macro hides"))]
+
 use std::cell::Cell;
 use std::fmt::Display;
 use std::panic::{self, AssertUnwindSafe};
