@@ -175,12 +175,20 @@ pub fn fit(inputs: &Inputs, pipeline: &Pipeline, log: &mut Log) -> Result<Fitted
         let most = (LIGHT_VERTICES..DEFAULT_VERTICES).find(is_enough).unwrap_or(DEFAULT_VERTICES);
         trade(most, &ladders, room, |total| drafts[0].error_within(budgets(total)[0], inputs))
     });
+    // A pinned budget is only the most, and 0.1.0 could stay well under it, so frames pinned beside it may need less.
+    let has_room = |&vertices: &usize| room(vertices) >= frames::fewest(&ladders);
+    let roomy = (FEWEST_VERTICES..=total).rfind(has_room).filter(|_| pipeline.fit.vertices.is_some());
     let (sections, shell, vertices) = loop {
         let finish = |(draft, budget): (&Draft, usize)| draft.finish(budget, inputs);
         let sections = drafts.iter().zip(budgets(total)).map(finish).collect::<Result<Vec<_>>>()?;
         let shell = cut_shell(&sections[0].mesh);
         let meshes = sections.iter().map(|section| &section.mesh).chain(&shell);
         let vertices = meshes.map(|mesh| mesh.vertices.len()).sum::<usize>() + extras;
+        if let Some(roomy) = roomy.filter(|&roomy| roomy < total && !has_room(&vertices)) {
+            log.note(format!("it has at most {roomy} vertices, not {total}, to leave room for the clips' frames"));
+            total = roomy;
+            continue;
+        }
         let cost = vertices + cost::of_legs(&sections[0].mesh, inputs);
         if pipeline.fit.vertices.is_some() || cost <= DEFAULT_COST {
             break (sections, shell, vertices);
@@ -193,8 +201,8 @@ pub fn fit(inputs: &Inputs, pipeline: &Pipeline, log: &mut Log) -> Result<Fitted
             frames::fewest(&ladders),
             pipeline.fit.megabytes
         );
-        return Err(Error::new(cause, "lower `fit.vertices` or the clips' `frames`, or list fewer clips")
-            .at_key("fit.vertices"));
+        return Err(Error::new(cause, "lower the clips' `frames`, list fewer clips, or allow more `fit.megabytes`")
+            .at_key("fit.megabytes"));
     }
     let sources: Vec<u32> = sections.iter().flat_map(|section| section.mesh.sources()).collect();
     let distinct = crate::figure::pick(&sources, &places(&crate::figure::pick(&inputs.animal.positions, &sources)).1);

@@ -224,7 +224,7 @@ pub struct TextureKeys {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct FitKeys {
-    /// The most vertices, over all sections. When it is given, only frames give way to `megabytes`.
+    /// The most vertices, over all sections. When it is given, frames give way to `megabytes` first.
     /// Default: as many as show from 3 m, up to 4000, and no more work for the game than its own fox
     /// Example: `2500`
     #[schemars(range(min = 100, max = 12000))]

@@ -47,3 +47,14 @@ fn a_scan_whose_faces_are_scattered_over_many_groups_comes_out_as_smooth_and_lig
         assert!(gap < 0.7, "the skin at {point} has moved by {gap} cm");
     }
 }
+
+#[test]
+fn a_pinned_vertex_budget_leaves_room_for_pinned_frames() {
+    let desk = Desk::with("dog.glb", Gltf::of(&dog_mesh(0.01)).glb());
+    let keys =
+        "fit = { vertices = 2000, megabytes = 2 }\nclips.generate = false\n[[clip]]\nname = 'walk'\nframes = 100";
+    let dog = desk.following("dog.glb", keys);
+    assert_eq!(dog.record["clips"]["walk"]["frames"], 100);
+    assert!((600..870).contains(&dog.record["vertices"].as_u64().unwrap()), "{}", dog.record["vertices"]);
+    assert!(dog.record["notes"].to_string().contains("to leave room for the clips' frames"));
+}
