@@ -12,6 +12,8 @@ use crate::math::{Bounds, Vec2, Vec3, area_vector, corners};
 use crate::payload::limits;
 
 const MOST_TRIANGLES: usize = limits::SECTION_INDICES / 3;
+/// In a mesh this small the artist has placed every edge, so it keeps its triangles unless the budget forbids.
+const MODELLED_VERTICES: usize = 2500;
 /// How often creases are weighed against the shape, and the factor within which their errors count as balanced.
 const BALANCINGS: usize = 3;
 const BALANCED: f32 = 1.3;
@@ -62,7 +64,7 @@ impl Reduced {
     pub fn lean(&self, fewest: usize, inputs: &Inputs) -> Self {
         let creases = Creases::new(&self.mesh, inputs);
         let soft = self.with(&creases, &creases.softening_toward(fewest, inputs.unseen));
-        if soft.fits(fewest) {
+        if soft.fits(fewest) || self.fits(MODELLED_VERTICES) {
             return soft;
         }
         let triangles = soft.mesh.triangles.len() * fewest / soft.mesh.vertices.len();

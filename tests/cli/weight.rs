@@ -58,3 +58,11 @@ fn a_pinned_vertex_budget_leaves_room_for_pinned_frames() {
     assert!((600..870).contains(&dog.record["vertices"].as_u64().unwrap()), "{}", dog.record["vertices"]);
     assert!(dog.record["notes"].to_string().contains("to leave room for the clips' frames"));
 }
+
+#[test]
+fn a_small_model_keeps_every_triangle() {
+    let model = dog_mesh(0.024);
+    assert!((1300..2500).contains(&model.positions.len()), "{} vertices", model.positions.len());
+    let dog = Desk::with("dog.glb", Gltf::of(&model).glb()).following("dog.glb", "snow.coats = 0");
+    assert_eq!(dog.triangles.len(), model.triangles.len());
+}
