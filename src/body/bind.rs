@@ -295,8 +295,8 @@ impl<'a> Assignment<'a> {
     }
 }
 
-/// The skin, and whether it is the artist's on the neck and every leg.
-pub fn skin(own: &Own, artist: Option<&Artist>, pivots: &Pivots) -> (Skin, bool) {
+/// The skin, and whether it is the artist's on the neck and every leg. It is not on the legs whose joints were `moved`.
+pub fn skin(own: &Own, artist: Option<&Artist>, pivots: &Pivots, moved: [bool; 4]) -> (Skin, bool) {
     let (mut skin, vertices) =
         (Skin { blending: Blending::DualQuaternion, ..Skin::default() }, 0..own.animal.positions.len());
     let Some(artist) = artist else {
@@ -304,7 +304,8 @@ pub fn skin(own: &Own, artist: Option<&Artist>, pivots: &Pivots) -> (Skin, bool)
         return (skin, false);
     };
     let by_shape: Vec<Shares> = vertices.clone().map(|vertex| own.shares(vertex)).collect();
-    let assignment = Assignment::new(own, &by_shape, artist, pivots);
+    let mut assignment = Assignment::new(own, &by_shape, artist, pivots);
+    (0..4).filter(|&leg| moved[leg] || moved[partner(leg)]).for_each(|leg| assignment.serves[leg] = false);
     vertices
         .for_each(|vertex| skin.weights.push(own.weights(vertex, &assignment.shares(own, vertex, &by_shape[vertex]))));
     (skin, !assignment.serves[..TAIL].contains(&false))

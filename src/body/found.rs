@@ -5,7 +5,7 @@ use indexmap::IndexMap;
 use super::artist::Artist;
 use super::legs::{self, Leg, Legs};
 use super::{Body, Guesses, Plan, bind, boxes, edge_loops, square};
-use crate::anatomy::landmarks::{self, LEG_SUFFIXES, Landmarks, NECK_NAMES, TAIL_NAMES, TRUNK_NAMES};
+use crate::anatomy::landmarks::{self, LEG_SUFFIXES, Landmarks, LegLandmarks, NECK_NAMES, TAIL_NAMES, TRUNK_NAMES};
 use crate::anatomy::surface::Point;
 use crate::anatomy::torso::Torso;
 use crate::anatomy::{LEG_NAMES, is_front, limbs};
@@ -18,6 +18,9 @@ use crate::prepare::place::Animal;
 use crate::skeleton::{JointId, Pivots, Skeleton};
 use crate::species::{self, Species};
 use crate::units::{Centimetres, round_to};
+
+/// In leg heights. The artist's weights were painted for the artist's joints, and pinch a leg that bends farther away.
+const FAR_FROM_ARTISTS: f32 = 0.05;
 
 type Pins = IndexMap<String, [Centimetres; 3]>;
 
@@ -72,7 +75,11 @@ pub fn build(
     if let Some(artist) = &artist {
         found = artist.snap(&found, &animal, &limbs);
     }
-    let (joints, anatomy) = pinned(found, &pipeline.anatomy)?;
+    let (joints, anatomy) = pinned(found.clone(), &pipeline.anatomy)?;
+    let guessed_artist = artist.as_ref().filter(|_| pipeline.rig.skin.is_none());
+    let moved = [0, 1, 2, 3].map(|leg| {
+        guessed_artist.is_some_and(|artist| bends_elsewhere(found.legs[leg], &joints.legs[leg], leg, artist))
+    });
     let torso = Torso::measure(&animal.surface, joints.hips());
     let is_boxy = artist.is_none() && boxes::is_boxy(&animal);
     // A take moves the vertices that the artist made, and no others.
@@ -92,7 +99,7 @@ pub fn build(
     let tilts = flattenings.map(|flattening| flattening.rotation);
     let own =
         bind::Own::new(&animal, &joints, &layout, &torso, &limbs, flattenings, ground.paw_ramp.unwrap_or_default());
-    let (mut skin, from_artist) = bind::skin(&own, artist.as_ref(), &pivots);
+    let (mut skin, from_artist) = bind::skin(&own, artist.as_ref(), &pivots, moved);
     if is_boxy {
         skin = boxes::rigid(&skin, &animal, &layout);
     }
@@ -133,6 +140,18 @@ pub fn build(
     body.skin = legs.with_rigid_soles(&body.skin);
     let body = square::stand(body, legs, tilts, &animal.positions);
     Ok((animal, body, Guesses { anatomy, ground, foot: Some(foot) }))
+}
+
+/// Whether the pipeline has moved a bend of the `index`th leg well away from where it was `found`, and from any bone.
+fn bends_elsewhere(mut found: LegLandmarks, settled: &LegLandmarks, index: usize, artist: &Artist) -> bool {
+    found.tidy(index);
+    let is_astray = |(was, is): (Vec3, Vec3)| {
+        let mut known = artist.bones.iter().map(|bone| bone.origin).chain([was]);
+        known.all(|place| (place - is).norm() > FAR_FROM_ARTISTS * found.height())
+    };
+    [(found.middle, settled.middle), (found.lower, settled.lower), (found.foot, settled.foot)]
+        .into_iter()
+        .any(is_astray)
 }
 
 fn point(written: &[Centimetres; 3]) -> Vec3 {

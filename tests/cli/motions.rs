@@ -198,3 +198,15 @@ fn init_writes_a_pipeline_that_does_not_fit_yet() {
         .said(&["this pipeline fails"]);
     assert!(desk.text("dog.toml").contains("megabytes = 0.1"));
 }
+
+#[test]
+fn a_knee_that_is_moved_away_from_the_artists_gets_weights_to_match() {
+    let walk = |keys: &str| {
+        let dog = following(&skinned_dog(&DOG), &format!("clip = [{{ name = 'walk' }}]\n{keys}"));
+        dog.clip("walk").frames.clone()
+    };
+    let [usual, artists] = ["", "rig.skin = 'source'"].map(walk);
+    let knee = "anatomy.front_l_lower = [20, -7.5, 25]";
+    let [moved, moved_artists] = [knee, &format!("{knee}\nrig.skin = 'source'")].map(walk);
+    assert!(usual == artists && moved != moved_artists);
+}
