@@ -40,7 +40,7 @@ impl Outgoing<'_> {
         }
     }
 
-    fn digest(&self) -> String {
+    pub(super) fn digest(&self) -> String {
         let mut hasher = Sha256::new();
         self.emit(|piece| hasher.update(piece));
         hex(&hasher.finalize())

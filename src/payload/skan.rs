@@ -190,7 +190,8 @@ mod tests {
     use proptest::test_runner::RngSeed;
 
     use super::*;
-    use crate::payload::specimen;
+    use crate::payload::outgoing::Outgoing;
+    use crate::payload::{digest, specimen};
 
     fn section(timing: Vec<(String, f32, bool, usize)>) -> impl Strategy<Value = Section> {
         (1..6usize).prop_flat_map(move |vertices| {
@@ -226,6 +227,7 @@ mod tests {
         fn a_model_survives_the_round_trip(skan in skan()) {
             let bytes = skan.to_bytes();
             prop_assert_eq!(bytes.len(), skan.byte_count());
+            prop_assert_eq!(digest(&bytes), Outgoing::Model { name: String::new(), skan: skan.clone() }.digest());
             prop_assert_eq!(Skan::from_bytes(&bytes).unwrap(), skan);
         }
     }
