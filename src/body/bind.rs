@@ -178,7 +178,7 @@ struct Assignment<'a> {
 }
 
 impl<'a> Assignment<'a> {
-    fn new(own: &Own, shares: &[Shares], artist: &'a Artist, pivots: &Pivots) -> Self {
+    fn new(own: &Own, shares: &[Shares], artist: &'a Artist, pivots: &Pivots, moved: [bool; 4]) -> Self {
         let mut means = vec![Shares::default(); artist.bones.len()];
         for (vertex, shares) in shares.iter().enumerate() {
             for (bone, weight) in artist.weights(own.animal, vertex) {
@@ -220,19 +220,14 @@ impl<'a> Assignment<'a> {
             let last = if limb == TAIL { 1 } else { 3 };
             let (mut agreed, mut all) = (0.0, 0.0);
             for vertex in (0..shares.len()).filter(|&vertex| shares[vertex][limb][last] > 0.9) {
-                let in_limb = artist
-                    .weights(own.animal, vertex)
-                    .filter(|weight| assignment.places[weight.0].is_some_and(|place| place.0 == limb));
-                (agreed, all) = (
-                    agreed + artist.area_of(vertex) * in_limb.map(|weight| weight.1).sum::<f32>(),
-                    all + artist.area_of(vertex),
-                );
+                let area = artist.area_of(vertex);
+                (agreed, all) = (agreed + area * assignment.pull(own, vertex, limb), all + area);
             }
             let bones =
                 || (0..means.len()).filter(|&bone| assignment.places[bone].is_some_and(|place| place.0 == limb));
             let within = bones().map(|bone| artist.bones[bone].area * means[bone][limb][0]).sum::<f32>();
             agreed >= AGREEMENT * all
-                && gaping.get(limb).is_none_or(|&places| places < GAPING.0)
+                && (limb >= NECK || !moved[limb] && gaping[limb] < GAPING.0)
                 && within >= CONFINED[limb] * bones().map(|bone| artist.bones[bone].area).sum::<f32>()
         };
         let serves: [bool; LIMBS] = std::array::from_fn(serves);
@@ -243,6 +238,12 @@ impl<'a> Assignment<'a> {
         }
     }
 
+    /// How much of `vertex` the artist gives to the bones of `limb`.
+    fn pull(&self, own: &Own, vertex: usize, limb: usize) -> f32 {
+        let weights = self.artist.weights(own.animal, vertex);
+        weights.filter(|weight| self.places[weight.0].is_some_and(|place| place.0 == limb)).map(|weight| weight.1).sum()
+    }
+
     /// For each leg, at how many places the artist's weights pull a seam open that the shape's keep shut.
     fn gaping(&self, own: &Own, by_shape: &[Shares]) -> [usize; 4] {
         let surface = &own.animal.surface;
@@ -250,13 +251,7 @@ impl<'a> Assignment<'a> {
         surface.web.of_vertex.iter().enumerate().for_each(|(vertex, &point)| vertex_at[point as usize] = vertex);
         let seams = seams::facing(&surface.points, &surface.web.triangles);
         [0, 1, 2, 3].map(|leg| {
-            let pull = |vertex: usize| {
-                let weights = self.artist.weights(own.animal, vertex);
-                weights
-                    .filter(|weight| self.places[weight.0].is_some_and(|place| place.0 == leg))
-                    .map(|weight| weight.1)
-                    .sum::<f32>()
-            };
+            let pull = |vertex: usize| self.pull(own, vertex, leg);
             let gapes = |&[a, b]: &[usize; 2]| {
                 (pull(a) - pull(b)).abs() - (by_shape[a][leg][0] - by_shape[b][leg][0]).abs() > GAPING.1
             };
@@ -304,8 +299,7 @@ pub fn skin(own: &Own, artist: Option<&Artist>, pivots: &Pivots, moved: [bool; 4
         return (skin, false);
     };
     let by_shape: Vec<Shares> = vertices.clone().map(|vertex| own.shares(vertex)).collect();
-    let mut assignment = Assignment::new(own, &by_shape, artist, pivots);
-    (0..4).filter(|&leg| moved[leg] || moved[partner(leg)]).for_each(|leg| assignment.serves[leg] = false);
+    let assignment = Assignment::new(own, &by_shape, artist, pivots, moved);
     vertices
         .for_each(|vertex| skin.weights.push(own.weights(vertex, &assignment.shares(own, vertex, &by_shape[vertex]))));
     (skin, !assignment.serves[..TAIL].contains(&false))

@@ -8,7 +8,7 @@ use crate::anatomy::{bend_sign, is_front};
 use crate::lists::largest;
 use crate::math::{Quat, Rigid, Vec3, about, least_turn, mean, pitch, pitch_between};
 use crate::skeleton::ik::{Chain, Hinge};
-use crate::skeleton::{LocalPose, ModelPose, Pivots, carry};
+use crate::skeleton::{JointId, LocalPose, ModelPose, Pivots, carry};
 
 /// The share of a foreleg's swing that its shoulder blade takes, and the most, in radians.
 const BLADE_SHARE: f32 = 0.45;
@@ -147,11 +147,14 @@ impl Legs {
         [0, 2].map(|first| largest((first..first + 2).map(|leg| excesses[leg] * (1.0 - steps[leg].swing))).max(0.0))
     }
 
+    /// The middle of the shoulders and of the haunches, given the `place` of each leg's top joint.
+    pub fn girdles(&self, place: impl Fn(JointId) -> Vec3) -> [Vec3; 2] {
+        [0, 2].map(|first| mean(self.each[first..first + 2].iter().map(|leg| place(leg.upper))))
+    }
+
     /// What lowers the shoulders and the haunches by so much.
     pub fn lowering(&self, model: &ModelPose, pivots: &Pivots, [front, rear]: [f32; 2]) -> Rigid {
-        let [shoulders, haunches] = [0, 2].map(|first| {
-            mean(self.each[first..first + 2].iter().map(|leg| carry(&model[leg.upper], pivots[leg.upper])))
-        });
+        let [shoulders, haunches] = self.girdles(|hip| carry(&model[hip], pivots[hip]));
         let mut lowering = about(haunches, pitch(libm::atan2f(front - rear, (shoulders.x - haunches.x).abs())));
         lowering.translation.z -= rear;
         lowering

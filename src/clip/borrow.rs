@@ -31,8 +31,6 @@ const FOLD_KEPT: f32 = 0.7;
 /// The body dips for a paw that is out of reach, and is up again after this share of the cycle. A lender that leaps
 /// would otherwise have it crouch throughout.
 const DIP: f32 = 0.35;
-/// In a walk or a trot the forepaws take turns, to within this share of the cycle.
-const UNEVEN: f32 = 0.15;
 /// The least and the most that a difference in size stretches time.
 const TEMPOS: (f32, f32) = (0.5, 2.0);
 
@@ -163,8 +161,7 @@ pub fn clip(animator: &Animator, Loan { lender, entry }: Loan, key: &str, log: &
 impl Recipe<'_> {
     /// Running, leaping and lying may thin the legs more.
     fn is_folded(&self) -> bool {
-        let gallops = |gait: Gait| ((gait.offsets[0] - gait.offsets[1]).abs() - 0.5).abs() > UNEVEN;
-        self.gait.is_none_or(|gait| gait.stance < 0.4 || gallops(gait))
+        self.gait.is_none_or(|gait| gait.stance < 0.4 || gait::lands_together(&gait, 0))
     }
 
     fn fault(&self) -> f32 {

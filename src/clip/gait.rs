@@ -84,10 +84,20 @@ fn goes_backward(paths: &[Vec<Vec3>; 4]) -> bool {
     areas.iter().sum::<f32>() < -0.3 * areas.iter().map(|area| area.abs()).sum::<f32>()
 }
 
+/// The short way round a cycle from one phase to another.
+pub fn phases_apart(a: f32, b: f32) -> f32 {
+    ((a - b + 0.5).rem_euclid(1.0) - 0.5).abs()
+}
+
+/// Whether the pair of legs that starts at `left` lands almost together, as in a run, instead of taking turns.
+pub fn lands_together(gait: &Gait, left: usize) -> bool {
+    phases_apart(gait.offsets[left], gait.offsets[left + 1]) < 0.35
+}
+
 /// The standard name for an unnamed gait, by its order of footfalls.
 pub fn name(gait: &Gait) -> &'static str {
-    let apart = |a: usize, b: usize| ((gait.offsets[a] - gait.offsets[b] + 0.5).rem_euclid(1.0) - 0.5).abs();
-    if apart(0, 1) < 0.35 || apart(2, 3) < 0.35 {
+    let apart = |a: usize, b: usize| phases_apart(gait.offsets[a], gait.offsets[b]);
+    if lands_together(gait, 0) || lands_together(gait, 2) {
         "run"
     } else if apart(0, 3).max(apart(1, 2)) < 0.1 && gait.stance < 0.6 {
         "trot"

@@ -3,6 +3,7 @@
 use crate::anatomy::is_front;
 use crate::body::reach::{Base, Step};
 use crate::body::{Body, Leg, Legs, sole_centre};
+use crate::clip::gait::phases_apart;
 use crate::clip::track::Track;
 use crate::lists::{largest, quantile, smallest};
 use crate::math::{Rigid, Vec3, curve, mean, pitch, ramp, smoothstep};
@@ -124,7 +125,7 @@ impl Footing<'_> {
         let needs: Vec<[f32; 2]> =
             models.iter().zip(steps).map(|(model, steps)| legs.crouch(model, track.base(0), steps)).collect();
         let depth = |key: usize, end: usize| {
-            let apart = |other: usize| 0.5 - ((track.phase(key) - track.phase(other)).abs() - 0.5).abs();
+            let apart = |other: usize| phases_apart(track.phase(key), track.phase(other));
             let lingering = needs.iter().enumerate().map(|(other, need)| need[end] * lingers(apart(other)));
             if self.gait.is_some() { largest(lingering) } else { needs[key][end] }
         };

@@ -13,7 +13,7 @@ use crate::clip::{Deformer, Posture, Subject, edit};
 use crate::lists::smallest;
 use crate::math::{Quat, Rigid, Vec3, least_turn, mean, pitch, pitch_between};
 use crate::skeleton::fit::Fitter;
-use crate::skeleton::{JointId, LocalPose, ModelPose, PerJoint, Pivots, carry};
+use crate::skeleton::{JointId, LocalPose, ModelPose, PerJoint, carry};
 
 /// The lender's joints are told from about this many vertices.
 const WATCHED: usize = 3000;
@@ -83,9 +83,8 @@ impl<'a> Performance<'a> {
             return (turn, carry(&front, middle).lerp(&carry(&rear, middle), 0.5) - middle);
         };
         // An arched back tips more in its middle than from end to end, and it is the ends that the legs must hold up.
-        let ends =
-            |pivots: &Pivots| [0, 2].map(|first| mean(legs.each[first..first + 2].iter().map(|leg| pivots[leg.upper])));
-        let ([shoulders, hips], at_rest) = (ends(&self.bases[key].pivots), ends(&body.pivots));
+        let [[shoulders, hips], at_rest] =
+            [&self.bases[key].pivots, &body.pivots].map(|pivots| legs.girdles(|hip| pivots[hip]));
         let tipping = least_turn(turn * (at_rest[0] - at_rest[1]), shoulders - hips);
         (tipping * turn, mean([shoulders, hips]) - mean(at_rest))
     }
