@@ -3,7 +3,7 @@
 use super::limbs::Limb;
 use super::surface::{Point, Surface};
 use super::torso::Torso;
-use super::{LEG_NAMES, axis, bend_sign, is_front, partner};
+use super::{LEG_NAMES, axis, bend_sign, is_front, partner, raised};
 use crate::lists::{least, smallest};
 use crate::math::{Bounds, Vec3, mean};
 use crate::species::Foot;
@@ -124,7 +124,11 @@ impl Landmarks {
 
     pub fn find(surface: &Surface, limbs: &[Limb], foot: Foot) -> Self {
         let (hips, torso) = hips(surface, limbs);
-        let legs = [0, 1, 2, 3].map(|leg| leg_joints(surface, &limbs[leg], hips[leg], &torso, foot, leg));
+        let by_height = [0, 1, 2, 3].map(|leg| leg_joints(surface, &limbs[leg], hips[leg], &torso, foot, leg));
+        let legs = [0, 1, 2, 3].map(|leg| {
+            let [own, other] = [leg, partner(leg)].map(|leg| (&limbs[leg], &by_height[leg]));
+            raised::joints(surface, own, other).unwrap_or(by_height[leg])
+        });
         let (shoulders, haunches) = (mean([hips[0], hips[1]]), mean([hips[2], hips[3]]));
         let on_spine = |share: f32| {
             let back = torso.backs[0] + (torso.backs[1] - torso.backs[0]) * share;

@@ -8,6 +8,7 @@ pub mod heading;
 pub mod landmarks;
 pub mod limbs;
 pub mod mouth;
+pub mod raised;
 pub mod regions;
 pub mod stance;
 pub mod surface;

@@ -8,7 +8,7 @@ use super::landmarks::Landmarks;
 use super::limbs::Limb;
 use super::surface::{Point, Surface};
 use super::torso::Torso;
-use super::{is_front, partner};
+use super::{is_front, partner, raised};
 use crate::lists::{least, quantile};
 use crate::math::{Vec3, mean, ramp, smoothstep};
 
@@ -64,7 +64,9 @@ fn leg_pull(surface: &Surface, joints: &Landmarks, torso: &Torso, limbs: &[Limb]
         Core,
     }
     let (hips, limb) = (joints.hips(), &limbs[leg]);
-    let (hip, root) = (hips[leg], limb.root(surface));
+    let own = &joints.legs[leg];
+    let is_raised = raised::is_raised(own, &joints.legs[partner(leg)]);
+    let (hip, root) = (hips[leg], if is_raised { own.middle } else { limb.root(surface) });
     let midline = (hip.y + hips[partner(leg)].y) / 2.0;
     let between_pairs = (hips[0].x - hips[2].x).abs();
     let thickness = quantile(limb.band(surface, 0.6, 0.9).map(|point| (surface.points[point].x - root.x).abs()), 0.9);
@@ -86,6 +88,11 @@ fn leg_pull(surface: &Surface, joints: &Landmarks, torso: &Torso, limbs: &[Limb]
             .for_each(|point| zones[point] = if other == leg { Zone::Between } else { Zone::Core });
     }
     limb.band(surface, 0.0, FREE_LEG).for_each(|point| zones[point] = Zone::Leg);
+    if is_raised {
+        let is_near = |point: Point| raised::is_about_knee(own, surface.points[point]);
+        let from_knee = surface.distances([surface.nearest(own.lower)], is_near);
+        surface.all().filter(|&point| from_knee[point].is_finite()).for_each(|point| zones[point] = Zone::Leg);
+    }
     let between: Vec<Point> = surface.all().filter(|&point| zones[point] == Zone::Between).collect();
     let rim = |zone: Zone| {
         between

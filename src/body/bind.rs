@@ -6,13 +6,15 @@
 use super::artist::Artist;
 use super::found::Layout;
 use super::seams;
+use super::square::Flattening;
 use crate::anatomy::landmarks::Landmarks;
 use crate::anatomy::limbs::Limb;
+use crate::anatomy::raised::is_raised;
 use crate::anatomy::regions::{self, Regions};
 use crate::anatomy::torso::Torso;
 use crate::anatomy::{is_front, partner};
 use crate::lists::least;
-use crate::math::{Bounds, Rigid, Vec3, smoothstep, unit_or};
+use crate::math::{Bounds, Vec3, smoothstep, unit_or};
 use crate::prepare::place::Animal;
 use crate::skeleton::skin::{Blending, Skin};
 use crate::skeleton::{JointId, Pivots, carry};
@@ -61,7 +63,7 @@ pub struct Own<'a> {
     chains: [Vec<JointId>; LIMBS],
     /// For each leg's three hinges: the way down, divided by half the length of the bend.
     downs: [[Vec3; 3]; 4],
-    flattenings: [Rigid; 4],
+    flattenings: [Flattening; 4],
     paw_ramp: [Centimetres; 2],
 }
 
@@ -73,13 +75,16 @@ impl<'a> Own<'a> {
         layout: &'a Layout,
         torso: &Torso,
         limbs: &[Limb],
-        flattenings: [Rigid; 4],
+        flattenings: [Flattening; 4],
         paw_ramp: [Centimetres; 2],
     ) -> Self {
         let (surface, regions) = (&animal.surface, regions::find(&animal.surface, joints, torso, limbs));
         let downs = [0, 1, 2, 3].map(|leg| {
-            let (chain, height) = (joints.legs[leg].chain(), joints.legs[leg].height());
-            let is_own = |point: &usize| regions.leg[*point].is_some_and(|pull| pull.0 == leg && pull.1 > 0.5);
+            let chain = joints.legs[leg].chain();
+            // A level cut through a raised leg may run along it.
+            let upright = if is_raised(&joints.legs[leg], &joints.legs[partner(leg)]) { partner(leg) } else { leg };
+            let (standing, height) = (joints.legs[upright].chain(), joints.legs[upright].height());
+            let is_own = |point: &usize| regions.leg[*point].is_some_and(|pull| pull.0 == upright && pull.1 > 0.5);
             let own: Vec<Vec3> = surface.all().filter(is_own).map(|point| surface.points[point]).collect();
             // From front to back, which is the way that it bends.
             let radius = |joint: Vec3| {
@@ -89,7 +94,7 @@ impl<'a> Own<'a> {
                 let [above, below] = [link, link + 1].map(|end| unit_or(chain[end] - chain[end - 1], -Vec3::z()));
                 unit_or(above + below - Vec3::z(), -Vec3::z())
                     / (LEG_BLENDS[link - 1] * height)
-                        .max((BLEND_PER_RADIUS * radius(chain[link])).min(LONGEST_BLEND * height))
+                        .max((BLEND_PER_RADIUS * radius(standing[link])).min(LONGEST_BLEND * height))
             })
         });
         let [a, b, c, d] = layout.legs.map(|leg| leg.to_vec());
@@ -111,7 +116,9 @@ impl<'a> Own<'a> {
                 let past = |link: usize| {
                     smoothstep((position - joints.chain()[link]).dot(&self.downs[leg][link - 1]), -1.0, 1.0)
                 };
-                let [place, ankle] = [position, joints.foot].map(|point| carry(&self.flattenings[leg], point));
+                let flattening = &self.flattenings[leg];
+                let [mut place, ankle] = [position, joints.foot].map(|point| carry(&flattening.by, point));
+                place.z = flattening.level(position) + flattening.by.translation.z;
                 let level = place.z
                     - INSTEP
                         * (place.x - ankle.x - 0.4 * ankle.z).clamp(0.0, ankle.z)

@@ -7,7 +7,7 @@ use crate::anatomy::torso::Torso;
 use crate::diagnostics::{Error, Log, Result};
 use crate::figure::pick;
 use crate::lists::{largest, smallest};
-use crate::math::{Quat, Vec3, ramp};
+use crate::math::{Vec3, ramp};
 use crate::pipeline::{GroundKeys, JointKeys, Pipeline, RegionKeys};
 use crate::prepare::place::Animal;
 use crate::skeleton::skin::Skin;
@@ -73,7 +73,7 @@ fn add_legs(body: &mut Body, animal: &Animal, foot: Foot, keys: &GroundKeys) -> 
     let mut legs = Legs::measure(
         body,
         each,
-        [Quat::identity(); 4],
+        Default::default(),
         &animal.positions,
         &torso,
         foot,

@@ -96,7 +96,6 @@ pub fn build(
     let ankle = joints.legs.iter().map(|leg| (leg.foot - leg.paw).norm()).sum::<f32>() / 4.0;
     let ground = legs::settle(&pipeline.ground, joints.hips(), [2.0 * ankle, 0.4 * ankle])?;
     let flattenings = [0, 1, 2, 3].map(|leg| square::flattening(&animal.surface, &limbs, &joints, leg));
-    let tilts = flattenings.map(|flattening| flattening.rotation);
     let own =
         bind::Own::new(&animal, &joints, &layout, &torso, &limbs, flattenings, ground.paw_ramp.unwrap_or_default());
     let (mut skin, from_artist) = bind::skin(&own, artist.as_ref(), &pivots, moved);
@@ -129,7 +128,7 @@ pub fn build(
     let mut legs = Legs::measure(
         &body,
         [0, 1, 2, 3].map(leg),
-        tilts,
+        flattenings,
         &animal.positions,
         &torso,
         foot,
@@ -138,7 +137,7 @@ pub fn build(
     legs.spacing = ground.paw_spacing;
     legs.are_rigid = is_boxy;
     body.skin = legs.with_rigid_soles(&body.skin);
-    let body = square::stand(body, legs, tilts, &animal.positions);
+    let body = square::stand(body, legs, flattenings, &animal.positions);
     Ok((animal, body, Guesses { anatomy, ground, foot: Some(foot) }))
 }
 

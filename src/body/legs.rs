@@ -1,12 +1,13 @@
 //! A body's legs, and the soles that they stand on.
 
 use super::Body;
+use super::square::Flattening;
 use crate::anatomy::torso::Torso;
 use crate::anatomy::{LEG_NAMES, bend_sign};
 use crate::diagnostics::{Error, Result};
 use crate::figure::pick;
 use crate::lists::{largest, least, smallest};
-use crate::math::{Bounds, Quat, Vec3, mean, ramp, spread_out};
+use crate::math::{Bounds, Vec3, mean, ramp, spread_out};
 use crate::pipeline::GroundKeys;
 use crate::skeleton::JointId;
 use crate::skeleton::skin::Skin;
@@ -103,22 +104,23 @@ pub fn check_placement(hips: [Vec3; 4], lowest_paw: Option<f32>) -> Result<()> {
 }
 
 impl<const COUNT: usize> Legs<COUNT> {
-    /// Finds the soles of legs that have only their joints so far. `tilts` lay each paw flat.
+    /// Finds the soles of legs that have only their joints so far.
     pub fn measure(
         body: &Body,
         mut each: [Leg; COUNT],
-        tilts: [Quat; COUNT],
+        flattenings: [Flattening; COUNT],
         positions: &[Vec3],
         torso: &Torso,
         foot: Foot,
         Centimetres(sole_height): Centimetres,
     ) -> Result<Self> {
-        for (leg, tilt) in each.iter_mut().zip(tilts) {
-            let flat = |vertex: u32| tilt * positions[vertex as usize];
+        for (leg, flattening) in each.iter_mut().zip(flattenings) {
+            let flat = |vertex: u32| flattening.by.rotation * positions[vertex as usize];
+            let level = |vertex: u32| flattening.level(positions[vertex as usize]);
             let mut own: Vec<u32> =
                 (0..positions.len() as u32).filter(|&vertex| leg.pull(&body.skin, vertex as usize) > 0.5).collect();
-            own.sort_by_cached_key(|&vertex| (flat(vertex).z * 1e4) as i64);
-            leg.sole = sole(&own, positions, |vertex| flat(vertex).z, sole_height).ok_or_else(|| {
+            own.sort_by_cached_key(|&vertex| (level(vertex) * 1e4) as i64);
+            leg.sole = sole(&own, positions, level, sole_height).ok_or_else(|| {
                 let cause = format!("the leg `{}` has too few vertices for a sole", LEG_NAMES[leg.index]);
                 Error::new(cause, "correct its joints or regions, or set `ground.enabled = false`")
                     .at_key("ground.legs")

@@ -6,7 +6,7 @@ use crate::anatomy::limbs::Limb;
 use crate::anatomy::surface::{Point, Surface};
 use crate::anatomy::upright::{self, Upright};
 use crate::anatomy::{LEG_NAMES, axis, regions};
-use crate::math::{Quat, Vec3, smoothstep};
+use crate::math::{Vec3, smoothstep};
 use crate::pipeline::Pipeline;
 use crate::prepare::place::Animal;
 use crate::skeleton::JointId;
@@ -160,7 +160,7 @@ pub fn build(animal: &Animal, plan: Plan, limbs: Option<[Limb; 2]>, pipeline: &P
     if let Some((shapes, joints)) = shapes.zip(legs) {
         let each = [0, 1].map(|side| Leg::new(2 + side, joints[side][0], joints[side][1], joints[side][2]));
         let sole_height = Centimetres(SOLE * shapes[0].length);
-        match Legs::measure(&body, each, [Quat::identity(); 2], &animal.positions, &torso, Foot::Toe, sole_height) {
+        match Legs::measure(&body, each, Default::default(), &animal.positions, &torso, Foot::Toe, sole_height) {
             Ok(mut pair) => {
                 let ahead = (pair.each[0].stand.x + pair.each[1].stand.x) / 2.0;
                 pair.each.iter_mut().for_each(|leg| leg.stand.x = ahead);

@@ -14,12 +14,30 @@ use crate::source::Source;
 
 pub const HIP_HEIGHT: f32 = 47.0;
 
+/// A left foreleg's top, knee, fetlock and toe.
+pub const FOLDED_LEG: [Vec3; 4] =
+    [Vec3::new(20.0, 7.0, 44.0), Vec3::new(31.0, 7.0, 23.0), Vec3::new(22.0, 7.0, 11.0), Vec3::new(16.0, 7.0, 10.0)];
+
 pub fn standing() -> (Model, Animal, Body) {
     striding(0.0)
 }
 
 /// With each paw so many centimetres out of square.
 pub fn striding(step: f32) -> (Model, Animal, Body) {
+    with_legs(|end, side| straight_leg(end, side, step))
+}
+
+/// With `FOLDED_LEG` off the ground.
+pub fn pawing() -> (Model, Animal, Body) {
+    with_legs(|end, side| if end > 0.0 && side > 0.0 { FOLDED_LEG.into() } else { straight_leg(end, side, 0.0) })
+}
+
+fn straight_leg(end: f32, side: f32, step: f32) -> Vec<Vec3> {
+    vec![Vec3::new(20.0 * end, 7.0 * side, 44.0), Vec3::new(20.0 * end + step * side * end, 7.0 * side, 0.0)]
+}
+
+/// `leg` gives the line of the leg at an end and a side, which are -1 or 1.
+fn with_legs(leg: impl Fn(f32, f32) -> Vec<Vec3>) -> (Model, Animal, Body) {
     let at = Vec3::new;
     let mut tubes = vec![
         (at(-28.0, 0.0, 48.0), at(28.0, 0.0, 48.0), 12.0, 12),
@@ -29,9 +47,9 @@ pub fn striding(step: f32) -> (Model, Animal, Body) {
     ];
     for side in [-1.0, 1.0] {
         tubes.push((at(41.0, 3.0 * side, 70.0), at(30.0, 12.0 * side, 88.0), 1.0, 3));
-        tubes.extend([-1.0, 1.0].map(|end| {
-            (at(20.0 * end, 7.0 * side, 44.0), at(20.0 * end + step * side * end, 7.0 * side, 0.0), 2.5, 2)
-        }));
+        for end in [-1.0, 1.0] {
+            tubes.extend(leg(end, side).windows(2).map(|bone| (bone[0], bone[1], 2.5, 2)));
+        }
     }
     let (mut text, mut count) = (String::new(), 0);
     for (from, to, radius, spans) in tubes {
