@@ -2,6 +2,7 @@
 
 mod lenders;
 mod rigged;
+mod unused;
 
 use std::collections::BTreeMap;
 
@@ -11,7 +12,7 @@ use crate::fit::{self, Fitted};
 use crate::job::Job;
 use crate::payload::record::Record;
 use crate::payload::{Payload, check, limits};
-use crate::pipeline::{ClipKeys, ClipListKeys, CreditKeys, Pipeline, builtin, unused};
+use crate::pipeline::{ClipKeys, ClipListKeys, CreditKeys, Pipeline};
 use crate::texture::albedo::Images;
 use crate::{clip, export};
 use lenders::Lender;
@@ -136,7 +137,7 @@ fn finish(job: &Job, animated: &Animated, fitted: &Fitted) -> Result<Payload> {
         has_eyes: payload.aim.is_some(),
         joints: inputs.body.skeleton.names().chain(inputs.body.nose.map(|_| "nose")).collect(),
         planted: clips.iter().filter(|clip| clip.planted).map(|clip| clip.name.as_str()).collect(),
-        built_in: builtin::motions(inputs.body.plan)
+        built_in: clip::library::built_in(inputs.body.plan)
             .into_iter()
             .flat_map(|file| file.motions.keys())
             .map(String::as_str)

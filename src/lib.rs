@@ -16,14 +16,15 @@ mod anatomy;
 mod api;
 mod bake;
 mod body;
+mod cleanup;
 #[doc(hidden)]
 pub mod cli;
 mod clip;
+mod clip_names;
 mod contain;
 mod convert;
 mod diagnostics;
 mod export;
-mod figure;
 mod fit;
 #[cfg(any(test, fuzzing))]
 #[doc(hidden)]
@@ -33,12 +34,13 @@ mod job;
 mod lists;
 mod mapmod;
 mod math;
+mod mesh;
 mod model;
+mod orient;
 mod output;
 mod payload;
 mod picture;
 mod pipeline;
-mod prepare;
 mod preview;
 mod raster;
 mod size;
@@ -47,6 +49,7 @@ mod source;
 mod species;
 mod texture;
 mod units;
+mod words;
 
 pub use api::{Conversion, Options, check, convert};
 pub use diagnostics::{Error, Result, Warning};

@@ -4,8 +4,8 @@ use crate::body::Body;
 use crate::diagnostics::{Error, Log, Result};
 use crate::job::Job;
 use crate::model::Model;
+use crate::orient::{BELIEVABLE_METRES, PlacedMesh};
 use crate::pipeline::{CreditKeys, OrientKeys, Pipeline};
-use crate::prepare::place::{Animal, BELIEVABLE_METRES};
 use crate::species::{self, Plan, Species};
 use crate::units::{GameCentimetres, Sizing, decimals_for, round_to};
 
@@ -36,7 +36,7 @@ pub fn species(job: &Job, pipeline: &Pipeline, model: &Model, credits: &CreditKe
 /// The scale that `orient.height` applies, and that height, unless the pipeline's `scale` has settled the size.
 /// `scale` is the one that the animal was placed at.
 pub fn sizing(
-    (animal, body, model): (&Animal, &Body, &Model),
+    (animal, body, model): (&PlacedMesh, &Body, &Model),
     species: Option<&Species>,
     given: &OrientKeys,
     scale: f32,
@@ -58,7 +58,7 @@ pub fn sizing(
 }
 
 /// `to_file` takes the animal back to the size that its file states.
-fn guess(animal: &Animal, body: &Body, species: Option<&Species>, to_file: f32, log: &mut Log) -> f32 {
+fn guess(animal: &PlacedMesh, body: &Body, species: Option<&Species>, to_file: f32, log: &mut Log) -> f32 {
     let (size, back, stands) = (
         animal.bounds.size(),
         body.back.0,

@@ -1,9 +1,9 @@
 //! Finds the two ends of the body's axis: the head and the tail.
 
-use super::surface::{Point, Surface};
 use super::torso::Torso;
 use crate::lists::{Lists, largest, least, quantile};
 use crate::math::{Vec3, ramp, unit_or};
+use crate::mesh::surface::{Point, Surface};
 
 /// Horns and tusks may reach farther forward than the nose, but not on the midline, and antlers are higher.
 const OFF_MIDLINE_PENALTY: f32 = 0.8;

@@ -1,10 +1,10 @@
 //! Finds eyeballs: a pair of small, round, separate pieces in the head.
 
-use crate::figure::{Figure, Pieces, pick};
 use crate::lists::least;
 use crate::math::{Bounds, Mat3, Vec3, corners, mean};
+use crate::mesh::{Mesh, Pieces, pick};
 use crate::model::Model;
-use crate::pipeline::says;
+use crate::words::says;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Ball {
@@ -15,7 +15,7 @@ pub struct Ball {
 pub struct Eyeballs {
     /// Left, then right.
     pub balls: [Ball; 2],
-    /// For each vertex of the figure, whether it belongs to one.
+    /// For each vertex of the mesh, whether it belongs to one.
     pub members: Vec<bool>,
 }
 
@@ -31,12 +31,12 @@ pub fn fit_ball(points: &[Vec3]) -> Option<Ball> {
 }
 
 /// `head` is a ball around the skull, where it is known.
-pub fn find(figure: &Figure, model: &Model, positions: &[Vec3], head: Option<Ball>) -> Option<Eyeballs> {
+pub fn find(mesh: &Mesh, model: &Model, positions: &[Vec3], head: Option<Ball>) -> Option<Eyeballs> {
     let whole = Bounds::of(positions.iter().copied());
-    let pieces = Pieces::new(positions, &figure.triangles);
+    let pieces = Pieces::new(positions, &mesh.triangles);
     let vertices = pieces.vertices();
     let is_named = |piece: usize, stems: &[&str]| {
-        let names = &model.parts[figure.parts[vertices.of(piece)[0] as usize]].names;
+        let names = &model.parts[mesh.parts[vertices.of(piece)[0] as usize]].names;
         says(&format!("{} {} {}", names.mesh, names.node, names.material), stems)
     };
     let is_lid = |piece: usize| is_named(piece, &["lid", "eyelid", "lash", "eyelash", "eyebrow"]);
@@ -45,7 +45,7 @@ pub fn find(figure: &Figure, model: &Model, positions: &[Vec3], head: Option<Bal
         let size = Bounds::of(points.iter().copied()).diagonal();
         let ball = fit_ball(&points).filter(|_| size < 0.25 * whole.diagonal() && !is_lid(piece))?;
         // The faces count as well as the corners, for a cube's corners lie on a sphere too.
-        let faces = pieces.triangles.of(piece).iter().map(|&t| mean(corners(positions, figure.triangles[t as usize])));
+        let faces = pieces.triangles.of(piece).iter().map(|&t| mean(corners(positions, mesh.triangles[t as usize])));
         let misses: Vec<f32> =
             points.iter().copied().chain(faces).map(|p| (p - ball.centre).norm() / ball.radius - 1.0).collect();
         let miss = (misses.iter().map(|miss| miss * miss).sum::<f32>() / misses.len() as f32).sqrt();

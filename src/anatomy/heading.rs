@@ -1,9 +1,9 @@
 //! Finds which way an upright surface faces: first the line of the spine, then the end with the head.
 
 use super::limbs::Limb;
-use super::surface::{Point, Surface};
 use crate::lists::{largest, least, quantile, smallest};
 use crate::math::{Mat3, Vec3, mean, unit_or};
+use crate::mesh::surface::{Point, Surface};
 
 /// What the file knows beyond the shape, in the surface's space.
 #[derive(Default)]

@@ -1,12 +1,12 @@
 //! Places joints in a surface that stands on four limbs and faces +X.
 
 use super::limbs::Limb;
-use super::surface::{Point, Surface};
 use super::torso::Torso;
 use super::{LEG_NAMES, axis, bend_sign, is_front, partner, raised};
 use crate::lists::{least, smallest};
 use crate::math::{Bounds, Vec3, mean};
-use crate::species::Foot;
+use crate::mesh::surface::{Point, Surface};
+use crate::pipeline::Foot;
 
 /// How far the shoulder and the hip lie from the top of the free leg toward the back.
 const SHOULDER_DEPTH: f32 = 0.42;

@@ -1,8 +1,8 @@
 //! The parts of an upright surface that reach down on their own: legs, and whatever resembles them.
 
-use super::surface::{Point, Surface};
 use crate::lists::{Sets, least};
 use crate::math::Vec3;
+use crate::mesh::surface::{Point, Surface};
 
 /// A lowest point, and how far a level can rise from it before it meets the water from a lower one.
 #[derive(Debug, Clone, Copy)]

@@ -11,7 +11,6 @@ pub mod mouth;
 pub mod raised;
 pub mod regions;
 pub mod stance;
-pub mod surface;
 pub mod torso;
 pub mod upright;
 

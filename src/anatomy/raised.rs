@@ -3,9 +3,9 @@
 
 use super::landmarks::LegLandmarks;
 use super::limbs::Limb;
-use super::surface::{Point, Surface};
 use crate::lists::least;
 use crate::math::{Vec3, unit_or};
+use crate::mesh::surface::{Point, Surface};
 
 /// In leg heights: a paw this far above its partner is off the ground.
 pub const LIFTED: f32 = 0.06;

@@ -6,11 +6,11 @@ use rayon::prelude::*;
 use super::axis::outward;
 use super::landmarks::Landmarks;
 use super::limbs::Limb;
-use super::surface::{Point, Surface};
 use super::torso::Torso;
 use super::{is_front, partner, raised};
 use crate::lists::{least, quantile};
 use crate::math::{Vec3, mean, ramp, smoothstep};
+use crate::mesh::surface::{Point, Surface};
 
 /// How far a leg's pull reaches past its own thickness, and above its hip, in body radii.
 const PULL_REACH: f32 = 0.6;

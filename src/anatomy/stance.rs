@@ -1,9 +1,9 @@
 //! Decides whether an upright surface stands on four legs, and on which.
 
 use super::limbs::{self, Limb, Tip};
-use super::surface::Surface;
 use crate::lists::{largest, least, smallest};
 use crate::math::{Bounds, Vec3, mean};
+use crate::mesh::surface::Surface;
 
 /// Besides the legs, a tail, a trunk or a grazing nose may reach the ground.
 const CANDIDATES: usize = 7;

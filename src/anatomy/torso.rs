@@ -1,8 +1,8 @@
 //! The height of the back and the depth of the body, between the legs.
 
-use super::surface::Surface;
 use crate::lists::{least, quantile};
 use crate::math::{Vec2, Vec3, corners, mean};
+use crate::mesh::surface::Surface;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Torso {

@@ -1,10 +1,10 @@
 //! The parts of an animal that does not stand on four legs: a bird, a crouching hopper, or one that sits or lies.
 
 use super::limbs::{self, Limb};
-use super::surface::{Point, Surface};
 use super::torso::Torso;
 use crate::lists::{Lists, largest, least, quantile};
 use crate::math::{Bounds, Vec3, ramp};
+use crate::mesh::surface::{Point, Surface};
 
 /// As shares of the whole height: how near the ground a foot is, and how long a leg is at least.
 const NEAR_GROUND: f32 = 0.12;

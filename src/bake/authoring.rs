@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::body::Body;
-use crate::fit::mesh::Mesh;
+use crate::fit::section_mesh::SectionMesh;
 use crate::fit::{Fitted, Inputs};
 use crate::math::Vec3;
 use crate::payload::{json, names};
@@ -84,8 +84,8 @@ pub fn record(name: &str, source_sha256: &str, pipeline: &Pipeline, inputs: &Inp
         }
         row
     };
-    let weights = |mesh: &Mesh| Weights {
-        source: &inputs.model.parts[inputs.animal.figure.parts[mesh.vertices[0].source as usize]].names.mesh,
+    let weights = |mesh: &SectionMesh| Weights {
+        source: &inputs.model.parts[inputs.animal.mesh.parts[mesh.vertices[0].source as usize]].names.mesh,
         weights: if joints.is_empty() { Vec::new() } else { mesh.sources().into_iter().map(row).collect() },
     };
     json::compact(&Authoring {

@@ -2,7 +2,8 @@
 
 use crate::diagnostics::{Log, printable};
 use crate::model::Credits;
-use crate::pipeline::{CreditKeys, words};
+use crate::pipeline::CreditKeys;
+use crate::words::words;
 
 pub const CHANGES_LABEL: &str = "Changes, made with foxconv: ";
 

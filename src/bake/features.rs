@@ -4,9 +4,9 @@ use crate::fit::{Inputs, Section};
 use crate::lists::quantile;
 use crate::math::{Vec2, Vec3, area_vector, corners, mean, smoothstep};
 use crate::picture::Picture;
-use crate::pipeline::says;
 use crate::raster;
 use crate::texture::dye::{Texel, blurred, colours, lightness};
+use crate::words::says;
 
 /// Materials that are named so are not fur.
 const NOT_FUR: [&str; 20] = [
@@ -89,7 +89,7 @@ fn is_pink(colour: Vec3) -> bool {
 /// `head` is the back of the skull and the nose.
 fn covers(coat: &Section, head: Option<(Vec3, Vec3)>, inputs: &Inputs) -> Vec<Cover> {
     let (side, sources, uvs) = (coat.side(), coat.mesh.sources(), coat.mesh.uvs());
-    let positions = crate::figure::skinning::positions_of(&coat.mesh.at_rest(inputs));
+    let positions = crate::mesh::skinning::positions_of(&coat.mesh.at_rest(inputs));
     let is_named: Vec<bool> = inputs.model.parts.iter().map(|part| says(&part.names.material, &NOT_FUR)).collect();
     let zones = |point: Vec3| {
         let Some((skull, nose)) = head else { return (0.0, 0.0) };
@@ -112,7 +112,7 @@ fn covers(coat: &Section, head: Option<(Vec3, Vec3)>, inputs: &Inputs) -> Vec<Co
             hits.push((texel.y * side + texel.x, mean(points)));
         }
         let all = area_vector(points).norm() / 2.0 / hits.len() as f32;
-        let named = all * f32::from(is_named[inputs.animal.figure.part_of(corners(&sources, triangle)).0]);
+        let named = all * f32::from(is_named[inputs.animal.mesh.part_of(corners(&sources, triangle)).0]);
         for (at, (face, nose)) in hits.into_iter().map(|(at, point)| (at, zones(point))) {
             covers[at].add(Cover { all, face: all * face, nose: all * nose, named });
         }

@@ -6,7 +6,7 @@ use super::{aim, hidden};
 use crate::body::Plan;
 use crate::clip::pass::floor::Floor;
 use crate::clip::{Clip, Deformer, Follower, Posture};
-use crate::fit::mesh::Mesh;
+use crate::fit::section_mesh::SectionMesh;
 use crate::fit::{Fitted, Inputs};
 use crate::math::{Triangle, Vec2, Vec3, area_vector, corners, unit_or};
 use crate::payload::skan::{self, Sample, Skan};
@@ -60,7 +60,7 @@ fn speck_with_axes(points: &[Vec3], at_rest: &[Vec3]) -> Vec<Vec3> {
 
 fn sections(inputs: &Inputs, fitted: &Fitted, pipeline: &Pipeline) -> Vec<Section> {
     let subject = inputs.subject();
-    let section = |mesh: &Mesh| Section {
+    let section = |mesh: &SectionMesh| Section {
         deformer: mesh.deformer(subject),
         extras: Vec::new(),
         uvs: mesh.uvs(),
@@ -84,7 +84,7 @@ fn sections(inputs: &Inputs, fitted: &Fitted, pipeline: &Pipeline) -> Vec<Sectio
     let unseen = |shape: Shape| {
         let uvs = vec![Vec2::repeat(0.5); shape(&[core.0], &[]).len()];
         let extras = vec![extras(vec![core.0], &core.1, shape)];
-        Section { extras, uvs, triangles: vec![[0, 1, 2]], ..section(&Mesh::default()) }
+        Section { extras, uvs, triangles: vec![[0, 1, 2]], ..section(&SectionMesh::default()) }
     };
     if fitted.placeholder_eyes.is_some() {
         sections.push(unseen(speck_with_axes));

@@ -9,12 +9,12 @@ use crate::body::LegRow;
 use crate::body::{Leg, Legs, sole_centre};
 use crate::clip::{self, Clip};
 use crate::diagnostics::{Error, Result};
-use crate::figure::skinning::positions_of;
-use crate::figure::{bits, pick};
 use crate::fit::Inputs;
-use crate::fit::mesh::Mesh;
+use crate::fit::section_mesh::SectionMesh;
 use crate::lists::least;
 use crate::math::{Triangle, Vec3, corners, mean, ramp, spread_out};
+use crate::mesh::skinning::positions_of;
+use crate::mesh::{bits, pick};
 use crate::payload::limits;
 use crate::payload::rigs::{GroundClip, GroundRig, LegVertex, OneBased, Paw};
 use crate::payload::skan::{self, Sample};
@@ -23,7 +23,13 @@ use crate::units::{Centimetres, round_to};
 /// The game's `paw` weight lays a paw flat on the slope, and cancels its roll by as much.
 const ROLLING_PAW: f32 = 0.15;
 
-pub fn rig(inputs: &Inputs, legs: &Legs, paw_ramp: [Centimetres; 2], coat: &Mesh, baked: &Baked) -> Result<GroundRig> {
+pub fn rig(
+    inputs: &Inputs,
+    legs: &Legs,
+    paw_ramp: [Centimetres; 2],
+    coat: &SectionMesh,
+    baked: &Baked,
+) -> Result<GroundRig> {
     // Parse time grows with the square of the size, so numbers get shorter still before the limit is met.
     let with_decimals = |decimals| Exporter { inputs, legs, paw_ramp, sources: coat.sources(), baked, decimals }.rig();
     let rig = with_decimals(3)?;
@@ -40,7 +46,7 @@ struct Exporter<'a> {
     inputs: &'a Inputs<'a>,
     legs: &'a Legs,
     paw_ramp: [Centimetres; 2],
-    /// The figure's vertex for each of the coat's.
+    /// The whole's vertex for each of the coat's.
     sources: Vec<u32>,
     baked: &'a Baked,
     decimals: i32,

@@ -4,7 +4,7 @@ use crate::fit::{Fitted, Inputs};
 use crate::lists::least;
 use crate::math::{Triangle, Vec3, area_vector, corners, exit_distance, mean, unit_or};
 
-/// A point halfway between a central face and the wall opposite it, and the figure's vertices of both.
+/// A point halfway between a central face and the wall opposite it, and the whole mesh's vertices of both.
 pub fn core(inputs: &Inputs, fitted: &Fitted) -> (Vec3, Vec<u32>) {
     let (animal, coat) = (inputs.animal, &fitted.sections[0].mesh);
     let (positions, sources) = (coat.positions(animal), coat.sources());
@@ -26,5 +26,5 @@ pub fn core(inputs: &Inputs, fitted: &Fitted) -> (Vec3, Vec<u32>) {
     // The thickest of a few, since the nearest face may be on a fin. A flat model has no inside at all.
     let thickest = least(faces.iter().step_by(3).take(8).filter_map(crossing), |crossing| -crossing.1);
     let (point, _, walls) = thickest.unwrap_or((middle(faces[0]), 0.0, [faces[0]; 2]));
-    (point, crate::figure::pick(&sources, walls.as_flattened()))
+    (point, crate::mesh::pick(&sources, walls.as_flattened()))
 }

@@ -6,8 +6,8 @@ use crate::anatomy::limbs::Limb;
 use crate::lists::{least, number_alike};
 use crate::math::{Vec3, area_vector, corners};
 use crate::model::{Model, NodeId};
-use crate::pipeline::says;
-use crate::prepare::place::Animal;
+use crate::orient::PlacedMesh;
+use crate::words::says;
 
 /// Four legs and something that holds them.
 const FEWEST_BONES: usize = 5;
@@ -38,33 +38,33 @@ pub struct Bone {
 
 pub struct Artist {
     pub bones: Vec<Bone>,
-    /// Indices into `bones`, for those of the figure.
-    of_figure: Vec<Option<usize>>,
+    /// Indices into `bones`, for those of the mesh.
+    of_mesh: Vec<Option<usize>>,
     vertex_areas: Vec<f32>,
 }
 
 impl Artist {
-    pub fn of(animal: &Animal, model: &Model) -> Option<Self> {
-        let figure = &animal.figure;
+    pub fn of(animal: &PlacedMesh, model: &Model) -> Option<Self> {
+        let mesh = &animal.mesh;
         let mut vertex_areas = vec![0.0; animal.positions.len()];
-        for &triangle in &figure.triangles {
+        for &triangle in &mesh.triangles {
             let area = area_vector(corners(&animal.positions, triangle)).norm();
             triangle.iter().for_each(|&vertex| vertex_areas[vertex as usize] += area);
         }
-        let (numbers, firsts) = number_alike(figure.bones.iter().map(|bone| bone.0));
+        let (numbers, firsts) = number_alike(mesh.bones.iter().map(|bone| bone.0));
         let mut moved = vec![(0.0, Vec3::zeros()); firsts.len()];
-        for ((weights, area), position) in figure.shape.weights.iter().zip(&vertex_areas).zip(&animal.positions) {
+        for ((weights, area), position) in mesh.shape.weights.iter().zip(&vertex_areas).zip(&animal.positions) {
             for &(bone, weight) in weights {
                 let (total, moment) = &mut moved[numbers[bone as usize] as usize];
                 (*total, *moment) = (*total + weight * area, *moment + position * weight * *area);
             }
         }
         let mut used: Vec<(NodeId, usize)> =
-            (0..firsts.len()).filter(|&i| moved[i].0 > 0.0).map(|i| (figure.bones[firsts[i] as usize].0, i)).collect();
+            (0..firsts.len()).filter(|&i| moved[i].0 > 0.0).map(|i| (mesh.bones[firsts[i] as usize].0, i)).collect();
         used.sort_unstable();
         let place_of = |node: NodeId| used.binary_search_by_key(&node, |bone| bone.0).ok();
         let bone = |&(node, i): &(NodeId, usize)| {
-            let (bind, posed) = (figure.bones[firsts[i] as usize].1, animal.rest_pose.bones[firsts[i] as usize]);
+            let (bind, posed) = (mesh.bones[firsts[i] as usize].1, animal.rest_pose.bones[firsts[i] as usize]);
             Bone {
                 parent: std::iter::successors(model.nodes[node].parent, |&up| model.nodes[up].parent)
                     .find_map(place_of),
@@ -79,16 +79,16 @@ impl Artist {
         let is_skeleton = bones.len() >= FEWEST_BONES
             && bones.iter().filter(|bone| bone.parent.is_some()).count() >= FEWEST_BONES - 1;
         is_skeleton.then(|| Self {
-            of_figure: figure.bones.iter().map(|bone| place_of(bone.0)).collect(),
+            of_mesh: mesh.bones.iter().map(|bone| place_of(bone.0)).collect(),
             bones,
             vertex_areas,
         })
     }
 
     /// The bones that move a vertex, with their weights.
-    pub fn weights<'a>(&'a self, animal: &'a Animal, vertex: usize) -> impl Iterator<Item = (usize, f32)> + 'a {
-        let weights = animal.figure.shape.weights.of(vertex).iter();
-        weights.filter_map(|&(bone, weight)| Some((self.of_figure[bone as usize]?, weight)))
+    pub fn weights<'a>(&'a self, animal: &'a PlacedMesh, vertex: usize) -> impl Iterator<Item = (usize, f32)> + 'a {
+        let weights = animal.mesh.shape.weights.of(vertex).iter();
+        weights.filter_map(|&(bone, weight)| Some((self.of_mesh[bone as usize]?, weight)))
     }
 
     pub fn area_of(&self, vertex: usize) -> f32 {
@@ -105,7 +105,7 @@ impl Artist {
     }
 
     /// The joints that the shape suggests, each moved to the artist's where there is one for it.
-    pub fn snap(&self, found: &Landmarks, animal: &Animal, limbs: &[Limb]) -> Landmarks {
+    pub fn snap(&self, found: &Landmarks, animal: &PlacedMesh, limbs: &[Limb]) -> Landmarks {
         let mut snapped = found.clone();
         let owners = self.legs(animal, limbs);
         for (leg, joints) in snapped.legs.iter_mut().enumerate() {
@@ -127,7 +127,7 @@ impl Artist {
     }
 
     /// The leg of each bone: the one whose free part it mostly moves, or the only one that hangs from it.
-    fn legs(&self, animal: &Animal, limbs: &[Limb]) -> Vec<Option<usize>> {
+    fn legs(&self, animal: &PlacedMesh, limbs: &[Limb]) -> Vec<Option<usize>> {
         let mut limb_at = vec![None; animal.surface.points.len()];
         for (leg, limb) in limbs.iter().enumerate() {
             limb.members.iter().for_each(|&point| limb_at[point] = Some(leg));
@@ -153,7 +153,7 @@ impl Artist {
 
     /// Of the bones that carry the nose: the one named as the head, or else the one that ears and jaw branch from, or
     /// else the nearest to the back of the skull.
-    fn head(&self, found: &Landmarks, animal: &Animal, owners: &[Option<usize>]) -> Option<usize> {
+    fn head(&self, found: &Landmarks, animal: &PlacedMesh, owners: &[Option<usize>]) -> Option<usize> {
         let nose = least(0..animal.positions.len(), |&vertex| (animal.positions[vertex] - found.nose).norm_squared())?;
         let slack = HEAD_SLACK * (found.nose - found.neck[0]).norm();
         let miss = |&bone: &usize| {
@@ -201,7 +201,7 @@ impl Artist {
     }
 
     /// The point of `bone`'s skin that lies farthest from `root`.
-    fn tip(&self, bone: usize, root: Vec3, animal: &Animal) -> Option<Vec3> {
+    fn tip(&self, bone: usize, root: Vec3, animal: &PlacedMesh) -> Option<Vec3> {
         let follows = |&vertex: &usize| self.weights(animal, vertex).any(|(own, weight)| own == bone && weight > 0.5);
         least((0..animal.positions.len()).filter(follows).map(|vertex| animal.positions[vertex]), |point| {
             -(point - root).norm()

@@ -15,7 +15,7 @@ use crate::anatomy::torso::Torso;
 use crate::anatomy::{is_front, partner};
 use crate::lists::least;
 use crate::math::{Bounds, Vec3, smoothstep, unit_or};
-use crate::prepare::place::Animal;
+use crate::orient::PlacedMesh;
 use crate::skeleton::skin::{Blending, Skin};
 use crate::skeleton::{JointId, Pivots, carry};
 use crate::units::Centimetres;
@@ -55,7 +55,7 @@ type Shares = [[f32; LINKS]; LIMBS];
 
 /// What the shape alone says of each vertex.
 pub struct Own<'a> {
-    animal: &'a Animal,
+    animal: &'a PlacedMesh,
     joints: &'a Landmarks,
     layout: &'a Layout,
     regions: Regions,
@@ -70,7 +70,7 @@ pub struct Own<'a> {
 impl<'a> Own<'a> {
     /// `limbs` lie on the animal's surface.
     pub fn new(
-        animal: &'a Animal,
+        animal: &'a PlacedMesh,
         joints: &'a Landmarks,
         layout: &'a Layout,
         torso: &Torso,

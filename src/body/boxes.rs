@@ -1,9 +1,9 @@
 //! A model made of boxes, whose pieces move whole rather than bend.
 
 use super::found::Layout;
-use crate::figure::{Pieces, places};
 use crate::lists::least;
-use crate::prepare::place::Animal;
+use crate::mesh::{Pieces, places};
+use crate::orient::PlacedMesh;
 use crate::skeleton::JointId;
 use crate::skeleton::skin::Skin;
 
@@ -14,24 +14,23 @@ const MOST_BOXES: usize = 150;
 /// Boxes that share a corner count as one piece, so a piece may have a few boxes' worth.
 const MOST_CORNERS: usize = 24;
 
-pub fn is_boxy(animal: &Animal) -> bool {
-    let pieces = Pieces::new(&animal.positions, &animal.figure.triangles);
+pub fn is_boxy(animal: &PlacedMesh) -> bool {
+    let pieces = Pieces::new(&animal.positions, &animal.mesh.triangles);
     let has_few_corners = |piece: &[u32]| {
-        piece.len() <= 6 * MOST_CORNERS
-            && places(&crate::figure::pick(&animal.positions, piece)).1.len() <= MOST_CORNERS
+        piece.len() <= 6 * MOST_CORNERS && places(&crate::mesh::pick(&animal.positions, piece)).1.len() <= MOST_CORNERS
     };
     (FEWEST_BOXES..=MOST_BOXES).contains(&pieces.count) && pieces.vertices().iter().all(has_few_corners)
 }
 
 /// Gives each piece to the one part that it follows most: a whole leg, the head, the tail or the body.
-pub fn rigid(skin: &Skin, animal: &Animal, layout: &Layout) -> Skin {
+pub fn rigid(skin: &Skin, animal: &PlacedMesh, layout: &Layout) -> Skin {
     let part = |joint: JointId| match layout.legs.iter().find(|leg| leg.contains(&joint)) {
         Some(leg) => leg[4],
         None if layout.neck.contains(&joint) || layout.jaw == Some(joint) => layout.neck[3],
         None if layout.tail.contains(&joint) => layout.tail[0],
         None => layout.root,
     };
-    let (pieces, trunk_size) = (Pieces::new(&animal.positions, &animal.figure.triangles), 0.4 * animal.bounds.size().x);
+    let (pieces, trunk_size) = (Pieces::new(&animal.positions, &animal.mesh.triangles), 0.4 * animal.bounds.size().x);
     let owner = |piece: &[u32]| {
         let parts = [layout.root, layout.neck[3], layout.tail[0]].into_iter().chain(layout.legs.map(|leg| leg[4]));
         let pull = |&candidate: &JointId| {

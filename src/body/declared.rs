@@ -5,20 +5,20 @@ use super::{Body, Guesses, Plan, sole_centre};
 use crate::anatomy::LEG_NAMES;
 use crate::anatomy::torso::Torso;
 use crate::diagnostics::{Error, Log, Result};
-use crate::figure::pick;
 use crate::lists::{largest, smallest};
 use crate::math::{Vec3, ramp};
+use crate::mesh::pick;
+use crate::orient::PlacedMesh;
+use crate::pipeline::Foot;
 use crate::pipeline::{GroundKeys, JointKeys, Pipeline, RegionKeys};
-use crate::prepare::place::Animal;
 use crate::skeleton::skin::Skin;
 use crate::skeleton::{Joint, JointId, PerJoint, Skeleton};
-use crate::species::Foot;
 use crate::units::Centimetres;
 
 /// Where a leg starts to follow its paw and follows it wholly, as shares of the leg's height and at most of the knee's.
 const PAW_RAMP: [(f32, f32); 2] = [(0.22, 0.7), (0.08, 0.3)];
 
-pub fn build(animal: &Animal, foot: Option<Foot>, pipeline: &Pipeline, log: &mut Log) -> Result<(Body, Guesses)> {
+pub fn build(animal: &PlacedMesh, foot: Option<Foot>, pipeline: &Pipeline, log: &mut Log) -> Result<(Body, Guesses)> {
     let skin_key = pipeline.rig.skin.map(|_| "rig.skin".to_owned());
     if let Some(key) = pipeline.anatomy.keys().next().map(|name| format!("anatomy.{name}")).or(skin_key) {
         let cause = format!("`{key}` corrects the automatic rig, but `rig.joints` replaces that");
@@ -48,7 +48,7 @@ pub fn build(animal: &Animal, foot: Option<Foot>, pipeline: &Pipeline, log: &mut
 }
 
 /// A declared leg is taken exactly as it stands. It gains a paw, which can stay flat while the leg swings.
-fn add_legs(body: &mut Body, animal: &Animal, foot: Foot, keys: &GroundKeys) -> Result<GroundKeys> {
+fn add_legs(body: &mut Body, animal: &PlacedMesh, foot: Foot, keys: &GroundKeys) -> Result<GroundKeys> {
     let mut each: Vec<Leg> = Vec::new();
     for (i, leg) in keys.legs.iter().enumerate() {
         let hip = body.expect_joint(&leg.hip, format!("ground.legs.{i}.hip"))?;

@@ -5,11 +5,11 @@ use rustc_hash::FxHashMap;
 use crate::anatomy::axis::outward;
 use crate::anatomy::landmarks::Landmarks;
 use crate::anatomy::limbs::Limb;
-use crate::figure::bits;
 use crate::lists::{largest, quantile};
 use crate::math::{Triangle, Vec3, unit_or};
+use crate::mesh::bits;
+use crate::orient::PlacedMesh;
 use crate::payload::skan::Sample;
-use crate::prepare::place::Animal;
 
 /// In leg heights: an edge is cut only if both its ends lie farther than this from the joint.
 const NEAR_ENOUGH: f32 = 0.045;
@@ -23,7 +23,7 @@ struct Disc {
 }
 
 /// `limbs` lie on the animal's surface.
-pub fn add(limbs: &[Limb], mut animal: Animal, joints: &Landmarks) -> Animal {
+pub fn add(limbs: &[Limb], mut animal: PlacedMesh, joints: &Landmarks) -> PlacedMesh {
     let (surface, height) = (&animal.surface, joints.legs[0].height());
     let mut discs = Vec::new();
     for (leg, limb) in joints.legs.iter().zip(limbs) {
@@ -55,9 +55,9 @@ pub fn add(limbs: &[Limb], mut animal: Animal, joints: &Landmarks) -> Animal {
     if animal.positions.len() > before { animal.remeasured() } else { animal }
 }
 
-/// Keeps the figure and the positions up to date, and nothing else.
-fn cut(animal: &mut Animal, disc: &Disc, margin: f32) {
-    let (figure, positions) = (&animal.figure, &animal.positions);
+/// Keeps the mesh and the positions up to date, and nothing else.
+fn cut(animal: &mut PlacedMesh, disc: &Disc, margin: f32) {
+    let (mesh, positions) = (&animal.mesh, &animal.positions);
     let side: Vec<f32> = positions.iter().map(|position| (position - disc.centre).dot(&disc.normal)).collect();
     let (mut added, mut numbers) = (Vec::new(), FxHashMap::default());
     let mut crossing = |a: u32, b: u32| {
@@ -72,15 +72,15 @@ fn cut(animal: &mut Animal, disc: &Disc, margin: f32) {
         }
         let share = side[a] / (side[a] - side[b]);
         let within = (positions[a].lerp(&positions[b], share) - disc.centre).norm() < disc.radius;
-        (within && figure.shape.fingerprint(a) == figure.shape.fingerprint(b)).then(|| {
+        (within && mesh.shape.fingerprint(a) == mesh.shape.fingerprint(b)).then(|| {
             *numbers.entry((a, b)).or_insert_with(|| {
                 added.push((a, b, share));
                 (positions.len() + added.len() - 1) as u32
             })
         })
     };
-    let mut triangles: Vec<Triangle> = Vec::with_capacity(figure.triangles.len());
-    for &[a, b, c] in &figure.triangles {
+    let mut triangles: Vec<Triangle> = Vec::with_capacity(mesh.triangles.len());
+    for &[a, b, c] in &mesh.triangles {
         match [crossing(a, b), crossing(b, c), crossing(c, a)] {
             [Some(ab), None, None] => triangles.extend([[a, ab, c], [ab, b, c]]),
             [None, Some(bc), None] => triangles.extend([[b, bc, a], [bc, c, a]]),
@@ -96,7 +96,7 @@ fn cut(animal: &mut Animal, disc: &Disc, margin: f32) {
     }
     let copied: Vec<u32> =
         (0..positions.len()).chain(added.iter().map(|new| new.0)).map(|vertex| vertex as u32).collect();
-    let mut finer = figure.rebuilt(&copied, triangles);
+    let mut finer = mesh.rebuilt(&copied, triangles);
     for (vertex, &(a, b, share)) in (positions.len()..).zip(&added) {
         let [from, to] = [a, b].map(|end| finer.shape.samples[end]);
         let normal = unit_or(from.normal.lerp(&to.normal, share), from.normal);
@@ -106,7 +106,7 @@ fn cut(animal: &mut Animal, disc: &Disc, margin: f32) {
             std::array::from_fn(|i| finer.colours[a][i] + (finer.colours[b][i] - finer.colours[a][i]) * share);
         animal.positions.push(animal.positions[a].lerp(&animal.positions[b], share));
     }
-    animal.figure = finer;
+    animal.mesh = finer;
 }
 
 #[cfg(test)]

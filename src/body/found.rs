@@ -6,15 +6,15 @@ use super::artist::Artist;
 use super::legs::{self, Leg, Legs};
 use super::{Body, Guesses, Plan, bind, boxes, edge_loops, square};
 use crate::anatomy::landmarks::{self, LEG_SUFFIXES, Landmarks, LegLandmarks, NECK_NAMES, TAIL_NAMES, TRUNK_NAMES};
-use crate::anatomy::surface::Point;
 use crate::anatomy::torso::Torso;
 use crate::anatomy::{LEG_NAMES, is_front, limbs};
 use crate::diagnostics::{Error, Log, Result};
 use crate::lists::smallest;
 use crate::math::{Vec3, mean};
+use crate::mesh::surface::Point;
 use crate::model::Model;
+use crate::orient::PlacedMesh;
 use crate::pipeline::{Pipeline, SkinChoice};
-use crate::prepare::place::Animal;
 use crate::skeleton::{JointId, Pivots, Skeleton};
 use crate::species::{self, Species};
 use crate::units::{Centimetres, round_to};
@@ -36,7 +36,7 @@ pub struct Layout {
 }
 
 /// A surface point on each paw, from the pipeline where it says, or why there are none.
-pub fn feet(animal: &Animal, pipeline: &Pipeline) -> Result<Result<Vec<Point>, String>> {
+pub fn feet(animal: &PlacedMesh, pipeline: &Pipeline) -> Result<Result<Vec<Point>, String>> {
     let known: Vec<String> =
         Landmarks::default().named().into_iter().map(|joint| joint.0).chain(["jaw".into()]).collect();
     if let Some(name) = pipeline.anatomy.keys().find(|name| !known.contains(name)) {
@@ -49,18 +49,18 @@ pub fn feet(animal: &Animal, pipeline: &Pipeline) -> Result<Result<Vec<Point>, S
     Ok((0..4).map(foot).collect())
 }
 
-pub fn back(animal: &Animal, feet: &[Point]) -> Centimetres {
+pub fn back(animal: &PlacedMesh, feet: &[Point]) -> Centimetres {
     Centimetres(landmarks::hips(&animal.surface, &limbs::grow(&animal.surface, feet)).1.backs[0])
 }
 
 pub fn build(
-    animal: Animal,
+    animal: PlacedMesh,
     model: &Model,
     feet: &[Point],
     species: Option<&Species>,
     pipeline: &Pipeline,
     log: &mut Log,
-) -> Result<(Animal, Body, Guesses)> {
+) -> Result<(PlacedMesh, Body, Guesses)> {
     let limbs = limbs::grow(&animal.surface, feet);
     let foot = pipeline
         .rig
@@ -86,7 +86,7 @@ pub fn build(
     let may_cut = !is_boxy && artist.is_none() && model.takes.is_empty() && pipeline.sections.is_empty();
     // From here on only the joints count, so that pinning them changes nothing.
     let regrown =
-        |animal: &Animal| limbs::grow(&animal.surface, &joints.legs.map(|leg| animal.surface.nearest(leg.paw)));
+        |animal: &PlacedMesh| limbs::grow(&animal.surface, &joints.legs.map(|leg| animal.surface.nearest(leg.paw)));
     let animal = if may_cut { edge_loops::add(&regrown(&animal), animal, &joints) } else { animal };
     let limbs = regrown(&animal);
 

@@ -22,7 +22,7 @@ pub struct LegRow {
 }
 
 impl Body {
-    /// For a vertex of the figure, which rests at `positions`.
+    /// For a vertex of the mesh, which rests at `positions`.
     pub fn leg_row(&self, positions: &[Vec3], vertex: u32) -> Option<LegRow> {
         let vertex = vertex as usize;
         let legs = self.legs.as_ref()?;

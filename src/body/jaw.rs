@@ -4,8 +4,8 @@ use super::{Body, Squaring};
 use crate::anatomy::mouth::{self, Mouth};
 use crate::diagnostics::Log;
 use crate::math::{Mat3, Rigid, Vec3, about, pitch, smoothstep, unit_or};
+use crate::orient::PlacedMesh;
 use crate::pipeline::RigKeys;
-use crate::prepare::place::Animal;
 use crate::skeleton::{PerJoint, carry};
 use crate::units::Degrees;
 
@@ -15,13 +15,18 @@ const HINGE_BEHIND: f32 = 0.35;
 const OVERBITE: f32 = 1.1;
 
 /// The gape comes back as it is written in a pipeline.
-pub fn close(mut animal: Animal, mut body: Body, keys: &RigKeys, log: &mut Log) -> (Animal, Body, Option<Degrees>) {
+pub fn close(
+    mut animal: PlacedMesh,
+    mut body: Body,
+    keys: &RigKeys,
+    log: &mut Log,
+) -> (PlacedMesh, Body, Option<Degrees>) {
     if !keys.close_jaw {
         return (animal, body, keys.gape);
     }
     let (in_head, jaw) = (body.share_of("head", &animal), body.skeleton.find("jaw"));
     let mouth = body.skeleton.find("head").zip(body.nose).and_then(|(head, nose)| {
-        let mut triangles = animal.figure.triangles.clone();
+        let mut triangles = animal.mesh.triangles.clone();
         triangles.retain(|triangle| in_head[triangle[0] as usize] > 0.0);
         let skull = body.found_pivots()[head];
         mouth::find(&animal.positions, &triangles, skull, nose + skull - body.pivots[head])
@@ -52,7 +57,7 @@ pub fn close(mut animal: Animal, mut body: Body, keys: &RigKeys, log: &mut Log) 
 }
 
 /// Lifts what lies under the mouth. The mesh itself changes, so that the mouth stays closed in takes too.
-fn reshape(animal: &mut Animal, in_head: &[f32], mouth: Mouth, hinge: Vec3, radians: f32) {
+fn reshape(animal: &mut PlacedMesh, in_head: &[f32], mouth: Mouth, hinge: Vec3, radians: f32) {
     let out = mouth.upper.lerp(&mouth.lower, 0.5) - hinge;
     let [ahead, down] = [out, Vec3::y().cross(&out)].map(|axis| axis / out.norm_squared());
     let corner = (mouth.corner - hinge).dot(&ahead);
@@ -65,9 +70,9 @@ fn reshape(animal: &mut Animal, in_head: &[f32], mouth: Mouth, hinge: Vec3, radi
             smoothstep(under, -blend, blend) * smoothstep(along, -0.4, 0.25) * smoothstep(in_head[vertex], 0.0, 0.6);
         if share > 0.0 {
             let lifted = about(hinge, pitch(-radians * share));
-            let bones = animal.figure.shape.weights.of(vertex).iter();
+            let bones = animal.mesh.shape.weights.of(vertex).iter();
             let posing: Mat3 = bones.map(|&(bone, weight)| animal.rest_pose.bones[bone as usize].linear * weight).sum();
-            let (position, own) = (carry(&lifted, rest.position), &mut animal.figure.shape.samples[vertex]);
+            let (position, own) = (carry(&lifted, rest.position), &mut animal.mesh.shape.samples[vertex]);
             rest.normal = lifted.rotation * rest.normal;
             own.position += posing.try_inverse().unwrap_or_default() * (position - rest.position);
             own.normal = unit_or(posing.transpose() * rest.normal, own.normal);

@@ -5,13 +5,13 @@ use super::square::Flattening;
 use crate::anatomy::torso::Torso;
 use crate::anatomy::{LEG_NAMES, bend_sign};
 use crate::diagnostics::{Error, Result};
-use crate::figure::pick;
 use crate::lists::{largest, least, smallest};
 use crate::math::{Bounds, Vec3, mean, ramp, spread_out};
+use crate::mesh::pick;
+use crate::pipeline::Foot;
 use crate::pipeline::GroundKeys;
 use crate::skeleton::JointId;
 use crate::skeleton::skin::Skin;
-use crate::species::Foot;
 use crate::units::{Centimetres, round_to};
 
 /// A vertex that follows a leg less than this is the flank's.
@@ -59,7 +59,7 @@ pub struct Leg {
     pub middle: Option<JointId>,
     pub lower: JointId,
     pub foot: JointId,
-    /// Vertices of the figure, in order.
+    /// Vertices of the mesh, in order.
     pub sole: Vec<u32>,
     /// The few vertices that a rolling paw can stand on. Simplifying keeps them, and paws are planted by them.
     pub marks: Vec<u32>,

@@ -23,11 +23,11 @@ use crate::anatomy::{stance, upright};
 use crate::diagnostics::{Error, Log, Result};
 use crate::math::Vec3;
 use crate::model::Model;
-use crate::pipeline::{GroundKeys, Pipeline};
-use crate::prepare::place::Animal;
+use crate::orient::PlacedMesh;
+use crate::pipeline::{Foot, GroundKeys, Pipeline};
 use crate::skeleton::skin::Skin;
 use crate::skeleton::{JointId, ModelPose, Pivots, Skeleton};
-use crate::species::{self, Foot, Species};
+use crate::species::{self, Species};
 use crate::units::Centimetres;
 pub use grip::LegRow;
 pub use legs::{FAINT_PULL, Leg, Legs, sole_centre};
@@ -57,7 +57,7 @@ pub struct Body {
     pub skeleton: Skeleton,
     /// In the rest shape.
     pub pivots: Pivots,
-    /// For each vertex of the figure.
+    /// For each vertex of the mesh.
     pub skin: Skin,
     /// The four of a ground rig, or a biped's two.
     pub legs: Option<Legs>,
@@ -87,12 +87,12 @@ pub struct Guesses {
 
 /// The animal comes back with more vertices if it had too few to bend.
 pub fn find(
-    animal: Animal,
+    animal: PlacedMesh,
     model: &Model,
     species: Option<&Species>,
     pipeline: &Pipeline,
     log: &mut Log,
-) -> Result<(Animal, Body, Guesses)> {
+) -> Result<(PlacedMesh, Body, Guesses)> {
     let wanted = pipeline.ground.enabled;
     if !pipeline.rig.joints.is_empty() {
         let (body, guesses) = declared::build(&animal, species.map(|species| species.foot), pipeline, log)?;
@@ -134,7 +134,7 @@ pub fn find(
     Ok((animal, body, Guesses { anatomy: pipeline.anatomy.clone(), ground, foot: pipeline.rig.foot }))
 }
 
-fn without_four_legs(animal: &Animal, model: &Model, species: Option<&Species>, pipeline: &Pipeline) -> Body {
+fn without_four_legs(animal: &PlacedMesh, model: &Model, species: Option<&Species>, pipeline: &Pipeline) -> Body {
     let (size, kind) = (animal.bounds.size(), species.map(|species| species.plan));
     let legs = matches!(kind, None | Some(species::Plan::Biped)).then(|| upright::two_legs(&animal.surface)).flatten();
     let is_flying =
@@ -161,14 +161,14 @@ impl Body {
         self.skeleton.find(name).ok_or_else(|| Error::unknown("joint", name, self.skeleton.names()).at_key(key))
     }
 
-    /// For each of the figure's vertices, how much it follows the joint `name` and those that hang from it.
-    pub fn share_of(&self, name: &str, animal: &Animal) -> Vec<f32> {
+    /// For each of the mesh's vertices, how much it follows the joint `name` and those that hang from it.
+    pub fn share_of(&self, name: &str, animal: &PlacedMesh) -> Vec<f32> {
         let mut shares = self.skin.shares(&self.skeleton.subtree(self.skeleton.find(name)));
         shares.resize(animal.positions.len(), 0.0);
         shares
     }
 
-    /// Where the joints lie among `Animal::positions`.
+    /// Where the joints lie among `PlacedMesh::positions`.
     pub fn found_pivots(&self) -> &Pivots {
         self.squaring.as_ref().map_or(&self.pivots, |squaring| &squaring.found)
     }

@@ -3,15 +3,15 @@
 use super::legs::{Leg, Legs};
 use super::{Body, Plan};
 use crate::anatomy::limbs::Limb;
-use crate::anatomy::surface::{Point, Surface};
 use crate::anatomy::upright::{self, Upright};
 use crate::anatomy::{LEG_NAMES, axis, regions};
 use crate::math::{Vec3, smoothstep};
+use crate::mesh::surface::{Point, Surface};
+use crate::orient::PlacedMesh;
+use crate::pipeline::Foot;
 use crate::pipeline::Pipeline;
-use crate::prepare::place::Animal;
 use crate::skeleton::JointId;
 use crate::skeleton::skin::Blending;
-use crate::species::Foot;
 use crate::units::Centimetres;
 
 /// As shares of the whole height: a bird whose legs show less than this waddles, and its hips are at least this high.
@@ -66,7 +66,7 @@ fn hidden_leg(surface: &Surface, centre: Vec3, side: f32, height: f32) -> Shape 
 }
 
 /// `limbs` are a biped's legs, if they show.
-pub fn build(animal: &Animal, plan: Plan, limbs: Option<[Limb; 2]>, pipeline: &Pipeline) -> Body {
+pub fn build(animal: &PlacedMesh, plan: Plan, limbs: Option<[Limb; 2]>, pipeline: &Pipeline) -> Body {
     let pinned = |name: &str, found: Vec3| pipeline.anatomy.get(name).map_or(found, |pin| pin.map(|v| v.0).into());
     let (surface, height) = (&animal.surface, animal.bounds.size().z);
     let Upright { torso, outward, neck, head, nose } = upright::find(surface);

@@ -4,12 +4,12 @@ use std::fmt::Write;
 
 use super::Body;
 use crate::diagnostics::Log;
-use crate::figure::Figure;
 use crate::import::{self, Request};
 use crate::math::{Vec3, perpendicular};
+use crate::mesh::Mesh;
 use crate::model::Model;
+use crate::orient::{self, PlacedMesh};
 use crate::pipeline::Pipeline;
-use crate::prepare::place::{self, Animal};
 use crate::source::Source;
 
 pub const HIP_HEIGHT: f32 = 47.0;
@@ -18,17 +18,17 @@ pub const HIP_HEIGHT: f32 = 47.0;
 pub const FOLDED_LEG: [Vec3; 4] =
     [Vec3::new(20.0, 7.0, 44.0), Vec3::new(31.0, 7.0, 23.0), Vec3::new(22.0, 7.0, 11.0), Vec3::new(16.0, 7.0, 10.0)];
 
-pub fn standing() -> (Model, Animal, Body) {
+pub fn standing() -> (Model, PlacedMesh, Body) {
     striding(0.0)
 }
 
 /// With each paw so many centimetres out of square.
-pub fn striding(step: f32) -> (Model, Animal, Body) {
+pub fn striding(step: f32) -> (Model, PlacedMesh, Body) {
     with_legs(|end, side| straight_leg(end, side, step))
 }
 
 /// With `FOLDED_LEG` off the ground.
-pub fn pawing() -> (Model, Animal, Body) {
+pub fn pawing() -> (Model, PlacedMesh, Body) {
     with_legs(|end, side| if end > 0.0 && side > 0.0 { FOLDED_LEG.into() } else { straight_leg(end, side, 0.0) })
 }
 
@@ -37,7 +37,7 @@ fn straight_leg(end: f32, side: f32, step: f32) -> Vec<Vec3> {
 }
 
 /// `leg` gives the line of the leg at an end and a side, which are -1 or 1.
-fn with_legs(leg: impl Fn(f32, f32) -> Vec<Vec3>) -> (Model, Animal, Body) {
+fn with_legs(leg: impl Fn(f32, f32) -> Vec<Vec3>) -> (Model, PlacedMesh, Body) {
     let at = Vec3::new;
     let mut tubes = vec![
         (at(-28.0, 0.0, 48.0), at(28.0, 0.0, 48.0), 12.0, 12),
@@ -79,9 +79,9 @@ fn with_legs(leg: impl Fn(f32, f32) -> Vec<Vec3>) -> (Model, Animal, Body) {
     let mut model =
         import::import(&source, &Request { model: None, wanted: &|_| true, repainted: &|_| false }, log).unwrap();
     let pipeline: Pipeline = toml::from_str("orient = { forward = '+x', up = '+z', scale = 1 }").unwrap();
-    let (animal, _) = place::place(
-        Figure::assemble(&mut model).welded(),
-        crate::prepare::strip::Found::Free,
+    let (animal, _) = orient::place(
+        Mesh::assemble(&mut model).welded(),
+        crate::cleanup::strip::Found::Free,
         &model,
         &pipeline.orient,
         log,

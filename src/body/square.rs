@@ -5,11 +5,11 @@ use super::{Body, Legs, Squaring};
 use crate::anatomy::landmarks::{Landmarks, LegLandmarks};
 use crate::anatomy::limbs::Limb;
 use crate::anatomy::raised::{LIFTED, PAW_REACH, is_raised};
-use crate::anatomy::surface::Surface;
 use crate::anatomy::{bend_sign, is_front, partner};
-use crate::figure::pick;
 use crate::lists::least;
 use crate::math::{Bounds, Quat, Rigid, Vec3, mean, pitch, pitch_between, unit_or};
+use crate::mesh::pick;
+use crate::mesh::surface::Surface;
 use crate::skeleton::{PerJoint, carry};
 
 /// In leg heights: a paw this far from beside its partner is in mid-stride.

@@ -7,13 +7,14 @@ use super::pass::retarget::{Performance, eased};
 use super::takes::{Entry, Reader};
 use super::track::Track;
 use super::waves::Waves;
-use super::{Clip, Posture, Subject, edit, gait, names};
+use super::{Clip, Posture, Subject, edit, gait};
 use crate::body::Body;
 use crate::body::reach::Step;
+use crate::clip_names;
 use crate::diagnostics::{Error, Log, Result, listed};
-use crate::figure::playback::take_name;
 use crate::lists::{quantile, smallest};
 use crate::math::{Quat, Rigid, Vec3, ramp, smoothstep};
+use crate::mesh::playback::take_name;
 use crate::payload::rigs::Gait;
 use crate::pipeline::{ClipKeys, TakeName};
 use crate::units::{Centimetres, round_to};
@@ -74,13 +75,13 @@ impl<'a> Loan<'a> {
 
 /// The lender's take that is named as the clip is, or that means the same in the fewest words.
 fn namesake(lender: Subject, clip: &str) -> Option<TakeName> {
-    let alike = names::EXTRAS.into_iter().find(|names| names.contains(&clip)).unwrap_or([clip; 2]);
-    let takes = lender.model.takes.iter().map(|take| names::meaningful(&take.name)).enumerate();
+    let alike = clip_names::EXTRAS.into_iter().find(|names| names.contains(&clip)).unwrap_or([clip; 2]);
+    let takes = lender.model.takes.iter().map(|take| clip_names::meaningful(&take.name)).enumerate();
     let fitting = takes.filter(|(_, words)| {
-        names::legal(words) == clip || names::standard(words).is_some_and(|name| alike.contains(&name))
+        clip_names::legal(words) == clip || clip_names::standard(words).is_some_and(|name| alike.contains(&name))
     });
     fitting
-        .min_by_key(|(_, words)| (names::legal(words) != clip, words.len()))
+        .min_by_key(|(_, words)| (clip_names::legal(words) != clip, words.len()))
         .map(|(index, _)| take_name(lender.model, index))
 }
 
@@ -104,7 +105,7 @@ pub fn clip(animator: &Animator, Loan { lender, entry }: Loan, key: &str, log: &
     let (Subject { body, sizing, .. }, cut) = (animator.subject, cut.unwrap_or_default());
     log.append(said);
     let (performance, looping) = (Performance::watch(lender, &cut), keys.looping == Some(true));
-    let lying = keys.lying.unwrap_or(looping && measured.is_none() && names::is_lying(&keys.name));
+    let lying = keys.lying.unwrap_or(looping && measured.is_none() && clip_names::is_lying(&keys.name));
     let mut recipe = Recipe {
         animator,
         performance: &performance,

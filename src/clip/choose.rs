@@ -4,10 +4,11 @@ use rayon::prelude::*;
 
 use super::library::Library;
 use super::takes::{Entry, Reader};
-use super::{Subject, edit, gait, names};
+use super::{Subject, edit, gait};
 use crate::body::{Body, Plan};
+use crate::clip_names;
 use crate::diagnostics::{Log, Result, listed};
-use crate::figure::playback::{Player, take_name};
+use crate::mesh::playback::{Player, take_name};
 use crate::payload::limits;
 use crate::payload::rigs::Gait;
 use crate::pipeline::{ClipKeys, ClipListKeys};
@@ -39,14 +40,14 @@ pub fn with_guesses(
     let is_taken = |entries: &[Entry], name: &str| entries.iter().any(|entry| entry.keys.name == name);
     // A pipeline that lists all nine has chosen its clips, and perhaps budgeted for them.
     let adds_extras = !keys.always_adapt
-        && can_generate(names::EXTRAS[0][0])
-        && !names::STANDARD.iter().all(|name| is_taken(&entries, name));
-    let wanted = names::STANDARD
+        && can_generate(clip_names::EXTRAS[0][0])
+        && !clip_names::STANDARD.iter().all(|name| is_taken(&entries, name));
+    let wanted = clip_names::STANDARD
         .map(|name| ([name; 2], can_generate(name)))
         .into_iter()
-        .chain(names::EXTRAS.map(|names| (names, adds_extras)));
+        .chain(clip_names::EXTRAS.map(|names| (names, adds_extras)));
     let mut left_out = Vec::new();
-    let count = if keys.always_adapt { names::STANDARD.len() } else { usize::MAX };
+    let count = if keys.always_adapt { clip_names::STANDARD.len() } else { usize::MAX };
     for (names, generates) in wanted.chain([(["fly"; 2], false)]).take(count) {
         if names.iter().any(|name| is_taken(&entries, name)) {
             continue;
@@ -61,7 +62,7 @@ pub fn with_guesses(
             ))
         });
         let best = fitting.min_by_key(|&(i, _)| {
-            (names::is_placeholder(&candidates[i].words), !candidates[i].entry.moves, candidates[i].words.len())
+            (clip_names::is_placeholder(&candidates[i].words), !candidates[i].entry.moves, candidates[i].words.len())
         });
         let (mut entry, name) = match best {
             Some((index, name)) => (candidates.remove(index).entry, name),
@@ -78,36 +79,38 @@ pub fn with_guesses(
         let unused: Vec<&str> = candidates.drain(..).map(|candidate| candidate.take_name).collect();
         log.note(format!("left out these takes, as only the nine standard clips are played: {}", listed(&unused)));
     }
-    let lacks_standard = left_out.iter().any(|name| names::STANDARD.contains(name));
+    let lacks_standard = left_out.iter().any(|name| clip_names::STANDARD.contains(name));
     // Locomotion first. Many packs hold each take twice, with and without the armature's name.
     let repeats: Vec<bool> = candidates
         .iter()
         .enumerate()
         .map(|(i, one)| {
-            let name = names::legal(&one.words);
+            let name = clip_names::legal(&one.words);
             is_taken(&entries, &name) || candidates[..i].iter().any(|other| other.words == one.words)
         })
         .collect();
     let mut ranked: Vec<_> = candidates.into_iter().zip(repeats).collect();
     ranked.sort_by_key(|(one, repeats)| {
-        (*repeats, !one.entry.moves, one.entry.measured.is_none() && !names::is_locomotion(one.take_name))
+        (*repeats, !one.entry.moves, one.entry.measured.is_none() && !clip_names::is_locomotion(one.take_name))
     });
     for (Candidate { mut entry, take_name, words }, _) in ranked {
         if entries.len() == limits::CLIPS {
             left_out.push(take_name);
             continue;
         }
-        let by_motion =
-            entry.measured.filter(|_| names::is_placeholder(&words)).map(|measured| gait::name(&measured.gait).into());
+        let by_motion = entry
+            .measured
+            .filter(|_| clip_names::is_placeholder(&words))
+            .map(|measured| gait::name(&measured.gait).into());
         // Scripts take these names for a gait and for lying down.
         let is_reserved =
-            |name: &str| adds_extras && entry.measured.is_none() && names::EXTRAS.as_flattened().contains(&name);
-        entry.keys.name = names::distinct(&by_motion.unwrap_or_else(|| names::legal(&words)), |name| {
+            |name: &str| adds_extras && entry.measured.is_none() && clip_names::EXTRAS.as_flattened().contains(&name);
+        entry.keys.name = clip_names::distinct(&by_motion.unwrap_or_else(|| clip_names::legal(&words)), |name| {
             is_taken(&entries, name) || is_reserved(name)
         });
         let generated =
             |name: &&str| entries.iter().any(|other| other.keys.name == *name && other.keys.takes.is_empty());
-        if let Some(name) = names::standard(&words).filter(generated) {
+        if let Some(name) = clip_names::standard(&words).filter(generated) {
             let message = format!(
                 "take `{take_name}` does not move as the game's `{name}` must, so it is `{}` and `{name}` is generated",
                 entry.keys.name
@@ -143,15 +146,16 @@ fn unused_takes<'a>(entries: &[Entry], reader: &Reader<'a>, log: &mut Log) -> Re
         let names: Vec<String> = empty.iter().map(|&take| format!("`{}`", model.takes[take].name)).collect();
         log.note(format!("skipped the take(s) that last 0 s: {}", listed(&names)));
     }
-    let mut words: Vec<Vec<String>> = takes.iter().map(|&take| names::meaningful(&model.takes[take].name)).collect();
+    let mut words: Vec<Vec<String>> =
+        takes.iter().map(|&take| clip_names::meaningful(&model.takes[take].name)).collect();
     // Drops what all start or end with, such as the animal's or the exporter's name.
     for from_end in [false, true] {
         let outer = |own: &[String]| if from_end { own.len() - 1 } else { 0 };
         let is_shared = |words: &[Vec<String>], own: &Vec<String>| {
             own.len() > 1
                 && own[outer(own)] == words[0][outer(&words[0])]
-                && names::standard(&own[outer(own)..][..1]).is_none()
-                && !names::is_placeholder(own)
+                && clip_names::standard(&own[outer(own)..][..1]).is_none()
+                && !clip_names::is_placeholder(own)
         };
         while words.len() > 2 && words.iter().all(|own| is_shared(&words, own)) {
             words.iter_mut().for_each(|own| drop(own.remove(outer(own))));
@@ -181,7 +185,7 @@ impl Candidate<'_> {
     /// Whether it can be the clip `name`. Where one can be generated instead, it must also move like it.
     fn plays(&self, name: &str, can_generate: bool, body: &Body) -> bool {
         let entry = &self.entry;
-        let named = if names::is_placeholder(&self.words) {
+        let named = if clip_names::is_placeholder(&self.words) {
             match entry.measured {
                 Some(_) if body.pair.is_some() => name == "walk",
                 Some(measured) if body.plan == Plan::Hopping => {
@@ -191,7 +195,7 @@ impl Candidate<'_> {
                 None => name == "idle" && entry.stays_put && entry.keys.looping == Some(true),
             }
         } else {
-            names::standard(&self.words) == Some(name)
+            clip_names::standard(&self.words) == Some(name)
         };
         let is_sound = match name {
             "walk" => entry.measured.is_some_and(|measured| measured.drift < WORST_WALK_DRIFT || body.pair.is_some()),

@@ -1,8 +1,8 @@
-//! Puts some of the figure's vertices where a clip has them.
+//! Puts some of the mesh's vertices where a clip has them.
 
 use super::Subject;
-use crate::figure::skinning::{Deformable, Pose, positions_of};
 use crate::math::Vec3;
+use crate::mesh::skinning::{Deformable, Pose, positions_of};
 use crate::payload::skan::Sample;
 use crate::skeleton::ModelPose;
 use crate::skeleton::skin::Skin;
@@ -24,10 +24,10 @@ pub struct Deformer {
 
 impl Deformer {
     pub fn new(subject: Subject, vertices: &[u32]) -> Self {
-        Self::with_shape(subject, vertices, subject.animal.figure.shape.select(vertices))
+        Self::with_shape(subject, vertices, subject.animal.mesh.shape.select(vertices))
     }
 
-    /// `source` is the figure's shape at `vertices`, perhaps with other normals.
+    /// `source` is the mesh's shape at `vertices`, perhaps with other normals.
     pub fn with_shape(Subject { animal, body, .. }: Subject, vertices: &[u32], source: Deformable) -> Self {
         let skin = if body.skeleton.joints.is_empty() { Skin::default() } else { body.skin.select(vertices) };
         let mut rest = source.samples(&animal.rest_pose);

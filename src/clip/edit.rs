@@ -5,9 +5,10 @@ use super::pass::nose;
 use super::pass::plant::Footing;
 use super::takes::{Cut, Entry};
 use super::waves::Waves;
-use super::{Clip, Follower, Posture, Subject, gait, names, needs_legs};
+use super::{Clip, Follower, Posture, Subject, gait, needs_legs};
 use crate::body::Plan;
 use crate::body::reach::Base;
+use crate::clip_names;
 use crate::diagnostics::{Error, Result};
 use crate::lists::smallest;
 use crate::pipeline::ClipKeys;
@@ -92,7 +93,7 @@ pub fn clip(animator: &Animator, tracker: &Follower, entry: Entry, key: &str) ->
         )?);
     }
     let looping = keys.looping == Some(true);
-    let lying = keys.lying.unwrap_or(looping && gait.is_none() && names::is_lying(&keys.name));
+    let lying = keys.lying.unwrap_or(looping && gait.is_none() && clip_names::is_lying(&keys.name));
     let stands = body.legs.is_some() && (stands_still || keys.name == "idle" && upright);
     let planted = !body.each_leg().is_empty() && !lying && keys.planted.unwrap_or(gait.is_some() || stands);
     let roll = keys.gait.as_ref().and_then(|gait| gait.roll);

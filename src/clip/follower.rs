@@ -1,9 +1,9 @@
 //! Points that go with the vertices around them, however those are moved: by bones, by morphs or by the skeleton.
 
 use super::{Deformer, Posture, Subject};
-use crate::figure::pick;
 use crate::lists::quantile;
 use crate::math::{Mat3, Vec3, mean, spread_out};
+use crate::mesh::pick;
 use crate::skeleton::JointId;
 
 const MOST_VERTICES: usize = 12;
@@ -22,7 +22,7 @@ pub struct Follower {
 }
 
 impl Follower {
-    /// Each point lies among `Animal::positions`, and comes with the vertices that it may follow.
+    /// Each point lies among `PlacedMesh::positions`, and comes with the vertices that it may follow.
     pub fn new(subject: Subject, points: impl IntoIterator<Item = (Vec3, Vec<u32>)>) -> Self {
         let (mut all, mut blends) = (Vec::new(), Vec::new());
         for (point, vertices) in points {

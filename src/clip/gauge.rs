@@ -5,9 +5,9 @@ use rustc_hash::FxHashMap;
 use super::track::Track;
 use super::{Deformer, Posture, Subject};
 use crate::body::{FAINT_PULL, Legs};
-use crate::figure::{compact, pick};
 use crate::lists::{least, quantile};
 use crate::math::{Triangle, Vec3, area_vector, corners, exit_distance, mean, unit_or};
+use crate::mesh::{compact, pick};
 
 const EDGE_TRIANGLES: usize = 800;
 const LEG_SPOTS: usize = 360;
@@ -65,7 +65,7 @@ impl Spot {
 /// A triangle's lot, from 0 to 1. It follows from where the triangle lies, so that a model is sampled alike however
 /// its file orders and rounds it.
 fn lot(subject: Subject, triangle: usize) -> f32 {
-    let (triangles, positions) = (&subject.animal.figure.triangles, &subject.animal.positions);
+    let (triangles, positions) = (&subject.animal.mesh.triangles, &subject.animal.positions);
     // A few cells to an edge.
     let cell = subject.body.back.0 / (triangles.len().next_power_of_two() as f32).sqrt();
     let place = mean(corners(positions, triangles[triangle])).map(|value| (value / cell).floor() as i64);
@@ -75,7 +75,7 @@ fn lot(subject: Subject, triangle: usize) -> f32 {
 
 /// About `count` spots, spread by area over the `chosen` triangles.
 fn scatter(subject: Subject, chosen: &[usize], count: usize) -> Vec<Spot> {
-    let points = |triangle: usize| corners(&subject.animal.positions, subject.animal.figure.triangles[triangle]);
+    let points = |triangle: usize| corners(&subject.animal.positions, subject.animal.mesh.triangles[triangle]);
     let area = |&triangle: &usize| area_vector(points(triangle)).norm();
     let (each, mut spots) = (chosen.iter().map(area).sum::<f32>() / count as f32, Vec::new());
     for triangle in chosen {
@@ -94,7 +94,7 @@ fn scatter(subject: Subject, chosen: &[usize], count: usize) -> Vec<Spot> {
 
 /// `some` are a few triangles from all over.
 fn calipers(subject: Subject, legs: &Legs, some: &[usize]) -> Vec<(Spot, Spot, f32)> {
-    let (triangles, positions) = (&subject.animal.figure.triangles, &subject.animal.positions);
+    let (triangles, positions) = (&subject.animal.mesh.triangles, &subject.animal.positions);
     let middle = |triangle: usize| mean(corners(positions, triangles[triangle]));
     let owner = |vertex: usize| legs.each.iter().position(|leg| leg.pull(&subject.body.skin, vertex) > FAINT_PULL);
     let owners: Vec<Option<usize>> = (0..positions.len()).map(owner).collect();
@@ -137,7 +137,7 @@ fn calipers(subject: Subject, legs: &Legs, some: &[usize]) -> Vec<(Spot, Spot, f
 
 fn touching(subject: Subject, legs: &Legs) -> Vec<[Spot; 2]> {
     let (triangles, positions, reach) =
-        (&subject.animal.figure.triangles, &subject.animal.positions, TOUCHING * legs.back);
+        (&subject.animal.mesh.triangles, &subject.animal.positions, TOUCHING * legs.back);
     let is_ahead = |middle: Vec3| middle.x > legs.each[0].stand.x - 4.0 * reach && middle.z > NECK_ABOVE * legs.back;
     let ahead: Vec<usize> =
         (0..triangles.len()).filter(|&t| is_ahead(mean(corners(positions, triangles[t])))).collect();
@@ -156,7 +156,7 @@ fn touching(subject: Subject, legs: &Legs) -> Vec<[Spot; 2]> {
 
 impl Gauge {
     pub fn new(subject: Subject, legs: &Legs) -> Self {
-        let all = &subject.animal.figure.triangles;
+        let all = &subject.animal.mesh.triangles;
         let some: Vec<usize> =
             (0..all.len()).filter(|&t| lot(subject, t) * (all.len() as f32) < EDGE_TRIANGLES as f32).collect();
         let (mut calipers, mut touching) = rayon::join(|| calipers(subject, legs, &some), || touching(subject, legs));
@@ -167,7 +167,7 @@ impl Gauge {
         }
         // One vertex for each place, since seams and facets repeat them.
         let used = compact(&mut triangles, subject.animal.positions.len());
-        let (place, firsts) = crate::figure::places(&pick(&subject.animal.positions, &used));
+        let (place, firsts) = crate::mesh::places(&pick(&subject.animal.positions, &used));
         triangles.iter_mut().for_each(|triangle| *triangle = corners(&place, *triangle));
         let (deformer, slack) = (Deformer::new(subject, &pick(&used, &firsts)), EDGE_SLACK * legs.height);
         let rest = deformer.positions(&Posture::default());

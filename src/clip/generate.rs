@@ -9,8 +9,9 @@ use super::pass::plant::Footing;
 use super::pass::{hop, nose};
 use super::track::Track;
 use super::waves::{PITCH, Waves};
-use super::{Clip, Deformer, Posture, Subject, gait, names, needs_legs};
+use super::{Clip, Deformer, Posture, Subject, gait, needs_legs};
 use crate::body::{Legs, Plan};
+use crate::clip_names;
 use crate::diagnostics::{Error, Log, Result};
 use crate::lists::{least, smallest};
 use crate::math::{Vec3, pitch_of, ramp, spread_out};
@@ -203,17 +204,19 @@ impl Animator<'_> {
         match self.library.standard(&keys.name) {
             Some(standard) if keys.motions.is_empty() => Ok(standard.clone()),
             None if keys.motions.is_empty()
-                && names::STANDARD
+                && clip_names::STANDARD
                     .iter()
-                    .chain(names::EXTRAS.map(|names| names[0]).iter())
+                    .chain(clip_names::EXTRAS.map(|names| names[0]).iter())
                     .any(|name| *name == keys.name) =>
             {
                 Err(needs_legs(key, &keys.name))
             }
             None if keys.motions.is_empty() => {
                 let cause = format!("the clip `{}` has neither `takes` nor `motions`", keys.name);
-                let remedy =
-                    format!("give it one of them, or a standard name: {}, gallop, rest", names::STANDARD.join(", "));
+                let remedy = format!(
+                    "give it one of them, or a standard name: {}, gallop, rest",
+                    clip_names::STANDARD.join(", ")
+                );
                 Err(Error::new(cause, remedy).at_key(format!("{key}.name")))
             }
             // A rig and clips that are all spelled out, as the script's fox is, are taken as written.

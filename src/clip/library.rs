@@ -1,12 +1,42 @@
 //! The standard clips and the motions that an animal can use: the built-in ones for its kind of body, and the pipeline's.
 
+use std::sync::LazyLock;
+
 use indexmap::IndexMap;
 
 use super::waves::Waves;
 use crate::anatomy::LEG_NAMES;
 use crate::body::Body;
+use crate::body::Plan;
 use crate::diagnostics::{Error, Result};
-use crate::pipeline::{ClipKeys, MotionKeys, Pipeline, builtin};
+use crate::pipeline::Foot;
+use crate::pipeline::{ClipKeys, MotionKeys, Pipeline};
+
+/// A file of clips and motions, parsed when it is first needed.
+macro_rules! library {
+    ($name:literal) => {{
+        static PARSED: LazyLock<Pipeline> = LazyLock::new(|| {
+            toml::from_str(include_str!(concat!("../../pipelines/", $name, ".toml"))).expect("a test parses it")
+        });
+        &*PARSED
+    }};
+}
+
+/// The standard clips and their motions, and then what replaces some of them for such a body.
+pub fn built_in(plan: Plan) -> Vec<&'static Pipeline> {
+    let strutting = || library!("motions-strutting");
+    let own = match plan {
+        Plan::Other | Plan::Walking(Foot::Toe) => vec![],
+        Plan::Walking(Foot::Hoof) => vec![library!("motions-hoofed")],
+        Plan::Walking(Foot::Flat) => vec![library!("motions-flat-footed")],
+        Plan::Hopping => vec![library!("motions-hopping")],
+        Plan::Crouching => vec![library!("motions-crouching")],
+        Plan::Strutting => vec![strutting()],
+        Plan::Waddling => vec![strutting(), library!("motions-waddling")],
+        Plan::Sitting => vec![library!("motions-sitting")],
+    };
+    [library!("motion-library")].into_iter().chain(own).collect()
+}
 
 pub struct Library {
     /// A later one replaces an earlier one of its name.
@@ -16,7 +46,7 @@ pub struct Library {
 
 impl Library {
     pub fn new(body: &Body, pipeline: &Pipeline) -> Result<Self> {
-        let built_in = builtin::motions(body.plan);
+        let built_in = built_in(body.plan);
         let mut motions = IndexMap::new();
         // They serve any rig, so they may name joints that this one lacks.
         for (name, motion) in built_in.iter().flat_map(|library| &library.motions) {

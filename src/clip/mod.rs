@@ -9,9 +9,8 @@ mod follower;
 mod gait;
 mod gauge;
 mod generate;
-mod library;
+pub mod library;
 mod loops;
-pub mod names;
 pub mod pass;
 mod takes;
 mod track;
@@ -20,13 +19,14 @@ mod waves;
 use rayon::prelude::*;
 
 use crate::body::Body;
+use crate::clip_names;
 use crate::diagnostics::{Error, Log, Result};
 use crate::math::Vec3;
 use crate::model::Model;
+use crate::orient::PlacedMesh;
 use crate::payload::limits;
 use crate::payload::rigs::Gait;
 use crate::pipeline::{ClipKeys, Pipeline, is_legal_word};
-use crate::prepare::place::Animal;
 use crate::units::Sizing;
 use borrow::Loan;
 pub use deformer::{Deformer, Posture};
@@ -39,7 +39,7 @@ use track::Track;
 #[derive(Clone, Copy)]
 pub struct Subject<'a> {
     pub model: &'a Model,
-    pub animal: &'a Animal,
+    pub animal: &'a PlacedMesh,
     pub body: &'a Body,
     pub sizing: Sizing,
 }
@@ -161,7 +161,7 @@ fn check_names(clips: &[ClipKeys]) -> Result<()> {
         let (cause, remedy) = if !is_legal_word(name) || name.len() > limits::CLIP_NAME_BYTES {
             (
                 format!("the game refuses the clip name `{name}`"),
-                format!("try `{}`", names::legal(&crate::pipeline::words(name))),
+                format!("try `{}`", clip_names::legal(&crate::words::words(name))),
             )
         } else if clips[..i].iter().any(|other| other.name == *name) {
             (format!("two clips are named `{name}`"), "rename one".into())

@@ -1,14 +1,15 @@
 //! Cuts a stretch out of the source's takes, looped and kept in place, and learns how it moves.
 
+use super::Subject;
 use super::gait::{self, Measured};
 use super::loops::{self, Snapshot};
-use super::{Subject, names};
 use crate::body::sole_centre;
+use crate::clip_names;
 use crate::diagnostics::{Error, Log, Result};
-use crate::figure::playback::{Player, find_take};
-use crate::figure::skinning::{Deformable, Pose};
 use crate::lists::{largest, smallest};
 use crate::math::{Affine, Vec3, mean, smoothstep, spread_out};
+use crate::mesh::playback::{Player, find_take};
+use crate::mesh::skinning::{Deformable, Pose};
 use crate::payload::limits;
 use crate::pipeline::ClipKeys;
 use crate::units::{Degrees, Seconds, round_to};
@@ -40,7 +41,7 @@ impl Cut {
         let in_place = Affine::translation(-self.path[index].lerp(&self.path[index + 1], along - index as f32));
         let time = self.from + (self.to - self.from) * phase;
         let mut pose =
-            Player::new(model, &self.takes).pose(&animal.figure, time).then(in_place * animal.source_to_payload);
+            Player::new(model, &self.takes).pose(&animal.mesh, time).then(in_place * animal.source_to_payload);
         if let Some([end, start]) = self.seam.as_ref().filter(|_| phase > SEAM_FROM) {
             pose.add_difference(end, start, smoothstep(phase, SEAM_FROM, 1.0));
         }
@@ -81,7 +82,7 @@ impl<'a> Reader<'a> {
             vertices.extend(&leg.marks);
         }
         vertices.extend(spread_out(&animal.positions, &(0..animal.positions.len() as u32).collect::<Vec<_>>(), 40));
-        let probes = animal.figure.shape.select(&vertices);
+        let probes = animal.mesh.shape.select(&vertices);
         Self {
             subject,
             leg_height: Some(body.leg_height()).filter(|_| !soles.is_empty()),
@@ -132,9 +133,9 @@ impl<'a> Reader<'a> {
             );
         }
         let (animal, size, mut log) = (self.subject.animal, self.subject.animal.bounds.diagonal(), Log::default());
-        let at = |time: f32| self.probes.positions(&player.pose(&animal.figure, time).then(animal.source_to_payload));
+        let at = |time: f32| self.probes.positions(&player.pose(&animal.mesh, time).then(animal.source_to_payload));
         let (name, free) = (&self.subject.model.takes[takes[0]].name, keys.from.is_none() && keys.to.is_none());
-        let mut said_to_loop = keys.looping.or(names::loops(name)).or(names::loops(&keys.name));
+        let mut said_to_loop = keys.looping.or(clip_names::loops(name)).or(clip_names::loops(&keys.name));
         if free && to - from > loops::LONG_SECONDS && (said_to_loop != Some(false) || to - from > limits::CLIP_SECONDS)
         {
             let unrest = |snapshot: &Snapshot| {

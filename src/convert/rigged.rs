@@ -3,16 +3,16 @@
 use super::STAGES;
 use crate::bake::credits;
 use crate::body::{self, Body};
+use crate::cleanup::{gather, materials, strip, thin};
 use crate::clip::Subject;
 use crate::diagnostics::{Log, Result};
 use crate::export::Returning;
-use crate::figure::Figure;
 use crate::import::{self, Request};
 use crate::job::Job;
+use crate::mesh::Mesh;
 use crate::model::Model;
+use crate::orient::{self, PlacedMesh};
 use crate::pipeline::{OrientKeys, Pipeline, RigKeys, SourceKeys};
-use crate::prepare::place::{self, Animal};
-use crate::prepare::{gather, materials, strip, thin};
 use crate::size;
 use crate::species::Species;
 use crate::texture::albedo::Images;
@@ -20,7 +20,7 @@ use crate::units::Sizing;
 
 pub struct Rigged {
     model: Model,
-    animal: Animal,
+    animal: PlacedMesh,
     body: Body,
     sizing: Sizing,
     pub species: Option<Species>,
@@ -60,26 +60,26 @@ pub fn rig(job: &Job, images: &Images, progress: &(dyn Fn(&'static str) + Sync),
         gather::gather(&mut model);
     }
     thin::thin(&mut model);
-    let figure = Figure::assemble(&mut model);
-    let whole = figure.triangles.len();
+    let mesh = Mesh::assemble(&mut model);
+    let whole = mesh.triangles.len();
     // Declared sections are taken as they are, vertex for vertex. An export was stripped before it left.
-    let (figure, parts, was) = match pipeline.sections[..] {
-        [] if returning.is_none() => strip::strip(figure.welded(), &model, images, pipeline, log)?,
-        [] => (figure.welded(), pipeline.parts.clone(), strip::Found::Free),
-        _ => (figure, pipeline.parts.clone(), strip::Found::Free),
+    let (mesh, parts, was) = match pipeline.sections[..] {
+        [] if returning.is_none() => strip::strip(mesh.welded(), &model, images, pipeline, log)?,
+        [] => (mesh.welded(), pipeline.parts.clone(), strip::Found::Free),
+        _ => (mesh, pipeline.parts.clone(), strip::Found::Free),
     };
-    let stripped = figure.triangles.len() < whole || !model.skipped.is_empty();
-    materials::warn_of_missing_images(&model, &figure, log);
+    let stripped = mesh.triangles.len() < whole || !model.skipped.is_empty();
+    materials::warn_of_missing_images(&model, &mesh, log);
 
     progress(STAGES[2]);
-    let used = materials::in_use(&model, &figure);
+    let used = materials::in_use(&model, &mesh);
     let (species, orient, pipeline, (animal, body, found)) = rayon::scope(|scope| -> Result<_> {
         let model = &model;
         for &material in used.iter().filter(|_| pipeline.sections.is_empty()) {
             scope.spawn(move |_| drop(images.albedo(model, &model.materials[material])));
         }
         let species = size::species(job, pipeline, model, &credits)?;
-        let (animal, orient) = place::place(figure, was, model, &pipeline.orient, log)?;
+        let (animal, orient) = orient::place(mesh, was, model, &pipeline.orient, log)?;
         let pipeline = returning
             .iter()
             .fold(pipeline.clone(), |keys, export| export.rigged(keys, model, animal.source_to_payload));

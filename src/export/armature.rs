@@ -25,7 +25,7 @@ pub struct Armature {
 }
 
 impl Armature {
-    /// For these vertices of the figure. A quadruped has the body's joints. Any other animal with takes is better served
+    /// For these vertices of the whole mesh. A quadruped has the body's joints. Any other animal with takes is better served
     /// by its artist's, which reach into wings and fins.
     pub fn new(Subject { model, animal, body, sizing }: Subject, vertices: &[u32]) -> Self {
         let mut armature = Self::default();

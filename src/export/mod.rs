@@ -11,9 +11,9 @@ mod returning;
 use rayon::prelude::*;
 
 use crate::clip::Clip;
-use crate::figure::skinning::positions_of;
 use crate::fit::{Fitted, Inputs};
 use crate::math::{Bounds, Vec3};
+use crate::mesh::skinning::positions_of;
 use crate::payload::Payload;
 use crate::pipeline::CreditKeys;
 use crate::skeleton::ModelPose;

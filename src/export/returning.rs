@@ -3,9 +3,9 @@
 use super::{ARMATURE, LOOP_BONE, LOOP_METRES, STRIDE_BONE};
 use crate::anatomy::LEG_NAMES;
 use crate::anatomy::landmarks::Landmarks;
-use crate::clip::names;
-use crate::figure::playback::{Player, find_take, take_name};
+use crate::clip_names;
 use crate::math::{Affine, Vec3};
+use crate::mesh::playback::{Player, find_take, take_name};
 use crate::model::Model;
 use crate::payload::limits;
 use crate::pipeline::{ClipKeys, Direction, GaitKeys, Pipeline, PoseKeys};
@@ -40,11 +40,11 @@ impl Returning {
                 Some(worlds[mark].shift - at_rest[mark].shift)
                     .filter(|moved| moved.norm() * model.metres_per_unit > UNMOVED)
             });
-            let mut words = names::meaningful(&model.takes[index].name);
+            let mut words = clip_names::meaningful(&model.takes[index].name);
             // Blender adds the object's name to an action's.
             words.truncate(words.iter().position(|word| word == ARMATURE).unwrap_or(words.len()));
             let keys = ClipKeys {
-                name: names::legal(&words),
+                name: clip_names::legal(&words),
                 takes: vec![take_name(model, index)],
                 // An action that the animator added is cut as any download's is.
                 from: loops.map(|_| Seconds(from)),

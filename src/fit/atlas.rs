@@ -3,8 +3,8 @@
 use rayon::prelude::*;
 
 use super::Inputs;
-use super::mesh::Mesh;
 use super::paints::{Paint, Paints, srgb};
+use super::section_mesh::SectionMesh;
 use crate::diagnostics::Result;
 use crate::math::{Vec2, area_vector, corners};
 use crate::model::Material;
@@ -34,7 +34,7 @@ struct Cell {
 }
 
 /// For each paint, the lowest and the highest UV.
-pub fn windows(mesh: &Mesh, paints: &Paints) -> Vec<(Vec2, Vec2)> {
+pub fn windows(mesh: &SectionMesh, paints: &Paints) -> Vec<(Vec2, Vec2)> {
     let mut windows = vec![(Vec2::repeat(f32::INFINITY), Vec2::repeat(f32::NEG_INFINITY)); paints.each.len()];
     for vertex in &mesh.vertices {
         let (low, high) = &mut windows[vertex.paint as usize];
@@ -45,7 +45,7 @@ pub fn windows(mesh: &Mesh, paints: &Paints) -> Vec<(Vec2, Vec2)> {
 
 impl Atlas {
     /// `whole` keeps a lone sheet's UVs even where they repeat.
-    pub fn new(mesh: &Mesh, paints: &Paints, inputs: &Inputs, side: Option<u32>, whole: bool) -> Result<Self> {
+    pub fn new(mesh: &SectionMesh, paints: &Paints, inputs: &Inputs, side: Option<u32>, whole: bool) -> Result<Self> {
         let windows = windows(mesh, paints);
         let side = match side {
             Some(side) => side as usize,
@@ -82,7 +82,7 @@ impl Atlas {
     }
 
     /// Moves the mesh's UVs into their cells. `exposures` has one entry a vertex.
-    pub fn apply(&self, mesh: &mut Mesh, exposures: &[f32]) {
+    pub fn apply(&self, mesh: &mut SectionMesh, exposures: &[f32]) {
         for (vertex, exposure) in mesh.vertices.iter_mut().zip(exposures) {
             let Cell { paint, rect, window: Some((low, high)) } = &self.cells[vertex.paint as usize] else { continue };
             let texel = match paint {

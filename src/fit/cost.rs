@@ -1,7 +1,7 @@
 //! What posing an animal costs the game: its vertices, and four more for each that has a row in the ground rig.
 
 use super::Inputs;
-use super::mesh::Mesh;
+use super::section_mesh::SectionMesh;
 use crate::body::LegRow;
 
 const ROW_COST: usize = 4;
@@ -15,6 +15,6 @@ impl Inputs<'_> {
 }
 
 /// What the ground rig adds to the cost of the coat's vertices.
-pub fn of_legs(coat: &Mesh, inputs: &Inputs) -> usize {
+pub fn of_legs(coat: &SectionMesh, inputs: &Inputs) -> usize {
     ROW_COST * coat.vertices.iter().filter(|vertex| inputs.leg_row(vertex.source).is_some()).count()
 }

@@ -1,10 +1,10 @@
 //! Gives up hard edges. Each one splits its vertices, and the game poses every copy.
 
 use super::Inputs;
-use super::mesh::{Mesh, Vertex};
-use crate::figure::places;
+use super::section_mesh::{SectionMesh, Vertex};
 use crate::lists::{Lists, least, number_alike};
 use crate::math::{Vec3, area_vector, corners, unit_or};
+use crate::mesh::places;
 
 /// A crease of over 65 degrees, such as a cube's, always stays.
 const SHARPEST_COSINE: f32 = 0.42;
@@ -15,7 +15,7 @@ const MOST_FACETS: usize = 32;
 
 /// The vertices of a mesh that differ only in their normals.
 pub struct Creases<'a> {
-    mesh: &'a Mesh,
+    mesh: &'a SectionMesh,
     groups: Lists<u32>,
     /// Of the faces around each vertex.
     areas: Vec<f32>,
@@ -34,11 +34,11 @@ pub struct Softening {
 }
 
 impl<'a> Creases<'a> {
-    pub fn new(mesh: &'a Mesh, inputs: &'a Inputs) -> Self {
+    pub fn new(mesh: &'a SectionMesh, inputs: &'a Inputs) -> Self {
         let positions = mesh.positions(inputs.animal);
         let key = |(vertex, place): (&Vertex, u32)| {
             let uv = <[i32; 2]>::from(vertex.uv.map(|value| (value * 65536.0) as i32));
-            (place, uv, vertex.paint, inputs.animal.figure.shape.fingerprint(vertex.source as usize))
+            (place, uv, vertex.paint, inputs.animal.mesh.shape.fingerprint(vertex.source as usize))
         };
         let (group, firsts) = number_alike(mesh.vertices.iter().zip(places(&positions).0).map(key));
         let mut areas = vec![1e-12; group.len()];
@@ -102,9 +102,9 @@ impl<'a> Creases<'a> {
         best
     }
 
-    pub fn apply(&self, softening: &Softening) -> Mesh {
+    pub fn apply(&self, softening: &Softening) -> SectionMesh {
         let shaded = |(vertex, &normal): (&Vertex, &Vec3)| Vertex { normal, ..*vertex };
-        Mesh {
+        SectionMesh {
             vertices: self.mesh.vertices.iter().zip(&softening.normals).map(shaded).collect(),
             triangles: Vec::new(),
         }

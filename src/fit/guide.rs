@@ -4,11 +4,11 @@ use rayon::prelude::*;
 
 use super::Inputs;
 use super::reduce::Guide;
+use crate::cleanup::strip::is_precious;
 use crate::clip::{Clip, Deformer, Posture};
-use crate::figure::Pieces;
 use crate::lists::least;
 use crate::math::{Bounds, Vec3, mean, spread_out};
-use crate::prepare::strip::is_precious;
+use crate::mesh::Pieces;
 
 /// Each costs meshopt three attributes.
 const POSES: usize = 5;
@@ -65,11 +65,11 @@ fn seat(Inputs { animal, .. }: &Inputs) -> Vec<u32> {
 /// A few vertices of the largest small pieces that are named as eyes or the like, or that lie in the head.
 fn precious_outlines(inputs: &Inputs) -> Vec<u32> {
     let animal = inputs.animal;
-    let vertices = Pieces::new(&animal.positions, &animal.figure.triangles).vertices();
+    let vertices = Pieces::new(&animal.positions, &animal.mesh.triangles).vertices();
     let in_head = inputs.body.share_of("head", animal);
     let size = |piece: &[u32]| Bounds::of(piece.iter().map(|&vertex| animal.positions[vertex as usize])).diagonal();
     let is_named: Vec<bool> = inputs.model.parts.iter().map(|part| is_precious(&part.names)).collect();
-    let named = |piece: &[u32]| is_named[animal.figure.parts[piece[0] as usize].0];
+    let named = |piece: &[u32]| is_named[animal.mesh.parts[piece[0] as usize].0];
     let precious = |piece: &&[u32]| {
         size(piece) < 0.1 * animal.bounds.diagonal() && (named(piece) || in_head[piece[0] as usize] > 0.5)
     };

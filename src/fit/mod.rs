@@ -6,12 +6,12 @@ mod coverage;
 mod creases;
 mod frames;
 mod guide;
-pub mod mesh;
 mod outline;
 mod paints;
 mod rebake;
 mod reduce;
 mod section;
+pub mod section_mesh;
 mod wrap;
 
 use std::sync::OnceLock;
@@ -19,21 +19,21 @@ use std::sync::OnceLock;
 use crate::body::Body;
 use crate::clip::{Clip, Clips, Deformer, Subject};
 use crate::diagnostics::{Error, Log, Result};
-use crate::figure::places;
 use crate::math::{Vec3, corners, spread_out};
+use crate::mesh::places;
 use crate::model::Model;
+use crate::orient::PlacedMesh;
 use crate::pipeline::{Pipeline, SnowKeys};
-use crate::prepare::place::Animal;
 use crate::texture::albedo::Images;
 use crate::texture::snow::Snowfall;
 use crate::units::{Centimetres, GameCentimetres, Sizing, decimals_for, round_to};
 use frames::Ladder;
 pub use frames::Timing;
-use mesh::Mesh;
 pub use outline::Eyes;
 use rayon::prelude::*;
 use section::Draft;
 pub use section::Section;
+use section_mesh::SectionMesh;
 
 /// The game poses in Lua. By default an animal costs it no more than the script's fox does, and has no more vertices.
 const DEFAULT_COST: usize = 6920;
@@ -63,7 +63,7 @@ const HEADER_BYTES: usize = 4096;
 
 /// What fitting and baking read.
 pub struct Inputs<'a> {
-    pub animal: &'a Animal,
+    pub animal: &'a PlacedMesh,
     pub model: &'a Model,
     pub images: &'a Images<'a>,
     pub body: &'a Body,
@@ -90,7 +90,7 @@ pub struct Fitted {
     pub placeholder_eyes: Option<String>,
     pub snowfall: Option<Snowfall>,
     /// The pipeline's snow shell; without one, a single triangle serves.
-    pub shell: Option<Mesh>,
+    pub shell: Option<SectionMesh>,
     /// For each clip.
     pub timings: Vec<Timing>,
     pub vertex_budget: usize,
@@ -150,7 +150,7 @@ pub fn fit(inputs: &Inputs, pipeline: &Pipeline, log: &mut Log) -> Result<Fitted
     );
     let drafts = drafts?;
     let shell_above = pipeline.snow.shell_above.filter(|_| snowfall.is_some());
-    let cut_shell = |coat: &Mesh| shell_above.and_then(|above| shell(coat, above.0, inputs));
+    let cut_shell = |coat: &SectionMesh| shell_above.and_then(|above| shell(coat, above.0, inputs));
     // Markers in the eyes, and a triangle each for the shell and for a filler, are vertices too.
     let extras = 8 * usize::from(eyes.as_ref().is_some_and(|eyes| eyes.markers))
         + 4 * usize::from(placeholder_eyes.is_some())
@@ -205,7 +205,7 @@ pub fn fit(inputs: &Inputs, pipeline: &Pipeline, log: &mut Log) -> Result<Fitted
             .at_key("fit.megabytes"));
     }
     let sources: Vec<u32> = sections.iter().flat_map(|section| section.mesh.sources()).collect();
-    let distinct = crate::figure::pick(&sources, &places(&crate::figure::pick(&inputs.animal.positions, &sources)).1);
+    let distinct = crate::mesh::pick(&sources, &places(&crate::mesh::pick(&inputs.animal.positions, &sources)).1);
     let timings = frames::choose(&ladders, room(vertices), &Deformer::new(inputs.subject(), &distinct), inputs);
     // Past the default tolerance a trained eye might notice, and only well past it would anyone.
     let noticeable = inputs.tolerance * if pipeline.fit.tolerance.is_some() { 1.0 } else { NOTICEABLE };
@@ -284,8 +284,8 @@ fn trade(most: usize, ladders: &[Ladder], room: impl Fn(usize) -> usize, shape_e
 }
 
 /// The coat's faces that look up, above a height.
-fn shell(coat: &Mesh, above: f32, inputs: &Inputs) -> Option<Mesh> {
-    let rest = crate::figure::pick(&inputs.animal.rest, &coat.sources());
+fn shell(coat: &SectionMesh, above: f32, inputs: &Inputs) -> Option<SectionMesh> {
+    let rest = crate::mesh::pick(&inputs.animal.rest, &coat.sources());
     let is_exposed = |&triangle: &_| {
         let corners = corners(&rest, triangle);
         corners.iter().map(|corner| corner.normal.z).sum::<f32>() > 3.0 * 0.55

@@ -1,14 +1,14 @@
-//! Divides the figure into sections: those that the pipeline declares, or a coat and the eyeballs.
+//! Divides the whole mesh into sections: those that the pipeline declares, or a coat and the eyeballs.
 
 use super::section::Outline;
 use super::{Inputs, Snowfall};
 use crate::anatomy::eyes::{self, Ball, fit_ball};
 use crate::body::Body;
+use crate::cleanup::materials::section_of;
 use crate::diagnostics::{Error, Result};
 use crate::math::{Triangle, Vec3};
 use crate::payload::{limits, names};
 use crate::pipeline::{Pipeline, is_legal_word};
-use crate::prepare::materials::section_of;
 
 /// Eyes are a few centimetres across.
 const EYE_TEXTURE_SIDE: u32 = 128;
@@ -28,7 +28,7 @@ pub fn outlines(
     let (animal, keys) = (inputs.animal, &pipeline.eyes);
     let outline = |name: &str, belongs: &dyn Fn(Triangle) -> bool| Outline {
         name: name.into(),
-        triangles: animal.figure.triangles.iter().copied().filter(|&triangle| belongs(triangle)).collect(),
+        triangles: animal.mesh.triangles.iter().copied().filter(|&triangle| belongs(triangle)).collect(),
         side: pipeline.texture.size,
         rebake: None,
         snowfall: None,
@@ -37,7 +37,7 @@ pub fn outlines(
     let mut outlines = Vec::new();
     for (i, section) in pipeline.sections.iter().enumerate() {
         let mut declared =
-            outline(&section.name, &|triangle| part_sections[animal.figure.part_of(triangle).0] == Some(i));
+            outline(&section.name, &|triangle| part_sections[animal.mesh.part_of(triangle).0] == Some(i));
         check(pipeline, i, &declared)?;
         if section.texture.is_some() {
             (declared.side, declared.rebake) = (declared.side.or(Some(limits::TEXTURE_SIDE)), Some(false));
@@ -58,7 +58,7 @@ pub fn outlines(
     }
     if keys.enabled
         && eyes.is_none()
-        && let Some(found) = eyes::find(&animal.figure, inputs.model, &animal.positions, skull(inputs.body))
+        && let Some(found) = eyes::find(&animal.mesh, inputs.model, &animal.positions, skull(inputs.body))
     {
         let is_eye = |triangle: &Triangle| found.members[triangle[0] as usize];
         let markers = keys.markers.unwrap_or(true);
@@ -88,7 +88,7 @@ fn has_room(outlines: &[Outline], pipeline: &Pipeline) -> bool {
 }
 
 fn name_for_eyes(outlines: &[Outline]) -> String {
-    crate::clip::names::distinct("eyeballs", |name| outlines.iter().any(|outline| outline.name == name))
+    crate::clip_names::distinct("eyeballs", |name| outlines.iter().any(|outline| outline.name == name))
 }
 
 /// For an animal without eyeballs: the name of the section that stands in for them, if one is asked for.
@@ -125,7 +125,7 @@ fn check(pipeline: &Pipeline, index: usize, outline: &Outline) -> Result<()> {
 
 /// The section's left half, and its right half.
 fn declared_balls(outline: &Outline, positions: &[Vec3]) -> Result<[Ball; 2]> {
-    let points = crate::figure::pick(positions, outline.triangles.as_flattened());
+    let points = crate::mesh::pick(positions, outline.triangles.as_flattened());
     let middle = crate::math::Bounds::of(points.iter().copied()).centre().y;
     let (left, right): (Vec<Vec3>, Vec<Vec3>) = points.iter().partition(|point| point.y < middle);
     fit_ball(&left).zip(fit_ball(&right)).map(<[Ball; 2]>::from).ok_or_else(|| {

@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 
-use super::mesh::Mesh;
+use super::section_mesh::SectionMesh;
 use super::{Inputs, Snowfall};
 use crate::diagnostics::Result;
 use crate::lists::{Lists, Sets};
@@ -48,13 +48,13 @@ fn footprint(uvs: &[Vec2], triangles: impl Iterator<Item = Triangle>) -> f32 {
 }
 
 /// Sets each vertex's `paint`. With `keep_uvs`, a palette texture stays a sheet.
-pub fn assign(mesh: &mut Mesh, inputs: &Inputs, keep_uvs: bool) -> Result<Paints> {
-    let (figure, model) = (&inputs.animal.figure, inputs.model);
+pub fn assign(mesh: &mut SectionMesh, inputs: &Inputs, keep_uvs: bool) -> Result<Paints> {
+    let (whole, model) = (&inputs.animal.mesh, inputs.model);
     let material_of =
-        |t: &Triangle| model.parts[figure.parts[mesh.vertices[t[0] as usize].source as usize]].material.0 as u32;
+        |t: &Triangle| model.parts[whole.parts[mesh.vertices[t[0] as usize].source as usize]].material.0 as u32;
     let groups =
         Lists::grouped(model.materials.len(), &mesh.triangles.iter().map(|t| (material_of(t), *t)).collect::<Vec<_>>());
-    let (uvs, colours) = (mesh.uvs(), crate::figure::pick(&figure.colours, &mesh.sources()));
+    let (uvs, colours) = (mesh.uvs(), crate::mesh::pick(&whole.colours, &mesh.sources()));
     let (mut paints, mut lossy) = (IndexMap::new(), false);
     for (id, triangles) in groups.iter().enumerate().filter(|(_, triangles)| !triangles.is_empty()) {
         let material = &model.materials[MaterialId(id)];
@@ -108,7 +108,7 @@ pub fn assign(mesh: &mut Mesh, inputs: &Inputs, keep_uvs: bool) -> Result<Paints
 }
 
 /// Moves each UV island of a repeating texture into the first tile, which looks the same.
-fn gather_islands(mesh: &mut Mesh, paints: &Paints) {
+fn gather_islands(mesh: &mut SectionMesh, paints: &Paints) {
     let mut sets = Sets::new(mesh.vertices.len());
     for &[a, b, c] in &mesh.triangles {
         sets.join(a, b);
@@ -132,7 +132,7 @@ fn gather_islands(mesh: &mut Mesh, paints: &Paints) {
 }
 
 /// The share of the area that would get the snow of another place, because both use the same texels.
-pub fn misplaced_snow(mesh: &Mesh, paints: &Paints, inputs: &Inputs, snowfall: Snowfall) -> f32 {
+pub fn misplaced_snow(mesh: &SectionMesh, paints: &Paints, inputs: &Inputs, snowfall: Snowfall) -> f32 {
     const SIDE: usize = 256;
     /// Where faces cover the texture more often than this, a sample of them shows as well how much snow it gets.
     const MOST_LAYERS: f32 = 64.0;

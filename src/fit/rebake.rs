@@ -1,15 +1,15 @@
-//! New UVs for a section whose own cannot serve, and its colours baked onto them from the full-detail figure.
+//! New UVs for a section whose own cannot serve, and its colours baked onto them from the full-detail whole.
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::Inputs;
-use super::mesh::{Mesh, Vertex};
 use super::paints::{srgb, tinted};
+use super::section_mesh::{SectionMesh, Vertex};
 use crate::diagnostics::Result;
-use crate::figure::places;
 use crate::lists::number_alike;
 use crate::math::{Bounds, Triangle, Vec2, Vec3, area_vector, corners, unit_or};
+use crate::mesh::places;
 use crate::picture::Picture;
 use crate::raster;
 use crate::texture::albedo::Albedo;
@@ -19,7 +19,7 @@ use crate::texture::spread::spread;
 const CHART_TRIANGLES: f32 = 120.0;
 
 /// The same triangles with UVs that do not overlap, and so with more vertices. None if they fit no texture.
-pub fn unwrap(mesh: &Mesh, positions: &[Vec3], side: usize) -> Option<Mesh> {
+pub fn unwrap(mesh: &SectionMesh, positions: &[Vec3], side: usize) -> Option<SectionMesh> {
     // Welded, or each hard edge would start a new chart.
     let (place, firsts) = places(positions);
     let points: Vec<[f32; 3]> = firsts.iter().map(|&first| positions[first as usize].into()).collect();
@@ -44,23 +44,23 @@ pub fn unwrap(mesh: &Mesh, positions: &[Vec3], side: usize) -> Option<Mesh> {
         let (old, new) = pairs[corner as usize];
         Vertex { uv: unwrapped.vertices[new as usize].uv.into(), ..mesh.vertices[old as usize] }
     };
-    Some(Mesh { vertices: firsts.iter().map(vertex).collect(), triangles: numbers.as_chunks().0.to_vec() })
+    Some(SectionMesh { vertices: firsts.iter().map(vertex).collect(), triangles: numbers.as_chunks().0.to_vec() })
 }
 
-/// Each texel of `mesh` takes the colour of the nearest of the figure's `original` triangles over or under it.
-pub fn bake(mesh: &Mesh, original: &[Triangle], side: usize, inputs: &Inputs) -> Result<Picture> {
+/// Each texel of `mesh` takes the colour of the nearest of the whole mesh's `original` triangles over or under it.
+pub fn bake(mesh: &SectionMesh, original: &[Triangle], side: usize, inputs: &Inputs) -> Result<Picture> {
     let (animal, model) = (inputs.animal, inputs.model);
-    let (figure, positions, uvs) = (&animal.figure, mesh.positions(animal), mesh.uvs());
+    let (whole, positions, uvs) = (&animal.mesh, mesh.positions(animal), mesh.uvs());
     let mut albedos: Vec<Option<Albedo>> = vec![None; model.materials.len()];
-    for material in original.iter().map(|&triangle| model.parts[figure.part_of(triangle)].material) {
+    for material in original.iter().map(|&triangle| model.parts[whole.part_of(triangle)].material) {
         if albedos[material.0].is_none() {
             albedos[material.0] = Some(inputs.images.albedo(model, &model.materials[material])?);
         }
     }
     let colour_at = |triangle: Triangle, weights: [f32; 3]| {
-        let (uvs, colours) = (corners(&figure.uvs, triangle), corners(&figure.colours, triangle));
+        let (uvs, colours) = (corners(&whole.uvs, triangle), corners(&whole.colours, triangle));
         let tint = std::array::from_fn(|channel| (0..3).map(|i| colours[i][channel] * weights[i]).sum());
-        let albedo = albedos[model.parts[figure.part_of(triangle)].material.0].as_ref();
+        let albedo = albedos[model.parts[whole.part_of(triangle)].material.0].as_ref();
         srgb(tinted(albedo.map_or([1.0; 4], |albedo| albedo.at((0..3).map(|i| uvs[i] * weights[i]).sum())), tint))
     };
     // Where nothing was simplified, a triangle is its own original.

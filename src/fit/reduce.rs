@@ -5,10 +5,10 @@ use rustc_hash::FxHashSet;
 
 use super::Inputs;
 use super::creases::{Creases, Softening};
-use super::mesh::{Mesh, Vertex};
-use crate::figure::{bits, pick, places};
+use super::section_mesh::{SectionMesh, Vertex};
 use crate::lists::least;
 use crate::math::{Bounds, Vec2, Vec3, area_vector, corners};
+use crate::mesh::{bits, pick, places};
 use crate::payload::limits;
 
 const MOST_TRIANGLES: usize = limits::SECTION_INDICES / 3;
@@ -32,15 +32,15 @@ const FARTHEST_MOVE: f32 = 0.1;
 
 /// What simplification must respect, besides the rest shape.
 pub struct Guide {
-    /// For a few telling poses, each figure vertex's offset from rest.
+    /// For a few telling poses, each whole vertex's offset from rest.
     pub poses: Vec<Vec<Vec3>>,
-    /// Figure vertices that stay: soles, and the outlines of small pieces.
+    /// Mesh vertices that stay: soles, and the outlines of small pieces.
     pub kept: Vec<u32>,
 }
 
 #[derive(Clone)]
 pub struct Reduced {
-    pub mesh: Mesh,
+    pub mesh: SectionMesh,
     /// About how far it is from the original, in centimetres.
     pub error: f32,
 }
@@ -51,7 +51,7 @@ impl Reduced {
     }
 
     /// Takes a dense mesh down to what the format could hold, once, so that trying budgets on it is quick.
-    pub fn start(mesh: Mesh, inputs: &Inputs) -> Self {
+    pub fn start(mesh: SectionMesh, inputs: &Inputs) -> Self {
         let whole = Self { mesh, error: 0.0 };
         if whole.mesh.triangles.len() <= 2 * MOST_TRIANGLES {
             return whole;
@@ -195,7 +195,7 @@ impl Reduced {
         simplified
     }
 
-    /// Brings back each of the guide's vertices that was among the figure's vertices `before`, by moving the nearest
+    /// Brings back each of the guide's vertices that was among the whole mesh's vertices `before`, by moving the nearest
     /// one there, or else by drawing the nearest triangle out to it.
     /// A locked vertex never moves, but it is lost when all its triangles collapse.
     pub fn restore_kept(&mut self, before: &[u32], inputs: &Inputs) {
@@ -217,7 +217,7 @@ impl Reduced {
                     moving.for_each(|vertex| vertex.source = lost);
                 }
                 None => {
-                    let Mesh { vertices, triangles } = &mut self.mesh;
+                    let SectionMesh { vertices, triangles } = &mut self.mesh;
                     let gaps = |&index: &usize| corners(vertices, triangles[index]).iter().map(gap).sum();
                     let Some(nearest) = least(0..triangles.len(), gaps) else { return };
                     let ([a, b, c], tip) = (triangles[nearest], vertices.len() as u32);

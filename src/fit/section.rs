@@ -3,13 +3,13 @@
 use std::sync::OnceLock;
 
 use super::atlas::{self, Atlas};
-use super::mesh::Mesh;
 use super::paints::{self, Paints};
 use super::reduce::Reduced;
+use super::section_mesh::SectionMesh;
 use super::{Inputs, LIGHT_VERTICES, Snowfall, coverage, rebake, wrap};
 use crate::diagnostics::{Error, Result, Warning};
-use crate::figure::Pieces;
 use crate::math::{Triangle, Vec3, area_vector, corners};
+use crate::mesh::Pieces;
 use crate::payload::limits;
 use crate::picture::Picture;
 use crate::texture::snow::Rect;
@@ -31,7 +31,7 @@ const BADLY_HOLED: f32 = 0.15;
 /// Another way is taken if it leaves at most this share of the holes.
 const CLEARLY_FEWER: f32 = 0.7;
 
-/// Some of the figure's triangles, and what the pipeline says of their texture.
+/// Some of the whole mesh's triangles, and what the pipeline says of their texture.
 pub struct Outline {
     pub name: String,
     pub triangles: Vec<Triangle>,
@@ -55,7 +55,7 @@ pub struct Draft {
 
 pub struct Section {
     pub name: String,
-    pub mesh: Mesh,
+    pub mesh: SectionMesh,
     pub simplified: bool,
     canvas: Canvas,
     /// The share of its outside that simplifying lost.
@@ -74,7 +74,7 @@ impl Draft {
             let remedy = "check that the model shows in a viewer, and export it again";
             return Err(Error::new(format!("the faces of `{}` have no area", outline.name), remedy));
         }
-        let mut mesh = Mesh::cut(inputs.animal, outline.triangles.clone());
+        let mut mesh = SectionMesh::cut(inputs.animal, outline.triangles.clone());
         let paints = paints::assign(&mut mesh, inputs, outline.rebake == Some(false))?;
         let must_rebake = match outline.rebake {
             Some(asked) => asked.then_some("as asked"),
@@ -86,7 +86,7 @@ impl Draft {
         Ok(Self { outline, paints, start, lean: OnceLock::new(), must_rebake, area, has_many_pieces: OnceLock::new() })
     }
 
-    pub fn mesh(&self) -> &Mesh {
+    pub fn mesh(&self) -> &SectionMesh {
         &self.start.mesh
     }
 
@@ -96,7 +96,7 @@ impl Draft {
     }
 
     /// The coat's mesh without what nobody would see, and the budget that it takes.
-    pub fn lean(&self, inputs: &Inputs) -> (&Mesh, usize) {
+    pub fn lean(&self, inputs: &Inputs) -> (&SectionMesh, usize) {
         match self.lean_mesh(inputs) {
             Some(Reduced { mesh, .. }) if self.must_rebake.is_none() => (mesh, mesh.vertices.len()),
             Some(Reduced { mesh, .. }) => (mesh, (mesh.vertices.len() as f32 / BEFORE_SEAMS) as usize),
@@ -144,7 +144,7 @@ impl Draft {
     }
 
     /// The share of the outside that is missing from `mesh` because loose pieces were thrown away.
-    fn holes(&self, mesh: &Mesh, inputs: &Inputs) -> f32 {
+    fn holes(&self, mesh: &SectionMesh, inputs: &Inputs) -> f32 {
         let count_pieces = || {
             Pieces::new(&inputs.animal.positions, &self.outline.triangles)
                 .triangles
@@ -159,7 +159,7 @@ impl Draft {
         if is_suspect || is_tangled { self.missing(mesh, inputs) } else { 0.0 }
     }
 
-    fn missing(&self, mesh: &Mesh, inputs: &Inputs) -> f32 {
+    fn missing(&self, mesh: &SectionMesh, inputs: &Inputs) -> f32 {
         let sources = mesh.sources();
         let left: Vec<Triangle> = mesh.triangles.iter().map(|&triangle| corners(&sources, triangle)).collect();
         coverage::lost(&inputs.animal.positions, &self.outline.triangles, &left)
@@ -197,7 +197,7 @@ impl Draft {
         })
     }
 
-    fn unwrapped(&self, budget: usize, side: usize, inputs: &Inputs) -> Option<Mesh> {
+    fn unwrapped(&self, budget: usize, side: usize, inputs: &Inputs) -> Option<SectionMesh> {
         // A mesh that fits as it is gets the chance to stay whole.
         let whole = self.start.seamless(inputs).mesh.vertices.len();
         let mut aim = if whole as f32 <= 0.95 * budget as f32 { whole as f32 } else { BEFORE_SEAMS * budget as f32 };
@@ -219,7 +219,7 @@ fn area(positions: &[Vec3], triangles: &[Triangle]) -> f32 {
     triangles.iter().map(|&triangle| area_vector(corners(positions, triangle)).norm() / 2.0).sum()
 }
 
-fn unfit_uvs(mesh: &Mesh, paints: &Paints, snowfall: Option<Snowfall>, inputs: &Inputs) -> Option<&'static str> {
+fn unfit_uvs(mesh: &SectionMesh, paints: &Paints, snowfall: Option<Snowfall>, inputs: &Inputs) -> Option<&'static str> {
     if paints.lossy {
         Some("as its colours blend or are too many for an atlas")
     } else if atlas::windows(mesh, paints).iter().any(|(low, high)| (high - low).product() > 4.1) {

@@ -1,11 +1,11 @@
 //! One closed skin around an animal of loose pieces, such as cubes or cards, which simplifying could only throw away.
 //!
 //! The pieces fill cells of a grid. The outside of those cells is the skin, and each of its corners is then moved onto
-//! the nearest vertex of the figure, so that any clip can pose it.
+//! the nearest vertex of the whole mesh, so that any clip can pose it.
 
 use super::Inputs;
-use super::mesh::{Mesh, Vertex};
 use super::reduce::Reduced;
+use super::section_mesh::{SectionMesh, Vertex};
 use crate::lists::{least, number_alike};
 use crate::math::{Bounds, Triangle, Vec2, Vec3, area_vector, corners, unit_or};
 
@@ -18,11 +18,11 @@ const ATTEMPTS: usize = 3;
 /// Normals that sum to less than this share of their lengths belong to both sides of a sheet.
 const CANCELLED: f32 = 0.2;
 
-/// `original` is triangles of the figure.
+/// `original` is triangles of the whole mesh.
 pub fn within(original: &[Triangle], budget: usize, inputs: &Inputs) -> Option<Reduced> {
     CELLS.into_iter().find_map(|cells| {
         let grid = Grid::new(original, &inputs.animal.positions, cells);
-        let mut mesh = Mesh::cut(inputs.animal, grid.skin());
+        let mut mesh = SectionMesh::cut(inputs.animal, grid.skin());
         mesh.vertices.iter_mut().for_each(|vertex| vertex.uv = Vec2::zeros());
         let mut whole = Reduced { mesh, error: grid.cell / 2.0 };
         whole.restore_kept(original.as_flattened(), inputs);
@@ -83,7 +83,7 @@ impl Grid {
         }
     }
 
-    /// Clockwise from outside, over the figure's vertices.
+    /// Clockwise from outside, over the whole mesh's vertices.
     fn skin(&self) -> Vec<Triangle> {
         let (mut outside, mut pending, mut skin) = (vec![false; self.filled.len()], vec![0_usize], Vec::new());
         outside[0] = true;
@@ -109,9 +109,9 @@ impl Grid {
 }
 
 /// With normals made from its faces: one at each place, or two where both sides of a sheet meet.
-fn shaded(mesh: &Mesh, inputs: &Inputs) -> Mesh {
+fn shaded(mesh: &SectionMesh, inputs: &Inputs) -> SectionMesh {
     let positions = mesh.positions(inputs.animal);
-    let (place, firsts) = crate::figure::places(&positions);
+    let (place, firsts) = crate::mesh::places(&positions);
     let triangles = mesh.triangles.iter().map(|&triangle| corners(&place, triangle));
     let triangles: Vec<Triangle> = triangles.filter(|[a, b, c]| a != b && b != c && c != a).collect();
     let face = |&triangle: &Triangle| -area_vector(corners(&positions, corners(&firsts, triangle)));
@@ -132,11 +132,11 @@ fn shaded(mesh: &Mesh, inputs: &Inputs) -> Mesh {
     numbers.iter().zip(each_corner()).for_each(|(&number, (_, face))| normals[number as usize] += face);
     let vertex = |&corner: &u32| mesh.vertices[firsts[triangles.as_flattened()[corner as usize] as usize] as usize];
     let mut shaded =
-        Mesh { vertices: first_corners.iter().map(vertex).collect(), triangles: numbers.as_chunks().0.to_vec() };
+        SectionMesh { vertices: first_corners.iter().map(vertex).collect(), triangles: numbers.as_chunks().0.to_vec() };
     // A mesh's normals are in bind space. Posing each axis shows how that is turned at each vertex.
     let axes = [Vec3::x(), Vec3::y(), Vec3::z()].map(|normal| {
         let vertices = shaded.vertices.iter().map(|&vertex| Vertex { normal, ..vertex }).collect();
-        Mesh { vertices, triangles: Vec::new() }.at_rest(inputs)
+        SectionMesh { vertices, triangles: Vec::new() }.at_rest(inputs)
     });
     for (index, (vertex, normal)) in shaded.vertices.iter_mut().zip(normals).enumerate() {
         vertex.normal = unit_or(Vec3::from_fn(|axis, _| axes[axis][index].normal.dot(&normal)), Vec3::z());

@@ -16,8 +16,6 @@ mod reference;
 pub mod render;
 mod schema;
 mod shape_keys;
-pub mod unused;
-mod words;
 
 use indexmap::IndexMap;
 use schemars::JsonSchema;
@@ -28,7 +26,6 @@ pub use document::Document;
 pub use lineage::Lineage;
 pub use motion_keys::*;
 pub use shape_keys::*;
-pub use words::{has_word, says, words};
 
 use crate::units::Centimetres;
 

@@ -4,7 +4,6 @@ use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::species::Foot;
 use crate::units::{Centimetres, Degrees, LegHeights, Seconds};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -32,6 +31,16 @@ pub struct RigKeys {
     /// Binds vertices to joints. The first region whose box holds a rest vertex binds it.
     #[serde(rename = "region")]
     pub regions: Vec<RegionKeys>,
+}
+
+/// What it stands on: hooves; its toes, as dogs, cats and birds do; or its soles, as bears, rodents and elephants do.
+/// Animals without feet count as flat.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Foot {
+    Hoof,
+    Toe,
+    Flat,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]

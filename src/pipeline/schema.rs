@@ -10,7 +10,7 @@ use toml::Value;
 use super::Pipeline;
 use crate::diagnostics::{Error, Result};
 
-/// Beyond any real figure, and small enough that squaring it stays finite in an `f32`.
+/// Beyond any real mesh, and small enough that squaring it stays finite in an `f32`.
 const LARGEST_NUMBER: f64 = 1e12;
 
 pub static SCHEMA: LazyLock<Json> = LazyLock::new(|| {

@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 pub use find::find;
 
 use crate::diagnostics::{Error, Result};
+use crate::pipeline::Foot;
 use table::TABLE;
 
 /// One kind of animal, or its young.
@@ -45,16 +46,6 @@ pub enum Plan {
     Biped,
     /// In none of these ways, as with fish, snakes and seals.
     Other,
-}
-
-/// What it stands on: hooves; its toes, as dogs, cats and birds do; or its soles, as bears, rodents and elephants do.
-/// Animals without feet count as flat.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum Foot {
-    Hoof,
-    Toe,
-    Flat,
 }
 
 /// How it mostly feeds.

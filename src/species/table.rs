@@ -60,7 +60,7 @@ impl Table {
     fn parse(&self, key: &str, row: &'static str) -> Option<Kind> {
         let (heights, rest) = row.split_once('|')?;
         let (traits, other_names) = rest.split_once('|')?;
-        let mut heights = heights.split_ascii_whitespace().map(|figure| figure.parse().ok());
+        let mut heights = heights.split_ascii_whitespace().map(|mesh| mesh.parse().ok());
         let (height_cm, range_cm) = (heights.next()??, [heights.next()??, heights.next()??]);
         let mut traits = traits.split_ascii_whitespace().peekable();
         let parent = match traits.next_if(|word| word.starts_with('<')) {

@@ -38,7 +38,7 @@ pub fn split(text: &str) -> Vec<String> {
             _ => plain.push(c),
         }
     }
-    crate::pipeline::words(&plain)
+    crate::words::words(&plain)
 }
 
 /// The words of a text from a download: without numbers and hashes, and with run-together words parted.

@@ -7,8 +7,8 @@ use crate::body::{Body, Leg, Legs};
 use crate::clip::track::Track;
 use crate::lists::smallest;
 use crate::math::{Quat, Rigid, Vec3, about, mean, pitch, pitch_between};
+use crate::pipeline::Foot;
 use crate::skeleton::{JointId, carry};
-use crate::species::Foot;
 
 /// In heights of the back: the least that it comes down, and how far a belly flattens against the ground.
 const LEAST_DROP: f32 = 0.29;

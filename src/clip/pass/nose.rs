@@ -4,7 +4,7 @@ use crate::anatomy::landmarks::NECK_NAMES;
 use crate::body::Body;
 use crate::clip::waves::{PITCH, Waves};
 use crate::math::{Vec3, pitch_of, ramp, unit_or};
-use crate::species::Foot;
+use crate::pipeline::Foot;
 
 /// In degrees below level: a steeper neck would swing the head back into the chest, and a steeper muzzle would tuck
 /// under the neck.

@@ -8,8 +8,8 @@ use crate::clip::track::Track;
 use crate::lists::{largest, quantile, smallest};
 use crate::math::{Rigid, Vec3, curve, mean, pitch, ramp, smoothstep};
 use crate::payload::rigs::Gait;
+use crate::pipeline::Foot;
 use crate::skeleton::LocalPose;
-use crate::species::Foot;
 
 /// How a paw tips through a step, as shares of its roll. From -1 to 0 it is down, and from 0 to 1 in the air: it peels
 /// off heel first, trails, and comes down toe up. A hoof breaks over late; a flat foot lifts its heel early and lands on it.

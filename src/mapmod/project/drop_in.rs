@@ -3,7 +3,7 @@
 
 use super::given::Given;
 use super::{Project, credits};
-use crate::clip::names::STANDARD;
+use crate::clip_names::STANDARD;
 use crate::diagnostics::{Error, Result, listed};
 use crate::mapmod::{manifest, roster};
 use crate::payload::names;

@@ -1,9 +1,9 @@
 //! Finds faces that are there twice: as plain copies, or once for each side, as SketchUp writes them.
 
 use super::visibility::Seen;
-use crate::figure::{Figure, Pieces};
 use crate::lists::{Lists, Sets, number_alike};
 use crate::math::{Triangle, Vec3, area_vector, corners, mean, unit_or};
+use crate::mesh::{Mesh, Pieces};
 use crate::model::Model;
 
 /// Around a vertex of a doubled surface, the faces' normals cancel to less than this share.
@@ -19,19 +19,19 @@ const BUSIEST_PLACE: usize = 128;
 
 /// For each triangle, whether another lies in the same place, faces the same way and moves alike. Of such copies, the
 /// first with a texture stays.
-pub fn copies(figure: &Figure, model: &Model, pieces: &Pieces) -> Vec<bool> {
+pub fn copies(mesh: &Mesh, model: &Model, pieces: &Pieces) -> Vec<bool> {
     let key = |&triangle: &Triangle| {
         let mut places = corners(&pieces.place_of_vertex, triangle);
         let first = (0..3).min_by_key(|&corner| places[corner]).unwrap_or(0);
         places.rotate_left(first);
         places
     };
-    let (numbers, mut staying) = number_alike(figure.triangles.iter().map(key));
+    let (numbers, mut staying) = number_alike(mesh.triangles.iter().map(key));
     if staying.len() == numbers.len() {
         return Vec::new();
     }
     let is_textured = |index: u32| {
-        model.materials[model.parts[figure.part_of(figure.triangles[index as usize])].material].texture.is_some()
+        model.materials[model.parts[mesh.part_of(mesh.triangles[index as usize])].material].texture.is_some()
     };
     for (&number, index) in numbers.iter().zip(0..) {
         if is_textured(index) && !is_textured(staying[number as usize]) {
@@ -39,20 +39,20 @@ pub fn copies(figure: &Figure, model: &Model, pieces: &Pieces) -> Vec<bool> {
         }
     }
     let motion = |index: u32| {
-        let prints = figure.triangles[index as usize].map(|vertex| figure.shape.fingerprint(vertex as usize));
+        let prints = mesh.triangles[index as usize].map(|vertex| mesh.shape.fingerprint(vertex as usize));
         (!model.takes.is_empty()).then(|| prints.into_iter().fold(0, u64::wrapping_add))
     };
     let is_copy = |(&number, index): (&u32, u32)| {
         let original = staying[number as usize];
-        let [a, b, c] = key(&figure.triangles[index as usize]);
+        let [a, b, c] = key(&mesh.triangles[index as usize]);
         original != index && motion(original) == motion(index) && a != b && b != c && c != a
     };
     numbers.iter().zip(0..).map(is_copy).collect()
 }
 
 /// For each triangle, whether it is the inward, unseen side of a doubled surface.
-pub fn backs(figure: &Figure, positions: &[Vec3], pieces: &Pieces, seen: &[Seen]) -> Vec<bool> {
-    let triangles = &figure.triangles;
+pub fn backs(mesh: &Mesh, positions: &[Vec3], pieces: &Pieces, seen: &[Seen]) -> Vec<bool> {
+    let triangles = &mesh.triangles;
     let places = |index: usize| corners(&pieces.place_of_vertex, triangles[index]);
     let points = |index: usize| corners(positions, triangles[index]);
     let normals: Vec<Vec3> = (0..triangles.len()).map(|i| unit_or(area_vector(points(i)), Vec3::zeros())).collect();
@@ -76,7 +76,7 @@ pub fn backs(figure: &Figure, positions: &[Vec3], pieces: &Pieces, seen: &[Seen]
             |&&other: &&usize| (0..3).any(|i| places(other)[i] == to && places(other)[(i + 1) % 3] == from);
         let across = at_place.of(to as usize).iter().take(BUSIEST_PLACE).filter(comes_back);
         let goes_on = |&&other: &&usize| {
-            figure.part_of(triangles[other]) == figure.part_of(triangles[index])
+            mesh.part_of(triangles[other]) == mesh.part_of(triangles[index])
                 && normals[other] != Vec3::zeros()
                 && normals[index] != Vec3::zeros()
                 && normals[other].dot(&normals[index]) > SHARPEST_BEND

@@ -8,9 +8,9 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::figure::{cells, pick, places};
 use crate::lists::{Lists, Sets, least, number_alike};
 use crate::math::{Affine, Bounds, Triangle, Vec3, area_vector, corners, unit_or, weighted_mean};
+use crate::mesh::{cells, pick, places};
 
 /// Edges are split until this many fit along the diagonal.
 const STEPS: f32 = 70.0;

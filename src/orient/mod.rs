@@ -1,20 +1,23 @@
-//! Turns, sizes and centres the figure, and stands it on Z = 0.
+//! Turns, sizes and centres the mesh, and stands it on Z = 0.
 
-use super::rest::Instant;
-use super::strip::Found;
-use super::survey::{self, frame};
+mod squarest;
+mod survey;
+
 use crate::anatomy::landmarks;
 use crate::anatomy::limbs::{self, Limb};
-use crate::anatomy::surface::{Point, Surface};
+use crate::cleanup::strip::Found;
 use crate::diagnostics::{Error, Log, Result};
-use crate::figure::Figure;
-use crate::figure::skinning::{Pose, positions_of};
 use crate::lists::{largest, smallest};
 use crate::math::{Affine, Bounds, Mat3, Vec3, mean};
+use crate::mesh::Mesh;
+use crate::mesh::instant::Instant;
+use crate::mesh::skinning::{Pose, positions_of};
+use crate::mesh::surface::{Point, Surface};
 use crate::model::Model;
 use crate::payload::skan::Sample;
 use crate::pipeline::OrientKeys;
 use crate::units::{decimals_for, round_to};
+use survey::frame;
 
 /// From a mouse to a horse. Most models that measure more are not in metres.
 pub const BELIEVABLE_METRES: std::ops::RangeInclusive<f32> = 0.08..=4.0;
@@ -22,11 +25,11 @@ const FOX_BACK_CM: f32 = 42.0;
 const FOX_LENGTH_CM: f32 = 100.0;
 const LEG_CM: (f32, f32) = (10.0, 99.0);
 
-/// A figure in payload space. Its triangles are now clockwise.
-pub struct Animal {
-    pub figure: Figure,
+/// A mesh in payload space. Its triangles are now clockwise.
+pub struct PlacedMesh {
+    pub mesh: Mesh,
     pub source_to_payload: Affine,
-    /// Takes the figure to `rest`.
+    /// Takes the mesh to `rest`.
     pub rest_pose: Pose,
     pub rest: Vec<Sample>,
     pub positions: Vec<Vec3>,
@@ -38,13 +41,13 @@ pub struct Animal {
 
 /// The animal, and `orient` with all but its `height` settled.
 pub fn place(
-    mut figure: Figure,
+    mut mesh: Mesh,
     was: Found,
     model: &Model,
     given: &OrientKeys,
     log: &mut Log,
-) -> Result<(Animal, OrientKeys)> {
-    let (survey, mut keys) = survey::survey(&figure, was, model, given, log)?;
+) -> Result<(PlacedMesh, OrientKeys)> {
+    let (survey, mut keys) = survey::survey(&mesh, was, model, given, log)?;
     let (forward, up) = (keys.forward.map_or(Vec3::z(), |d| d.unit()), keys.up.map_or(model.up, |d| d.unit()));
     let turn = Mat3::from_diagonal(&Vec3::new(1.0, if keys.mirror { -1.0 } else { 1.0 }, 1.0)) * frame(forward, up)?;
     let turned = survey.surface.moved(Affine::linear(turn));
@@ -68,25 +71,25 @@ pub fn place(
     keys.scale = Some(scale);
     let source_to_payload = Affine::linear(turn * scale) * Affine::translation(-Vec3::from(origin));
     if keys.mirror {
-        figure.triangles.iter_mut().for_each(|triangle| triangle.swap(1, 2));
+        mesh.triangles.iter_mut().for_each(|triangle| triangle.swap(1, 2));
     }
     Ok((
-        Animal::new(figure, model, survey.rest, source_to_payload, survey.surface.moved(source_to_payload), feet)?,
+        PlacedMesh::new(mesh, model, survey.rest, source_to_payload, survey.surface.moved(source_to_payload), feet)?,
         keys,
     ))
 }
 
-impl Animal {
+impl PlacedMesh {
     fn new(
-        figure: Figure,
+        mesh: Mesh,
         model: &Model,
         rest: Instant,
         source_to_payload: Affine,
         surface: Surface,
         feet: Result<Vec<Point>, String>,
     ) -> Result<Self> {
-        let rest_pose = rest.pose(&figure, model).then(source_to_payload);
-        let rest = figure.shape.samples(&rest_pose);
+        let rest_pose = rest.pose(&mesh, model).then(source_to_payload);
+        let rest = mesh.shape.samples(&rest_pose);
         let positions = positions_of(&rest);
         let bounds = Bounds::of(positions.iter().copied());
         if !(0.01..1e6).contains(&bounds.diagonal()) || bounds.centre().norm() > 1e6 {
@@ -97,14 +100,14 @@ impl Animal {
             );
             return Err(Error::new(cause, "correct `scale` and `origin`, or leave them out").at_key("orient.scale"));
         }
-        Ok(Self { figure, source_to_payload, rest_pose, rest, positions, bounds, surface, feet })
+        Ok(Self { mesh, source_to_payload, rest_pose, rest, positions, bounds, surface, feet })
     }
 
-    /// After vertices were added to the figure.
+    /// After vertices were added to the mesh.
     pub fn remeasured(self) -> Self {
-        let rest = self.figure.shape.samples(&self.rest_pose);
+        let rest = self.mesh.shape.samples(&self.rest_pose);
         let positions = positions_of(&rest);
-        let surface = Surface::new(&positions, &self.figure.triangles);
+        let surface = Surface::new(&positions, &self.mesh.triangles);
         let feet = self.feet.map(|feet| feet.iter().map(|&foot| surface.nearest(self.surface.points[foot])).collect());
         Self { rest, positions, surface, feet, ..self }
     }

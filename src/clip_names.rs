@@ -1,7 +1,7 @@
 //! What the name of a take tells of it.
 
 use crate::payload::limits;
-use crate::pipeline::{has_word, words};
+use crate::words::{has_word, words};
 
 /// The clips that the fox mod plays by name. Every quadruped has them.
 pub const STANDARD: [&str; 9] = ["idle", "walk", "trot", "sniff", "pounce", "feed", "bound", "play_bow", "shake"];

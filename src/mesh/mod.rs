@@ -1,8 +1,10 @@
 //! All the parts of a model as one mesh that can be posed.
 
+pub mod instant;
 mod normals;
 pub mod playback;
 pub mod skinning;
+pub mod surface;
 
 use crate::lists::{Lists, Sets, number_alike};
 use crate::math::{Affine, Bounds, Triangle, Vec2, Vec3, unit_or};
@@ -11,7 +13,7 @@ use crate::payload::skan::Sample;
 use skinning::{Deformable, MorphOffset};
 
 #[derive(Debug, Clone, Default)]
-pub struct Figure {
+pub struct Mesh {
     pub shape: Deformable,
     /// These three have one entry a vertex.
     pub uvs: Vec<Vec2>,
@@ -25,24 +27,24 @@ pub struct Figure {
     pub targets: Vec<(NodeId, usize)>,
 }
 
-impl Figure {
+impl Mesh {
     /// Takes the parts' numbers out of `model`, leaving their names and materials.
     pub fn assemble(model: &mut Model) -> Self {
-        let mut figure = Self::default();
+        let mut mesh = Self::default();
         let worlds = playback::Player::new(model, &[]).worlds(0.0);
         for (index, part) in model.parts.iter_mut().enumerate() {
-            figure.add(PartId(index), part, &worlds);
+            mesh.add(PartId(index), part, &worlds);
         }
         // Parts of one mesh repeat their skin, and posing costs by the bone.
         let bits = |(node, bind): &(NodeId, Affine)| (*node, bind.row_major().map(f32::to_bits));
-        let (numbers, firsts) = number_alike(figure.bones.iter().map(bits));
-        figure.bones = firsts.iter().map(|&first| figure.bones[first as usize]).collect();
+        let (numbers, firsts) = number_alike(mesh.bones.iter().map(bits));
+        mesh.bones = firsts.iter().map(|&first| mesh.bones[first as usize]).collect();
         let mut weights = Weights::default();
-        for list in figure.shape.weights.iter() {
+        for list in mesh.shape.weights.iter() {
             weights.push(list.iter().map(|&(bone, weight)| (numbers[bone as usize], weight)));
         }
-        figure.shape.weights = weights;
-        figure
+        mesh.shape.weights = weights;
+        mesh
     }
 
     fn add(&mut self, id: PartId, part: &mut Part, worlds: &[Affine]) {
@@ -87,7 +89,7 @@ impl Figure {
         self.parts[triangle[0] as usize]
     }
 
-    /// The figure made of these vertices, which may repeat, and of `triangles` over them.
+    /// The mesh made of these vertices, which may repeat, and of `triangles` over them.
     pub fn rebuilt(&self, vertices: &[u32], triangles: Vec<Triangle>) -> Self {
         Self {
             shape: self.shape.select(vertices),

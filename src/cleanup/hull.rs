@@ -1,11 +1,11 @@
 //! Finds a toon outline: a slightly larger copy of the animal, which a viewer shows only around its edges.
 
 use super::visibility::Seen;
-use crate::figure::{Figure, Pieces};
 use crate::lists::{Lists, number_alike};
 use crate::math::{Bounds, Triangle, Vec3, area_vector, corners, mean};
+use crate::mesh::{Mesh, Pieces};
 use crate::model::{Model, Part};
-use crate::pipeline::words;
+use crate::words::words;
 
 /// An inside-out piece shows this many times more of its back than of its front.
 const INSIDE_OUT: f32 = 4.0;
@@ -16,27 +16,27 @@ const WRAPPED_AREA: f32 = 0.5;
 const WRAPPED_SIZE: f32 = 0.75;
 /// ...and shows no more than this share of itself.
 const WRAPPED_SEEN: f32 = 0.3;
-/// Each suspect costs a pass over the figure, so only the largest are tried, and the rest go with their part.
+/// Each suspect costs a pass over the mesh, so only the largest are tried, and the rest go with their part.
 const MOST_SUSPECTS: usize = 32;
 const OUTLINE_PART_SHARE: f32 = 0.6;
 /// An outline hides the animal, so suspects that fill less of the view than this are none.
 const LEAST_VIEW: f32 = 0.3;
 
 /// For each triangle, whether it is part of an outline.
-pub fn find(figure: &Figure, model: &Model, positions: &[Vec3], pieces: &Pieces, seen: &[Seen]) -> Vec<bool> {
-    let triangles = &figure.triangles;
+pub fn find(mesh: &Mesh, model: &Model, positions: &[Vec3], pieces: &Pieces, seen: &[Seen]) -> Vec<bool> {
+    let triangles = &mesh.triangles;
     let is_ink: Vec<bool> = model.parts.iter().map(|part| is_ink(part, model)).collect();
     let suspect_view =
-        |(&t, seen): (&Triangle, &Seen)| seen.back + if is_ink[figure.part_of(t).0] { seen.front } else { 0.0 };
+        |(&t, seen): (&Triangle, &Seen)| seen.back + if is_ink[mesh.part_of(t).0] { seen.front } else { 0.0 };
     let whole: Seen = seen.iter().copied().sum();
     if triangles.iter().zip(seen).map(suspect_view).sum::<f32>() < LEAST_VIEW * (whole.front + whole.back) {
         return Vec::new();
     }
     // By part as well, since an outline may be joined to the skin along its rims.
     let (shell_of, firsts) =
-        number_alike(triangles.iter().map(|&t| (figure.part_of(t), pieces.of_vertex[t[0] as usize])));
+        number_alike(triangles.iter().map(|&t| (mesh.part_of(t), pieces.of_vertex[t[0] as usize])));
     let shells = Lists::grouped(firsts.len(), &shell_of.iter().copied().zip(0..).collect::<Vec<(u32, usize)>>());
-    let part_of = |shell: usize| figure.part_of(triangles[firsts[shell] as usize]).0;
+    let part_of = |shell: usize| mesh.part_of(triangles[firsts[shell] as usize]).0;
     let measure = |members: &[usize]| {
         let faces = || members.iter().map(|&index| corners(positions, triangles[index]));
         let seen: Seen = members.iter().map(|&index| seen[index]).sum();

@@ -1,15 +1,15 @@
-//! A section's mesh while it is being fitted. Its vertices stay vertices of the figure, so any clip can pose them.
+//! A section's mesh while it is being fitted. Its vertices stay vertices of the whole mesh, so any clip can pose them.
 
 use crate::clip::{Deformer, Posture, Subject};
-use crate::figure::{compact, pick};
 use crate::math::{Triangle, Vec2, Vec3};
-use crate::prepare::place::Animal;
+use crate::mesh::{compact, pick};
+use crate::orient::PlacedMesh;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Vertex {
-    /// In the figure.
+    /// In the whole mesh.
     pub source: u32,
-    /// In the figure's bind space.
+    /// In the whole mesh's bind space.
     pub normal: Vec3,
     pub uv: Vec2,
     /// An index into the section's paints.
@@ -17,22 +17,22 @@ pub struct Vertex {
 }
 
 #[derive(Debug, Clone, Default)]
-pub struct Mesh {
+pub struct SectionMesh {
     pub vertices: Vec<Vertex>,
     pub triangles: Vec<Triangle>,
 }
 
-impl Mesh {
-    /// Some of the figure's triangles.
-    pub fn cut(animal: &Animal, mut triangles: Vec<Triangle>) -> Self {
-        let figure = &animal.figure;
+impl SectionMesh {
+    /// Some of the whole mesh's triangles.
+    pub fn cut(animal: &PlacedMesh, mut triangles: Vec<Triangle>) -> Self {
+        let whole = &animal.mesh;
         let vertex = |source: u32| Vertex {
             source,
-            normal: figure.shape.samples[source as usize].normal,
-            uv: figure.uvs[source as usize],
+            normal: whole.shape.samples[source as usize].normal,
+            uv: whole.uvs[source as usize],
             paint: 0,
         };
-        Self { vertices: compact(&mut triangles, figure.parts.len()).into_iter().map(vertex).collect(), triangles }
+        Self { vertices: compact(&mut triangles, whole.parts.len()).into_iter().map(vertex).collect(), triangles }
     }
 
     /// Other triangles over these vertices.
@@ -49,7 +49,7 @@ impl Mesh {
     }
 
     /// At rest.
-    pub fn positions(&self, animal: &Animal) -> Vec<Vec3> {
+    pub fn positions(&self, animal: &PlacedMesh) -> Vec<Vec3> {
         pick(&animal.positions, &self.sources())
     }
 
@@ -64,7 +64,7 @@ impl Mesh {
 
     pub fn deformer(&self, subject: Subject) -> Deformer {
         let sources = self.sources();
-        let mut shape = subject.animal.figure.shape.select(&sources);
+        let mut shape = subject.animal.mesh.shape.select(&sources);
         shape.samples.iter_mut().zip(&self.vertices).for_each(|(sample, vertex)| sample.normal = vertex.normal);
         Deformer::with_shape(subject, &sources, shape)
     }

@@ -2,7 +2,7 @@
 
 use nalgebra::{Quaternion, Vector4};
 
-use super::Figure;
+use super::Mesh;
 use super::skinning::Pose;
 use crate::diagnostics::{Error, Result};
 use crate::lists::{largest, smallest};
@@ -61,7 +61,7 @@ impl<'a> Player<'a> {
         worlds
     }
 
-    pub fn pose(&self, figure: &Figure, time: f32) -> Pose {
+    pub fn pose(&self, mesh: &Mesh, time: f32) -> Pose {
         let worlds = self.worlds(time);
         let morphing: Vec<_> =
             self.channels.iter().filter(|channel| channel.property == Property::MorphWeights).collect();
@@ -73,8 +73,8 @@ impl<'a> Player<'a> {
             }
         };
         Pose {
-            bones: figure.bones.iter().map(|&(node, inverse_bind)| worlds[node.0] * inverse_bind).collect(),
-            morph_weights: figure.targets.iter().map(weight).collect(),
+            bones: mesh.bones.iter().map(|&(node, inverse_bind)| worlds[node.0] * inverse_bind).collect(),
+            morph_weights: mesh.targets.iter().map(weight).collect(),
         }
     }
 }

@@ -1,18 +1,20 @@
 //! Finds the rest pose, the way up and the way forward.
 
-use super::rest::{self, Instant};
-use super::strip::Found;
+use super::squasquarest;
 use crate::anatomy::heading::{self, Hints};
 use crate::anatomy::limbs::Limb;
 use crate::anatomy::stance::{self, Stance};
-use crate::anatomy::surface::Surface;
+use crate::cleanup::strip::Found;
 use crate::diagnostics::{Error, Log, Result};
-use crate::figure::Figure;
-use crate::figure::playback::Player;
 use crate::lists::{least, smallest};
 use crate::math::{Affine, Mat3, Vec3, mean, perpendicular};
+use crate::mesh::Mesh;
+use crate::mesh::instant::{self, Instant};
+use crate::mesh::playback::Player;
+use crate::mesh::surface::Surface;
 use crate::model::Model;
-use crate::pipeline::{Direction, OrientKeys, says};
+use crate::pipeline::{Direction, OrientKeys};
+use crate::words::says;
 
 /// A smaller turn, of some 25 degrees, only levels the animal.
 const LEVELLING_COSINE: f32 = 0.9;
@@ -39,7 +41,7 @@ fn upright(up: Vec3) -> Affine {
 
 /// Also gives `orient` with `pose`, `up` and `forward` settled.
 pub fn survey(
-    figure: &Figure,
+    mesh: &Mesh,
     was: Found,
     model: &Model,
     given: &OrientKeys,
@@ -47,10 +49,10 @@ pub fn survey(
 ) -> Result<(Survey, OrientKeys)> {
     let mut keys = given.clone();
     let pinned = keys.pose.as_ref().map(|pose| Instant::from_keys(pose, model)).transpose()?;
-    let first = pinned.unwrap_or_else(|| rest::first_guess(figure, model));
+    let first = pinned.unwrap_or_else(|| instant::first_guess(mesh, model));
     let declared = keys.up.unwrap_or(Direction::rounded(model.up));
     let look = |rest: Instant, up: Direction| {
-        let surface = Surface::new(&rest.positions(figure, model), &figure.triangles);
+        let surface = Surface::new(&rest.positions(mesh, model), &mesh.triangles);
         let stance = match was {
             Found::Free => stance::find(&surface.moved(upright(up.unit()))),
             Found::OnSheet => Err(stance::SITS.into()),
@@ -60,7 +62,7 @@ pub fn survey(
     let (mut found, mut up) = (look(first, declared), declared);
     if found.stance.is_err() && pinned.is_none() {
         // The next likeliest take, and the file's own pose.
-        let mut others = rest::guesses(model);
+        let mut others = instant::guesses(model);
         others.retain(|&other| other != first);
         let others = others.first().into_iter().chain(others.iter().skip(1).last()).copied();
         found = others.map(|other| look(other, up)).find(|other| other.stance.is_ok()).unwrap_or(found);
@@ -78,7 +80,7 @@ pub fn survey(
     }
     if let (Ok(stance), None) = (&found.stance, pinned) {
         let surface = found.surface.moved(upright(up.unit()));
-        let squarest = rest::squarest(figure, model, found.rest, &surface, &stance.limbs, up.unit());
+        let squarest = squarest(mesh, model, found.rest, &surface, &stance.limbs, up.unit());
         if squarest != found.rest {
             found = Some(look(squarest, up)).filter(|other| other.stance.is_ok()).unwrap_or(found);
         }
@@ -88,7 +90,7 @@ pub fn survey(
         let turn = upright(up.unit());
         let (surface, limbs) =
             (found.surface.moved(turn), found.stance.as_ref().map_or(&[][..], |stance| &stance.limbs));
-        let heading = heading::find(&surface, limbs, &hints(figure, model, &surface, limbs, turn));
+        let heading = heading::find(&surface, limbs, &hints(mesh, model, &surface, limbs, turn));
         let forward = Direction::rounded(turn.linear.transpose() * heading.forward);
         if !heading.sure {
             log.warn("orient.forward", format!("it is not clear which end is the head; took {forward} as forward"));
@@ -120,33 +122,33 @@ fn way_up(found: &Survey, declared: Direction, forward: Option<Direction>) -> Di
     levelled.filter(|&levelled| oddness(&stand(levelled)) < oddness(stance)).unwrap_or(up)
 }
 
-fn hints(figure: &Figure, model: &Model, surface: &Surface, limbs: &[Limb], turn: Affine) -> Hints {
+fn hints(mesh: &Mesh, model: &Model, surface: &Surface, limbs: &[Limb], turn: Affine) -> Hints {
     const HEAD: [&str; 12] =
         ["head", "neck", "nose", "jaw", "eye", "eyes", "eyeball", "eyeballs", "teeth", "tongue", "beak", "snout"];
     let of_vertex = |vertex: usize| surface.points[surface.web.of_vertex[vertex] as usize];
     // A name stands for the vertices that its bone or part moves, wherever the node itself may be.
     let places = |stems: &[&str]| -> Vec<Vec3> {
         let says = |name: &str| says(name, stems);
-        let bones: Vec<bool> = figure.bones.iter().map(|(node, _)| says(&model.nodes[*node].name)).collect();
+        let bones: Vec<bool> = mesh.bones.iter().map(|(node, _)| says(&model.nodes[*node].name)).collect();
         let parts: Vec<bool> =
             model.parts.iter().map(|part| says(&part.names.mesh) || says(&part.names.material)).collect();
         let named = |&vertex: &usize| {
-            parts[figure.parts[vertex].0]
-                || figure.shape.weights.of(vertex).iter().any(|&(bone, weight)| bones[bone as usize] && weight > 0.5)
+            parts[mesh.parts[vertex].0]
+                || mesh.shape.weights.of(vertex).iter().any(|&(bone, weight)| bones[bone as usize] && weight > 0.5)
         };
-        (0..figure.parts.len()).filter(named).map(of_vertex).collect()
+        (0..mesh.parts.len()).filter(named).map(of_vertex).collect()
     };
     let foot = |limb: &Limb| {
-        least(0..figure.parts.len(), |&vertex| (of_vertex(vertex) - surface.points[limb.foot]).norm_squared())
+        least(0..mesh.parts.len(), |&vertex| (of_vertex(vertex) - surface.points[limb.foot]).norm_squared())
     };
-    let feet = figure.shape.select(&limbs.iter().filter_map(foot).map(|vertex| vertex as u32).collect::<Vec<_>>());
+    let feet = mesh.shape.select(&limbs.iter().filter_map(foot).map(|vertex| vertex as u32).collect::<Vec<_>>());
     let leg = limbs.iter().map(Limb::length).sum::<f32>() / 4.0;
     // Paws go forward in the air and backward on the ground, so the loops that they draw tell the way.
     let sweep = |take: usize| {
         let player = Player::new(model, &[take]);
         let (from, to) = player.span();
         let at =
-            |i: usize| feet.positions(&player.pose(figure, from + (to - from).min(2.0) * i as f32 / 32.0).then(turn));
+            |i: usize| feet.positions(&player.pose(mesh, from + (to - from).min(2.0) * i as f32 / 32.0).then(turn));
         let path: Vec<Vec<Vec3>> = (0..=32).map(at).collect();
         let of_paw = |paw: usize| {
             let ground = smallest(path.iter().map(|feet| feet[paw].z));
@@ -157,11 +159,11 @@ fn hints(figure: &Figure, model: &Model, surface: &Surface, limbs: &[Limb], turn
         let sweep = mean((0..limbs.len()).map(of_paw)) / (0.06 * leg * leg);
         sweep / sweep.norm().max(1.0)
     };
-    let walks = |take: &usize| model.takes.len() == 1 || crate::clip::names::is_locomotion(&model.takes[*take].name);
+    let walks = |take: &usize| model.takes.len() == 1 || crate::clip_names::is_locomotion(&model.takes[*take].name);
     let travel = |take: usize| {
         let player = Player::new(model, &[take]);
         let [from, to] =
-            <[f32; 2]>::from(player.span()).map(|time| mean(figure.shape.positions(&player.pose(figure, time))));
+            <[f32; 2]>::from(player.span()).map(|time| mean(mesh.shape.positions(&player.pose(mesh, time))));
         let travel = turn.linear * (to - from) / (0.2 * surface.bounds().diagonal());
         travel / travel.norm().max(1.0)
     };

@@ -4,9 +4,9 @@
 use indexmap::IndexMap;
 
 use super::thin::DENSE;
-use crate::figure::bits;
-use crate::figure::playback::Player;
 use crate::lists::number_alike;
+use crate::mesh::bits;
+use crate::mesh::playback::Player;
 use crate::model::{Model, Part};
 
 /// Points to a triangle. A surface has about a half, loose quads two and loose triangles three.

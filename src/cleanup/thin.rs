@@ -4,9 +4,9 @@
 use meshopt::{SimplifyOptions, VertexDataAdapter};
 use rayon::prelude::*;
 
-use crate::figure::{bits, compact, pick};
 use crate::lists::number_alike;
 use crate::math::{Bounds, Triangle, corners};
+use crate::mesh::{bits, compact, pick};
 use crate::model::{Model, Part};
 
 /// A part with more triangles is thinned to one in so many, but to no fewer than the last.

@@ -1,9 +1,9 @@
 //! Parts that stand in for the animal in a game engine: collision shapes and lower levels of detail.
 
-use crate::figure::Figure;
 use crate::math::{Bounds, Vec3, area_vector, corners};
+use crate::mesh::Mesh;
 use crate::model::{Model, Part, Presence};
-use crate::pipeline::words;
+use crate::words::words;
 
 const COLLIDER_WORDS: [&str; 6] = ["collider", "colliders", "collision", "colonly", "convcolonly", "hitbox"];
 /// Unreal's, as in `UCX_Dog_01`.
@@ -19,9 +19,9 @@ const SAME_BOX: f32 = 0.04;
 const TELLING_AREA: f32 = 0.1;
 
 /// For each part, whether it is named as a collision shape. One with most of the triangles is the animal all the same.
-pub fn colliders(figure: &Figure, model: &Model) -> Vec<bool> {
+pub fn colliders(mesh: &Mesh, model: &Model) -> Vec<bool> {
     let mut counts = vec![0.0; model.parts.len()];
-    for part in figure.triangles.iter().map(|&triangle| figure.part_of(triangle)) {
+    for part in mesh.triangles.iter().map(|&triangle| mesh.part_of(triangle)) {
         counts[part.0] += f64::from(model.parts[part].thinned_by);
     }
     let total: f64 = counts.iter().sum();
@@ -69,13 +69,12 @@ fn level(part: &Part, model: &Model) -> Option<(u32, Vec<String>)> {
 }
 
 /// For each part, whether it has the material, the box and the area of another, but far fewer triangles.
-pub fn coarser_copies(figure: &Figure, model: &Model, positions: &[Vec3]) -> Vec<bool> {
+pub fn coarser_copies(mesh: &Mesh, model: &Model, positions: &[Vec3]) -> Vec<bool> {
     let mut sizes = vec![(Bounds::of([]), 0.0, 0.0); model.parts.len()];
-    for &triangle in figure.triangles.iter().filter(|_| model.parts.len() > 1) {
-        let (points, (bounds, area, count)) = (corners(positions, triangle), &mut sizes[figure.part_of(triangle).0]);
+    for &triangle in mesh.triangles.iter().filter(|_| model.parts.len() > 1) {
+        let (points, (bounds, area, count)) = (corners(positions, triangle), &mut sizes[mesh.part_of(triangle).0]);
         *bounds = Bounds { low: bounds.low.inf(&points[0]), high: bounds.high.sup(&points[0]) };
-        (*area, *count) =
-            (*area + area_vector(points).norm(), *count + model.parts[figure.part_of(triangle)].thinned_by);
+        (*area, *count) = (*area + area_vector(points).norm(), *count + model.parts[mesh.part_of(triangle)].thinned_by);
     }
     let total: f32 = sizes.iter().map(|size| size.1).sum();
     let large: Vec<usize> = (0..sizes.len()).filter(|&part| sizes[part].1 > TELLING_AREA * total).collect();

@@ -1,8 +1,8 @@
 //! Finds what a model stands on: a ground plane, a plinth, a sheet or a perch.
 
-use crate::figure::{Pieces, places};
 use crate::lists::{Sets, largest, least, quantile};
 use crate::math::{Bounds, Triangle, Vec3, area_vector, corners, mean, perpendicular};
+use crate::mesh::{Pieces, places};
 
 /// Gives a point's height along `up` as its Z.
 fn upright(up: Vec3) -> impl Fn(&Vec3) -> Vec3 + Copy {
@@ -146,7 +146,7 @@ pub fn sheet(positions: &[Vec3], triangles: &[Triangle], up: Vec3) -> Vec<bool> 
         return vec![false; triangles.len()];
     }
     // The crests of its folds go too.
-    let (joint, firsts) = crate::figure::places(positions);
+    let (joint, firsts) = crate::mesh::places(positions);
     let (mut joined, mut areas) = (Sets::new(firsts.len()), vec![0.0; firsts.len()]);
     let left: Vec<usize> = (0..triangles.len()).filter(|&t| !marked[t]).collect();
     for [a, b, c] in left.iter().map(|&t| corners(&joint, triangles[t])) {

@@ -1,7 +1,7 @@
 //! Applies what the pipeline says of sections and materials to the model.
 
 use crate::diagnostics::{Error, Log, Result};
-use crate::figure::Figure;
+use crate::mesh::Mesh;
 use crate::model::{Image, ImageId, Material, MaterialId, Model, Node, NodeId, PartNames, Texture, Trs};
 use crate::pipeline::{Pipeline, matches};
 use crate::texture::gamma::GAMMA;
@@ -94,15 +94,15 @@ fn ignore_nodes(model: &mut Model) {
     model.takes.clear();
 }
 
-/// The materials that the figure shows, in the model's order.
-pub fn in_use(model: &Model, figure: &Figure) -> Vec<MaterialId> {
+/// The materials that the mesh shows, in the model's order.
+pub fn in_use(model: &Model, mesh: &Mesh) -> Vec<MaterialId> {
     let mut used = vec![false; model.materials.len()];
-    figure.parts.iter().for_each(|&part| used[model.parts[part].material.0] = true);
+    mesh.parts.iter().for_each(|&part| used[model.parts[part].material.0] = true);
     (0..used.len()).filter(|&i| used[i]).map(MaterialId).collect()
 }
 
-pub fn warn_of_missing_images(model: &Model, figure: &Figure, log: &mut Log) {
-    for material in in_use(model, figure).into_iter().map(|id| &model.materials[id]) {
+pub fn warn_of_missing_images(model: &Model, mesh: &Mesh, log: &mut Log) {
+    for material in in_use(model, mesh).into_iter().map(|id| &model.materials[id]) {
         if let Some(Image::Missing(name)) = material.texture.map(|texture| &model.images[texture.image]) {
             let message =
                 format!("the image `{name}` is not in the input, so material `{}` is a flat colour", material.name);
@@ -116,14 +116,14 @@ pub fn warn_of_missing_images(model: &Model, figure: &Figure, log: &mut Log) {
 }
 
 /// Warns when the whole animal is one shade of grey that the pipeline did not ask for, as an editor's default is.
-pub fn warn_of_no_colour(pipeline: &Pipeline, model: &Model, figure: &Figure, log: &mut Log) {
+pub fn warn_of_no_colour(pipeline: &Pipeline, model: &Model, mesh: &Mesh, log: &mut Log) {
     const SAME: f32 = 0.02;
     let is_given =
         |id: MaterialId| model.materials[id].texture.is_some() || pipeline.repaints(None, &model.materials[id].name);
-    if in_use(model, figure).into_iter().any(is_given) {
+    if in_use(model, mesh).into_iter().any(is_given) {
         return;
     }
-    let colours = figure.parts.iter().zip(&figure.colours).map(|(&part, tint)| {
+    let colours = mesh.parts.iter().zip(&mesh.colours).map(|(&part, tint)| {
         let factor = model.materials[model.parts[part].material].factor;
         [0, 1, 2].map(|channel| factor[channel] * tint[channel])
     });

@@ -7,14 +7,16 @@ use rayon::prelude::*;
 
 use super::materials::{in_use, names_part, warn_of_no_colour};
 use super::visibility::{self, Seen};
-use super::{cracks, doubled, herd, hull, plinth, rest, sides, stand_ins};
+use super::{cracks, doubled, herd, hull, plinth, sides, stand_ins};
 use crate::diagnostics::{Log, Result, listed};
-use crate::figure::playback::Player;
-use crate::figure::{Figure, Pieces};
 use crate::math::{Triangle, Vec2, Vec3, area_vector, corners};
+use crate::mesh::instant;
+use crate::mesh::playback::Player;
+use crate::mesh::{Mesh, Pieces};
 use crate::model::{Material, Model, PartId, PartNames, Presence};
-use crate::pipeline::{PartKeys, Pipeline, words};
+use crate::pipeline::{PartKeys, Pipeline};
 use crate::texture::albedo::Images;
+use crate::words::words;
 
 /// Parts that matter even when a shut mouth or lid hides them.
 const PRECIOUS: [&str; 9] = ["eye", "iris", "pupil", "teeth", "tooth", "fang", "tusk", "antler", "horn"];
@@ -36,63 +38,62 @@ pub enum Found {
     OnSheet,
 }
 
-/// What is left of the figure, `parts` with what went listed under `drop`, and what that tells of its pose.
+/// What is left of the mesh, `parts` with what went listed under `drop`, and what that tells of its pose.
 pub fn strip(
-    figure: Figure,
+    mesh: Mesh,
     model: &Model,
     images: &Images,
     pipeline: &Pipeline,
     log: &mut Log,
-) -> Result<(Figure, PartKeys, Found)> {
+) -> Result<(Mesh, PartKeys, Found)> {
     let kept = model.parts.iter().map(|part| names_part(&pipeline.parts.keep, &part.names)).collect();
-    let mut stripper = Stripper { figure, model, pipeline, kept, dropped: IndexMap::new() };
+    let mut stripper = Stripper { mesh, model, pipeline, kept, dropped: IndexMap::new() };
     let (keys, mut settled) = (&pipeline.parts, pipeline.parts.clone());
     stripper.drop_declared();
     let (mut is_alone, mut is_mended) = (keys.animal == Some(ALL_ANIMALS), false);
     // Each test starts afresh after a drop, so a pipeline that lists the dropped parts ends in the same state.
     let (pieces, seen) = loop {
-        let positions = rest::first_guess(&stripper.figure, model).positions(&stripper.figure, model);
-        let pieces = Pieces::new(&positions, &stripper.figure.triangles);
+        let positions = instant::first_guess(&stripper.mesh, model).positions(&stripper.mesh, model);
+        let pieces = Pieces::new(&positions, &stripper.mesh.triangles);
         if keys.drop_transparent
             && stripper.drop("mostly transparent", &stripper.transparent(&positions, &pieces, images)?)
             || keys.drop_copies
-                && (stripper.drop_parts(LOWER_DETAIL, &stand_ins::coarser_copies(&stripper.figure, model, &positions))
-                    || stripper.drop(DOUBLED, &doubled::copies(&stripper.figure, model, &pieces)))
+                && (stripper.drop_parts(LOWER_DETAIL, &stand_ins::coarser_copies(&stripper.mesh, model, &positions))
+                    || stripper.drop(DOUBLED, &doubled::copies(&stripper.mesh, model, &pieces)))
             || keys.drop_ground
                 && (stripper.drop(GROUND, &stripper.ground(&positions, &pieces))
                     || model.takes.is_empty()
-                        && stripper.drop(SHEET, &plinth::sheet(&positions, &stripper.figure.triangles, stripper.up())))
+                        && stripper.drop(SHEET, &plinth::sheet(&positions, &stripper.mesh.triangles, stripper.up())))
         {
             continue;
         }
         if !std::mem::replace(&mut is_alone, true) {
-            let herd = herd::find(&stripper.figure, &positions, &pieces, stripper.up());
-            if let Some((number, others)) =
-                herd::choose(herd, &stripper.figure, model, &stripper.kept, keys.animal, log)?
+            let herd = herd::find(&stripper.mesh, &positions, &pieces, stripper.up());
+            if let Some((number, others)) = herd::choose(herd, &stripper.mesh, model, &stripper.kept, keys.animal, log)?
             {
                 settled.animal = Some(number);
                 stripper.remove(&others);
                 continue;
             }
         }
-        let seen = visibility::look(&positions, &stripper.figure.triangles);
+        let seen = visibility::look(&positions, &stripper.mesh.triangles);
         if keys.drop_copies
-            && (stripper.drop(DOUBLED, &doubled::backs(&stripper.figure, &positions, &pieces, &seen))
-                || stripper.drop("a toon outline", &hull::find(&stripper.figure, model, &positions, &pieces, &seen)))
+            && (stripper.drop(DOUBLED, &doubled::backs(&stripper.mesh, &positions, &pieces, &seen))
+                || stripper.drop("a toon outline", &hull::find(&stripper.mesh, model, &positions, &pieces, &seen)))
             || keys.drop_hidden && stripper.drop("never seen from outside", &stripper.hidden(&pieces, &seen))
         {
             continue;
         }
         match (!std::mem::replace(&mut is_mended, true))
-            .then(|| cracks::close(&mut stripper.figure, model, &positions, &pieces))
+            .then(|| cracks::close(&mut stripper.mesh, model, &positions, &pieces))
         {
             Some(moved @ 1..) => log.note(format!("closed hairline cracks, at {moved} vertices")),
             _ => break (pieces, seen),
         }
     };
-    let Stripper { figure, dropped, .. } = stripper;
-    warn_of_no_colour(pipeline, model, &figure, log);
-    let stays = present(model, &figure);
+    let Stripper { mesh, dropped, .. } = stripper;
+    warn_of_no_colour(pipeline, model, &mesh, log);
+    let stays = present(model, &mesh);
     let found = if dropped.contains_key(SHEET) { Found::OnSheet } else { Found::Free };
     for (reason, parts) in dropped {
         let label = |&part: &PartId| {
@@ -113,13 +114,13 @@ pub fn strip(
             log.warn("parts.keep", message);
         }
     }
-    Ok((if settled.repair_sides { sides::repair(figure, model, &pieces, &seen, log) } else { figure }, settled, found))
+    Ok((if settled.repair_sides { sides::repair(mesh, model, &pieces, &seen, log) } else { mesh }, settled, found))
 }
 
-/// For each part, whether any of it is in the figure.
-fn present(model: &Model, figure: &Figure) -> Vec<bool> {
+/// For each part, whether any of it is in the mesh.
+fn present(model: &Model, mesh: &Mesh) -> Vec<bool> {
     let mut present = vec![false; model.parts.len()];
-    figure.parts.iter().for_each(|part| present[part.0] = true);
+    mesh.parts.iter().for_each(|part| present[part.0] = true);
     present
 }
 
@@ -134,7 +135,7 @@ fn own_name<'a>(model: &'a Model, part: PartId, stays: &[bool]) -> Option<&'a St
 }
 
 struct Stripper<'a> {
-    figure: Figure,
+    mesh: Mesh,
     model: &'a Model,
     pipeline: &'a Pipeline,
     /// For each part, whether `parts.keep` names it.
@@ -149,15 +150,15 @@ impl Stripper<'_> {
             return Vec::new();
         }
         let (mut going, mut staying) = (Vec::new(), Vec::new());
-        for (&triangle, &marked) in self.figure.triangles.iter().zip(marked) {
-            let part = self.figure.part_of(triangle);
+        for (&triangle, &marked) in self.mesh.triangles.iter().zip(marked) {
+            let part = self.mesh.part_of(triangle);
             if marked && !self.kept[part.0] { going.push(part) } else { staying.push(triangle) }
         }
         if going.is_empty() || staying.is_empty() {
             return Vec::new();
         }
         going.dedup();
-        self.figure = self.figure.with_triangles(staying);
+        self.mesh = self.mesh.with_triangles(staying);
         going
     }
 
@@ -172,8 +173,8 @@ impl Stripper<'_> {
 
     /// `marked` has an entry for each part.
     fn drop_parts(&mut self, reason: &'static str, marked: &[bool]) -> bool {
-        let of_triangle = |&triangle: &Triangle| marked[self.figure.part_of(triangle).0];
-        marked.contains(&true) && self.drop(reason, &Vec::from_iter(self.figure.triangles.iter().map(of_triangle)))
+        let of_triangle = |&triangle: &Triangle| marked[self.mesh.part_of(triangle).0];
+        marked.contains(&true) && self.drop(reason, &Vec::from_iter(self.mesh.triangles.iter().map(of_triangle)))
     }
 
     /// Drops what the file itself says is not the animal to be seen.
@@ -184,10 +185,10 @@ impl Stripper<'_> {
                 "hidden in the file",
                 &Vec::from_iter(model.parts.iter().map(|part| part.presence == Presence::Hidden)),
             );
-            self.drop_parts("a collision shape", &stand_ins::colliders(&self.figure, model));
+            self.drop_parts("a collision shape", &stand_ins::colliders(&self.mesh, model));
         }
         if keys.drop_copies {
-            self.drop_parts(LOWER_DETAIL, &stand_ins::named_levels(model, &present(model, &self.figure), &self.kept));
+            self.drop_parts(LOWER_DETAIL, &stand_ins::named_levels(model, &present(model, &self.mesh), &self.kept));
         }
     }
 
@@ -196,23 +197,22 @@ impl Stripper<'_> {
     }
 
     fn mark_pieces(&self, pieces: &Pieces, marked: &[bool]) -> Vec<bool> {
-        self.figure.triangles.iter().map(|t| marked[pieces.of_vertex[t[0] as usize] as usize]).collect()
+        self.mesh.triangles.iter().map(|t| marked[pieces.of_vertex[t[0] as usize] as usize]).collect()
     }
 
     /// Judged by the pixels, since many an opaque body is marked as blended.
     fn transparent(&self, positions: &[Vec3], pieces: &Pieces, images: &Images) -> Result<Vec<bool>> {
         const SPOTS: [[f32; 3]; 4] = [[0.33, 0.33, 0.34], [0.7, 0.15, 0.15], [0.15, 0.7, 0.15], [0.15, 0.15, 0.7]];
-        let (figure, model) = (&self.figure, self.model);
+        let (mesh, model) = (&self.mesh, self.model);
         let is_blended = |material: &Material| material.uses_alpha || material.opacity.is_some();
-        let blended: Vec<_> =
-            in_use(model, figure).into_iter().filter(|&id| is_blended(&model.materials[id])).collect();
+        let blended: Vec<_> = in_use(model, mesh).into_iter().filter(|&id| is_blended(&model.materials[id])).collect();
         let albedos: Vec<_> = blended.par_iter().map(|&id| images.opacity(model, &model.materials[id])).collect();
         let albedos = albedos.into_iter().collect::<Result<Vec<_>>>()?;
         let mut totals = rustc_hash::FxHashMap::<_, (f32, f32)>::default();
-        let group = |t: Triangle| (figure.part_of(t), pieces.of_vertex[t[0] as usize]);
-        for &triangle in &figure.triangles {
-            let Ok(index) = blended.binary_search(&model.parts[figure.part_of(triangle)].material) else { continue };
-            let (uvs, colours) = (corners(&figure.uvs, triangle), corners(&figure.colours, triangle));
+        let group = |t: Triangle| (mesh.part_of(t), pieces.of_vertex[t[0] as usize]);
+        for &triangle in &mesh.triangles {
+            let Ok(index) = blended.binary_search(&model.parts[mesh.part_of(triangle)].material) else { continue };
+            let (uvs, colours) = (corners(&mesh.uvs, triangle), corners(&mesh.colours, triangle));
             let alpha = |spot: &[f32; 3]| {
                 let uv: Vec2 = (0..3).map(|i| uvs[i] * spot[i]).sum();
                 albedos[index].at(uv)[3] * (0..3).map(|i| colours[i][3] * spot[i]).sum::<f32>()
@@ -222,18 +222,18 @@ impl Stripper<'_> {
             *total = (total.0 + area * SPOTS.iter().map(alpha).sum::<f32>() / 4.0, total.1 + area);
         }
         let whole =
-            LazyCell::new(|| figure.triangles.iter().map(|&t| area_vector(corners(positions, t)).norm()).sum::<f32>());
+            LazyCell::new(|| mesh.triangles.iter().map(|&t| area_vector(corners(positions, t)).norm()).sum::<f32>());
         let is_clear = |&triangle: &Triangle| {
-            let has_own_image = || model.materials[model.parts[figure.part_of(triangle)].material].opacity.is_some();
+            let has_own_image = || model.materials[model.parts[mesh.part_of(triangle)].material].opacity.is_some();
             totals
                 .get(&group(triangle))
                 .is_some_and(|&(opaque, area)| opaque < 0.6 * area && !(has_own_image() && area > BODY_SHARE * *whole))
         };
-        Ok(figure.triangles.iter().map(is_clear).collect())
+        Ok(mesh.triangles.iter().map(is_clear).collect())
     }
 
     fn ground(&self, positions: &[Vec3], pieces: &Pieces) -> Vec<bool> {
-        let (up, triangles) = (self.up(), &self.figure.triangles);
+        let (up, triangles) = (self.up(), &self.mesh.triangles);
         let loose = plinth::loose(positions, triangles, pieces, up);
         if loose.contains(&true) {
             return self.mark_pieces(pieces, &loose);
@@ -248,7 +248,7 @@ impl Stripper<'_> {
     }
 
     fn hidden(&self, pieces: &Pieces, seen: &[Seen]) -> Vec<bool> {
-        let (figure, model) = (&self.figure, self.model);
+        let (mesh, model) = (&self.mesh, self.model);
         let total =
             |seen: &[Seen], piece: usize| pieces.triangles.of(piece).iter().map(|&t| seen[t as usize]).sum::<Seen>();
         // A piece too small to cover some pixels gets the benefit of the doubt; one that barely pokes through does not.
@@ -258,7 +258,7 @@ impl Stripper<'_> {
         };
         let precious: Vec<bool> = model.parts.iter().map(|part| is_precious(&part.names)).collect();
         let is_plain = |piece: usize| {
-            pieces.triangles.of(piece).iter().all(|&t| !precious[figure.part_of(figure.triangles[t as usize]).0])
+            pieces.triangles.of(piece).iter().all(|&t| !precious[mesh.part_of(mesh.triangles[t as usize]).0])
         };
         let mut marked: Vec<bool> = (0..pieces.count).map(|piece| unseen(seen, piece) && is_plain(piece)).collect();
         // At least two moments of every take.
@@ -269,13 +269,13 @@ impl Stripper<'_> {
             if marked.contains(&true) {
                 let player = Player::new(model, &[take]);
                 let (from, to) = player.span();
-                let pose = player.pose(figure, from + (to - from) * moment as f32 / moments as f32 * 0.99);
-                let seen = visibility::look(&figure.shape.positions(&pose), &figure.triangles);
+                let pose = player.pose(mesh, from + (to - from) * moment as f32 / moments as f32 * 0.99);
+                let seen = visibility::look(&mesh.shape.positions(&pose), &mesh.triangles);
                 (0..pieces.count).for_each(|piece| marked[piece] &= unseen(&seen, piece));
             }
         }
         // A rib that pokes through the skin goes with the rest of its skeleton.
-        let part_of = |piece: usize| figure.part_of(figure.triangles[pieces.triangles.of(piece)[0] as usize]).0;
+        let part_of = |piece: usize| mesh.part_of(mesh.triangles[pieces.triangles.of(piece)[0] as usize]).0;
         let mut hidden_lead = vec![0.0; model.parts.len()];
         for piece in 0..pieces.count {
             hidden_lead[part_of(piece)] += total(seen, piece).possible * if marked[piece] { 1.0 } else { -2.0 };

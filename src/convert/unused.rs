@@ -1,8 +1,8 @@
 //! Keys that are accepted, but that other keys or the animal itself leave without effect.
 
-use super::{EyeKeys, Pipeline, SnowKeys};
 use crate::anatomy::LEG_NAMES;
 use crate::diagnostics::Log;
+use crate::pipeline::{EyeKeys, Pipeline, SnowKeys};
 
 /// What the conversion turned out to have.
 pub struct Outcome<'a> {
@@ -65,7 +65,8 @@ pub fn warn(pipeline: &Pipeline, outcome: &Outcome, log: &mut Log) {
         let users = || pipeline.listed_clips.iter().filter(|clip| clip.motions.contains(name));
         let is_listed = users().next().is_some();
         // A built-in pipeline's own motions stay behind when its clips are replaced.
-        let is_inherited = super::builtin::all().any(|built_in| built_in.text.contains(&format!("[motion.{name}]")));
+        let is_inherited =
+            crate::pipeline::builtin::all().any(|built_in| built_in.text.contains(&format!("[motion.{name}]")));
         unused(
             !is_listed && !is_inherited && !outcome.built_in.contains(&name.as_str()),
             &format!("motion.{name}"),

@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 
 use crate::anatomy::stance;
-use crate::anatomy::surface::Surface;
 use crate::diagnostics::{Error, Log, Result, listed};
-use crate::figure::{Figure, Pieces, compact, pick};
 use crate::lists::least;
 use crate::math::{Bounds, Triangle, Vec3, area_vector, corners, perpendicular};
+use crate::mesh::surface::Surface;
+use crate::mesh::{Mesh, Pieces, compact, pick};
 use crate::model::Model;
 
 /// Pieces whose boxes come this near, as a share of the larger one's diagonal, are one body.
@@ -39,13 +39,13 @@ struct Body {
     is_animal: bool,
 }
 
-pub fn find(figure: &Figure, positions: &[Vec3], pieces: &Pieces, up: Vec3) -> Option<Herd> {
+pub fn find(mesh: &Mesh, positions: &[Vec3], pieces: &Pieces, up: Vec3) -> Option<Herd> {
     let mut groups = touching(positions, pieces).filter(|groups| groups.len() > 1)?;
     let indices =
         |members: &[usize]| members.iter().flat_map(|&piece| pieces.triangles.of(piece)).copied().collect::<Vec<_>>();
     groups.sort_by_cached_key(|(_, members)| indices(members).into_iter().min());
     let body = |(_, members): &(Bounds, Vec<usize>)| {
-        let triangles = pick(&figure.triangles, &indices(members));
+        let triangles = pick(&mesh.triangles, &indices(members));
         let area = triangles.iter().map(|&triangle| area_vector(corners(positions, triangle)).norm()).sum();
         Body { area, triangles, is_animal: false }
     };
@@ -59,9 +59,9 @@ pub fn find(figure: &Figure, positions: &[Vec3], pieces: &Pieces, up: Vec3) -> O
         return None;
     }
     let bones_of = |body: &Body| {
-        let vertices = body.triangles.iter().map(|triangle| figure.shape.weights.of(triangle[0] as usize));
+        let vertices = body.triangles.iter().map(|triangle| mesh.shape.weights.of(triangle[0] as usize));
         // Blended weights tell a skeleton from a heap of parts that each hang from a node.
-        vertices.filter(|weights| weights.len() > 1).flatten().map(|(bone, _)| figure.bones[*bone as usize].0).collect()
+        vertices.filter(|weights| weights.len() > 1).flatten().map(|(bone, _)| mesh.bones[*bone as usize].0).collect()
     };
     let bones: Vec<BTreeSet<_>> = bodies.iter().map(bones_of).collect();
     for (index, body) in bodies.iter_mut().enumerate() {
@@ -69,7 +69,7 @@ pub fn find(figure: &Figure, positions: &[Vec3], pieces: &Pieces, up: Vec3) -> O
         body.is_animal =
             bones[index].iter().filter(is_own).count() >= OWN_BONES || stands(&body.triangles, positions, up);
     }
-    let mut body_of = vec![0; figure.triangles.len()];
+    let mut body_of = vec![0; mesh.triangles.len()];
     for (bounds, members) in &groups {
         let nearest = least(0..bodies.len(), |&body| (middles[body] - bounds.centre()).norm()).unwrap_or(0);
         indices(members).into_iter().for_each(|index| body_of[index as usize] = nearest);
@@ -81,7 +81,7 @@ pub fn find(figure: &Figure, positions: &[Vec3], pieces: &Pieces, up: Vec3) -> O
 /// `kept` tells of each part whether the pipeline asks for it by name.
 pub fn choose(
     herd: Option<Herd>,
-    figure: &Figure,
+    mesh: &Mesh,
     model: &Model,
     kept: &[bool],
     asked: Option<usize>,
@@ -94,7 +94,7 @@ pub fn choose(
     }
     let Some(Herd { bodies, body_of }) = herd else { return Ok(None) };
     let describe = |(body, number): (&Body, usize)| {
-        let names = &model.parts[figure.part_of(body.triangles[0])].names;
+        let names = &model.parts[mesh.part_of(body.triangles[0])].names;
         format!("{number} is `{}`", if names.node.is_empty() { &names.mesh } else { &names.node })
     };
     let list = listed(&bodies.iter().zip(1..).map(describe).collect::<Vec<_>>());
@@ -112,7 +112,7 @@ pub fn choose(
         }
         (None, many) => {
             let largest = animals().map(|(body, _)| body.area).fold(0.0, f32::max);
-            let is_kept = |body: &Body| body.triangles.iter().any(|&triangle| kept[figure.part_of(triangle).0]);
+            let is_kept = |body: &Body| body.triangles.iter().any(|&triangle| kept[mesh.part_of(triangle).0]);
             let best = animals().min_by_key(|(body, _)| (!is_kept(body), body.area < AS_LARGE * largest));
             let number = best.map_or(1, |(_, number)| number);
             log.warn(KEY, format!("the model holds {many} separate animals; took number {number}. To take another, give its number: {list}"));

@@ -1,73 +1,14 @@
-//! Chooses the moment of the source that serves as the standing rest pose.
-//!
-//! A file's own pose may be a leap, or at another scale than its takes, so a frame of a take is preferred.
+//! Chooses the frame of the source in which the animal stands most squarely.
 
 use crate::anatomy::limbs::Limb;
-use crate::anatomy::surface::Surface;
-use crate::clip::names;
-use crate::diagnostics::Result;
-use crate::figure::Figure;
-use crate::figure::playback::{Player, find_take, take_name};
-use crate::figure::skinning::Pose;
 use crate::lists::{largest, least, smallest};
 use crate::math::{Bounds, Vec3, spread_out, unit_or};
+use crate::mesh::Mesh;
+use crate::mesh::instant::{Instant, guesses};
+use crate::mesh::playback::Player;
+use crate::mesh::surface::Surface;
 use crate::model::Model;
-use crate::pipeline::{PoseKeys, has_word};
-use crate::units::{Seconds, round_to};
-
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Instant {
-    take: Option<usize>,
-    seconds: f32,
-}
-
-impl Instant {
-    pub fn from_keys(keys: &PoseKeys, model: &Model) -> Result<Self> {
-        let take = keys.take.as_ref().map(|take| find_take(model, take)).transpose();
-        let take = take.map_err(|error| error.at_key("orient.pose.take"))?;
-        Ok(Self { take, seconds: keys.at.map_or_else(|| Player::new(model, take.as_slice()).span().0, |at| at.0) })
-    }
-
-    pub fn to_keys(self, model: &Model) -> PoseKeys {
-        PoseKeys { take: self.take.map(|take| take_name(model, take)), at: self.take.map(|_| Seconds(self.seconds)) }
-    }
-
-    pub fn pose(self, figure: &Figure, model: &Model) -> Pose {
-        Player::new(model, self.take.as_slice()).pose(figure, self.seconds)
-    }
-
-    pub fn positions(self, figure: &Figure, model: &Model) -> Vec<Vec3> {
-        figure.shape.positions(&self.pose(figure, model))
-    }
-}
-
-/// The start of each take, the likeliest to stand first, and then the file's own pose.
-pub fn guesses(model: &Model) -> Vec<Instant> {
-    let rank = |take: &usize| {
-        let words = names::meaningful(&model.takes[*take].name);
-        let has = |known: &[&str]| has_word(&words, known);
-        let class = if has(&["sit", "lie", "lying", "lay", "laydown", "sleep", "swim", "dead", "fall", "to"]) {
-            3
-        } else if has(&["idle", "stand", "survey", "breathe"]) {
-            0
-        } else {
-            1 + u8::from(has(&["walk", "run", "trot", "gallop", "jump"]))
-        };
-        (class, words.len())
-    };
-    let mut takes: Vec<usize> = (0..model.takes.len()).filter(|&take| !model.takes[take].channels.is_empty()).collect();
-    takes.sort_by_cached_key(rank);
-    let starts =
-        takes.into_iter().map(|take| Instant { take: Some(take), seconds: Player::new(model, &[take]).span().0 });
-    starts.chain([Instant { take: None, seconds: 0.0 }]).collect()
-}
-
-/// The first of `guesses` in which the figure is not shrunk to nothing.
-pub fn first_guess(figure: &Figure, model: &Model) -> Instant {
-    let guesses = guesses(model);
-    let has_size = |instant: &&Instant| Bounds::of(instant.positions(figure, model)).diagonal() > 1e-9;
-    *guesses.iter().find(has_size).unwrap_or(&guesses[0])
-}
+use crate::units::round_to;
 
 /// How far the head or the tail is turned aside. The first eight `points` are each leg's foot and top, pair by pair.
 fn crookedness(points: &[Vec3], up: Vec3) -> f32 {
@@ -85,26 +26,19 @@ fn crookedness(points: &[Vec3], up: Vec3) -> f32 {
 }
 
 /// The frame in which the `limbs` found at `found` stand most squarely. `surface` is upright, by `up`.
-pub fn squarest(
-    figure: &Figure,
-    model: &Model,
-    found: Instant,
-    surface: &Surface,
-    limbs: &[Limb],
-    up: Vec3,
-) -> Instant {
+pub fn squarest(mesh: &Mesh, model: &Model, found: Instant, surface: &Surface, limbs: &[Limb], up: Vec3) -> Instant {
     let vertex_near = |place: Vec3| {
         let gap = |&vertex: &usize| (surface.points[surface.web.of_vertex[vertex] as usize] - place).norm_squared();
-        least(0..figure.parts.len(), gap).unwrap_or(0) as u32
+        least(0..mesh.parts.len(), gap).unwrap_or(0) as u32
     };
-    let at_found = found.positions(figure, model);
+    let at_found = found.positions(mesh, model);
     let ends = limbs.iter().flat_map(|limb| [limb.along(surface, 0.0), limb.along(surface, 1.0)]).map(vertex_near);
     let extremities = spread_out(&at_found, &(0..at_found.len() as u32).collect::<Vec<_>>(), 120);
-    let probes = figure.shape.select(&ends.chain(extremities).collect::<Vec<_>>());
+    let probes = mesh.shape.select(&ends.chain(extremities).collect::<Vec<_>>());
     let size = |points: &[Vec3]| Bounds::of(points.iter().copied()).diagonal();
-    let expected = size(&probes.positions(&found.pose(figure, model)));
+    let expected = size(&probes.positions(&found.pose(mesh, model)));
     let awkwardness = |instant: &Instant| {
-        let points = probes.positions(&instant.pose(figure, model));
+        let points = probes.positions(&instant.pose(mesh, model));
         let legs: Vec<Vec3> = points[..8].chunks(2).map(|leg| leg[1] - leg[0]).collect();
         let length = legs.iter().map(|leg| leg.norm()).sum::<f32>() / 4.0;
         let feet = || points[..8].iter().step_by(2).map(|foot| foot.dot(&up));
@@ -123,7 +57,7 @@ pub fn squarest(
             ..start
         })
     });
-    let heights = |at: &Instant| Vec::from_iter(probes.positions(&at.pose(figure, model)).iter().map(|p| p.dot(&up)));
+    let heights = |at: &Instant| Vec::from_iter(probes.positions(&at.pose(mesh, model)).iter().map(|p| p.dot(&up)));
     let usual = heights(&found);
     let handicap = |instant: &Instant| {
         let rises =

@@ -3,9 +3,9 @@
 use rustc_hash::FxHashMap;
 
 use super::strip::is_precious;
-use crate::figure::{Figure, Pieces};
 use crate::lists::least;
 use crate::math::{Bounds, Vec3};
+use crate::mesh::{Mesh, Pieces};
 use crate::model::Model;
 
 /// The widest crack, as a share of the animal's diagonal, and of the shortest edge beside it.
@@ -17,23 +17,23 @@ const CRACKED_SHARE: f32 = 0.03;
 const SMALL_MESH: usize = 4000;
 const CRACKED_ALL_OVER: f32 = 0.3;
 
-/// Moves vertices onto their neighbours across a crack, and tells how many. `positions` is the figure in some pose.
-pub fn close(figure: &mut Figure, model: &Model, positions: &[Vec3], pieces: &Pieces) -> usize {
+/// Moves vertices onto their neighbours across a crack, and tells how many. `positions` is the mesh in some pose.
+pub fn close(mesh: &mut Mesh, model: &Model, positions: &[Vec3], pieces: &Pieces) -> usize {
     let share = if positions.len() > SMALL_MESH { CRACKED_SHARE } else { CRACKED_ALL_OVER };
     let (place, fewest) = (&pieces.place_of_vertex, (share * positions.len() as f32) as usize + 1);
-    let rims = rim_vertices(figure, model, place);
+    let rims = rim_vertices(mesh, model, place);
     if rims.len() < fewest {
         return 0;
     }
-    let unposed = |vertex: usize| figure.shape.samples[vertex].position;
+    let unposed = |vertex: usize| mesh.shape.samples[vertex].position;
     let mut shortest = vec![f32::INFINITY; positions.len()];
-    for [a, b] in figure.triangles.iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]) {
+    for [a, b] in mesh.triangles.iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]) {
         let length = (unposed(a as usize) - unposed(b as usize)).norm();
         [a, b].into_iter().for_each(|end| shortest[end as usize] = shortest[end as usize].min(length));
     }
     let bounds = Bounds::of(positions.iter().copied());
     let widest = (WIDEST * bounds.diagonal()).max(1e-20);
-    let bone = |vertex: usize| least(figure.shape.weights.of(vertex), |(_, weight)| -weight).map(|(bone, _)| *bone);
+    let bone = |vertex: usize| least(mesh.shape.weights.of(vertex), |(_, weight)| -weight).map(|(bone, _)| *bone);
     let is_across = |a: usize, b: usize| {
         (positions[a] - positions[b]).norm() < widest
             && (unposed(a) - unposed(b)).norm() <= WIDEST_IN_EDGES * shortest[a].min(shortest[b])
@@ -55,22 +55,20 @@ pub fn close(figure: &mut Figure, model: &Model, positions: &[Vec3], pieces: &Pi
     if moves.len() < fewest {
         return 0;
     }
-    moves.iter().for_each(|&(vertex, to)| figure.shape.samples[vertex].position = to);
+    moves.iter().for_each(|&(vertex, to)| mesh.shape.samples[vertex].position = to);
     moves.len()
 }
 
 /// The vertices on edges that have a face on one side only, except those of eyes and the like.
-fn rim_vertices(figure: &Figure, model: &Model, place: &[u32]) -> Vec<usize> {
+fn rim_vertices(mesh: &Mesh, model: &Model, place: &[u32]) -> Vec<usize> {
     // Where the surface is whole, each neighbour comes once before a place and once after it, so their marks cancel.
     let mark = |place: u32| (u64::from(place) + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(31).wrapping_pow(2);
     let mut balance = vec![0_u64; place.len()];
-    for [a, b, c] in figure.triangles.iter().map(|triangle| triangle.map(|vertex| place[vertex as usize])) {
+    for [a, b, c] in mesh.triangles.iter().map(|triangle| triangle.map(|vertex| place[vertex as usize])) {
         for (here, next, previous) in [(a, b, c), (b, c, a), (c, a, b)] {
             balance[here as usize] = balance[here as usize].wrapping_add(mark(next)).wrapping_sub(mark(previous));
         }
     }
     let precious: Vec<bool> = model.parts.iter().map(|part| is_precious(&part.names)).collect();
-    (0..place.len())
-        .filter(|&vertex| balance[place[vertex] as usize] != 0 && !precious[figure.parts[vertex].0])
-        .collect()
+    (0..place.len()).filter(|&vertex| balance[place[vertex] as usize] != 0 && !precious[mesh.parts[vertex].0]).collect()
 }
