@@ -5,21 +5,11 @@
 use std::cell::Cell;
 use std::fmt::Display;
 use std::panic::{self, AssertUnwindSafe};
-use std::sync::Once;
 
 thread_local!(static DECODING: Cell<bool> = const { Cell::new(false) });
 
-/// Runs `decode` and gives its error, or its panic, as text. Panics anywhere else are reported as before.
+/// Runs `decode` and gives its error, or its panic, as text.
 pub fn contain<T, E: Display>(decode: impl FnOnce() -> Result<T, E>) -> Result<T, String> {
-    static QUIET_HOOK: Once = Once::new();
-    QUIET_HOOK.call_once(|| {
-        let report = panic::take_hook();
-        panic::set_hook(Box::new(move |info| {
-            if !DECODING.get() {
-                report(info);
-            }
-        }));
-    });
     let outer = DECODING.replace(true);
     let outcome = panic::catch_unwind(AssertUnwindSafe(decode));
     DECODING.set(outer);
@@ -27,6 +17,17 @@ pub fn contain<T, E: Display>(decode: impl FnOnce() -> Result<T, E>) -> Result<T
         Ok(result) => result.map_err(|error| error.to_string()),
         Err(_) => Err("its data is inconsistent".into()),
     }
+}
+
+/// Keeps the panics that `contain` catches from being printed. The hook is the whole process's, so this is for
+/// foxconv's own programs to call, never the library.
+pub fn silence_contained_panics() {
+    let report = panic::take_hook();
+    panic::set_hook(Box::new(move |info| {
+        if !DECODING.get() {
+            report(info);
+        }
+    }));
 }
 
 #[cfg(test)]

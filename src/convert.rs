@@ -7,7 +7,7 @@ mod unused;
 use std::collections::BTreeMap;
 
 use crate::bake::{self, authoring, credits};
-use crate::diagnostics::{Error, Log, Result, Warning};
+use crate::diagnostics::{Error, ErrorKind, Log, Result, Warning, WarningKind};
 use crate::fit::{self, Fitted};
 use crate::job::Job;
 use crate::payload::record::Record;
@@ -64,10 +64,10 @@ pub fn settle(job: &Job) -> Result<(Pipeline, Vec<Warning>)> {
                 guessed.listed_clips =
                     clips.map(|(keys, timing)| ClipKeys { frames: Some(timing.frames), ..keys }).collect();
             }
-            Err(error) => log.warn(
-                error.key().unwrap_or("fit"),
-                format!("as it stands, this pipeline fails: {}", error.to_string().replace("\n ", ";")),
-            ),
+            Err(error) => {
+                let message = format!("as it stands, this pipeline fails: {}; {}", error.cause(), error.remedy());
+                log.warn(WarningKind::DoesNotFit, error.key().unwrap_or("fit"), message);
+            }
         }
         Ok((guessed, log.warnings))
     })
@@ -172,16 +172,16 @@ fn finish(job: &Job, animated: &Animated, fitted: &Fitted) -> Result<Payload> {
             "near the camera the game will bend the legs out of shape in {}: leave those clips to foxconv, or try another `--height`",
             crate::diagnostics::listed(&spoiled)
         );
-        record.warnings.push(Warning { message, key: "clips.always_adapt".into() });
+        record.warnings.push(Warning::new(WarningKind::SpoiltNearCamera, "clips.always_adapt", message));
     }
     lenders::record(animated.lenders, inputs.clips, record)?;
 
     let faults = check::faults(&payload);
     if !faults.is_empty() {
         let remedy = "run `foxconv init` on the download, and correct the values for what is named";
-        return Err(
-            Error::new("the result breaks the game's rules, so it was not written", remedy).with_details(faults)
-        );
+        return Err(Error::new("the result breaks the game's rules, so it was not written", remedy)
+            .of_kind(ErrorKind::GameRules)
+            .with_details(faults));
     }
     Ok(payload)
 }

@@ -9,8 +9,12 @@ use crate::picture::Picture;
 use crate::source::Source;
 use crate::source::testing::folder;
 
+/// The fuzzer's own hook aborts, even on a panic that would have become an error.
+static QUIET: std::sync::Once = std::sync::Once::new();
+
 /// Imports the first of `files`, with the others beside it.
 pub fn input(files: &[(&str, &[u8])]) {
+    QUIET.call_once(crate::contain::silence_contained_panics);
     let folder = folder(files);
     let source = Source::open(&folder.path().join(files[0].0), None);
     if let Ok(model) = source.and_then(|source| import(&source, &Request::EVERYTHING, &mut Log::default())) {
@@ -20,6 +24,7 @@ pub fn input(files: &[(&str, &[u8])]) {
 
 /// Decodes an image. The name lets bytes without a signature be tried as TGA.
 pub fn image(bytes: &[u8]) {
+    QUIET.call_once(crate::contain::silence_contained_panics);
     if let Ok(picture) = Picture::decode("a.tga", bytes) {
         assert_eq!(picture.bytes.len(), picture.width as usize * picture.height as usize * picture.channels);
     }

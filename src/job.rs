@@ -6,7 +6,7 @@ mod name;
 use std::path::{Path, PathBuf};
 
 use crate::api::Options;
-use crate::diagnostics::{Error, Log, Result};
+use crate::diagnostics::{Error, ErrorKind, Log, Result};
 use crate::output::Inputs;
 use crate::payload::digest;
 use crate::payload::record::Record;
@@ -63,7 +63,7 @@ impl Job {
             _ => input.to_owned(),
         };
         let root = pipeline.source.root.as_ref().map(|root| lineage.resolve("source.root", root));
-        let source = Source::open(&source_path, root.as_deref())?;
+        let source = Source::open(&source_path, root.as_deref()).map_err(|error| error.of_kind(ErrorKind::Download))?;
         if may_recognise && let Some(built_in) = builtin::recognising(|member| source.find(member).is_some()) {
             lineage = Lineage::read(built_in)?;
             pipeline = lineage.pipeline();

@@ -47,6 +47,7 @@ mod size;
 mod skeleton;
 mod source;
 mod species;
+mod text;
 mod texture;
 mod units;
 mod words;

@@ -1,7 +1,7 @@
 //! What kind of animal it is, and how large that makes it.
 
 use crate::body::Body;
-use crate::diagnostics::{Error, Log, Result};
+use crate::diagnostics::{Error, Log, Result, WarningKind};
 use crate::job::Job;
 use crate::model::Model;
 use crate::orient::{BELIEVABLE_METRES, PlacedMesh};
@@ -73,9 +73,11 @@ fn guess(animal: &PlacedMesh, body: &Body, species: Option<&Species>, to_file: f
         };
         let cure = "name it, as in `--species \"red deer\"`, or give its `--height`";
         log.warn(
+            WarningKind::UnknownSpecies,
             "orient.height",
             format!("its names do not tell what animal this is, so it {how}, {}: {cure}", tall(height)),
-        );
+        )
+        .cure_with(round_to(height, decimals_for(height, 4)).clamp(1.0, 10_000.0));
         return height;
     };
     // What the species' height would measure on this model, if it stood as the table has it.

@@ -1,10 +1,11 @@
 //! `<name>-credits.txt`: who made the model, on what terms, and what was changed.
 
-use crate::diagnostics::{Log, printable};
+use crate::diagnostics::{Log, WarningKind, printable};
 use crate::model::Credits;
 use crate::pipeline::CreditKeys;
 use crate::words::words;
 
+const KEY: &str = "credits.licence";
 pub const CHANGES_LABEL: &str = "Changes, made with foxconv: ";
 
 /// The pipeline's credits, filled in from the download's `own`. With `another_source`, the pipeline's credits are those of some other file.
@@ -23,15 +24,21 @@ pub fn settle(given: &CreditKeys, own: &Credits, another_source: bool, log: &mut
         *key = key.take().into_iter().chain(own.clone()).find(|value| !says_nothing(value));
     }
     let Some(licence) = &keys.licence else {
-        log.warn("credits.licence", "the licence is unknown: make sure that you may change and share this model");
+        log.warn(
+            WarningKind::UnknownLicence,
+            KEY,
+            "the licence is unknown: make sure that you may change and share this model",
+        );
         return keys;
     };
     let is_given = given.licence == keys.licence;
     for term in TERMS.iter().filter(|term| term.is_in(licence)) {
         let message = format!("the licence ({licence}) {}", term.meaning);
         // Naming the licence accepts a condition, but repeating the download's own words lifts no ban.
-        if !is_given || term.bans_sharing && keys.licence == own.licence {
-            log.warn("credits.licence", message);
+        if term.bans_sharing && (!is_given || keys.licence == own.licence) {
+            log.warn(WarningKind::LicenceBan, KEY, message);
+        } else if !is_given {
+            log.warn(WarningKind::LicenceCondition, KEY, message).cure_with(licence);
         } else {
             log.note(message);
         }

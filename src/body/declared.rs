@@ -4,7 +4,7 @@ use super::legs::{self, Leg, Legs};
 use super::{Body, Guesses, Plan, sole_centre};
 use crate::anatomy::LEG_NAMES;
 use crate::anatomy::torso::Torso;
-use crate::diagnostics::{Error, Log, Result};
+use crate::diagnostics::{Edit, Error, Log, Result, WarningKind};
 use crate::lists::{largest, smallest};
 use crate::math::{Vec3, ramp};
 use crate::mesh::pick;
@@ -22,7 +22,7 @@ pub fn build(animal: &PlacedMesh, foot: Option<Foot>, pipeline: &Pipeline, log: 
     let skin_key = pipeline.rig.skin.map(|_| "rig.skin".to_owned());
     if let Some(key) = pipeline.anatomy.keys().next().map(|name| format!("anatomy.{name}")).or(skin_key) {
         let cause = format!("`{key}` corrects the automatic rig, but `rig.joints` replaces that");
-        return Err(Error::new(cause, "remove one of them").at_key(key));
+        return Err(Error::new(cause, "remove one of them").at_needless_key(key));
     }
     let correcting = "to move a joint of the automatic rig instead, give it under `[anatomy]`";
     if pipeline.rig.regions.is_empty() {
@@ -38,7 +38,9 @@ pub fn build(animal: &PlacedMesh, foot: Option<Foot>, pipeline: &Pipeline, log: 
         if keys.enabled.is_none() && animal.feet.is_ok() {
             let lost =
                 "`rig.joints` replaces the whole automatic rig, so it has lost its ground rig and generated clips";
-            log.warn("ground.legs", format!("{lost}: name the four legs in `ground.legs`, or, {correcting}"));
+            let message = format!("{lost}: name the four legs in `ground.legs`, or, {correcting}");
+            log.warn(WarningKind::NoDeclaredLegs, "ground.legs", message)
+                .cure(Edit::set(&["ground", "enabled"], false));
         }
         return Ok((body, Guesses { ground: keys.clone(), foot: pipeline.rig.foot, ..Guesses::default() }));
     }

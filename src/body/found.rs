@@ -69,7 +69,7 @@ pub fn build(
         .unwrap_or_else(|| landmarks::foot(&animal.surface, &limbs));
     let artist = (pipeline.rig.skin != Some(SkinChoice::Own)).then(|| Artist::of(&animal, model)).flatten();
     if artist.is_none() && pipeline.rig.skin == Some(SkinChoice::Source) {
-        return Err(Error::new("the download has no skeleton of its own", "remove `skin`").at_key("rig.skin"));
+        return Err(Error::new("the download has no skeleton of its own", "remove `skin`").at_needless_key("rig.skin"));
     }
     let mut found = Landmarks::find(&animal.surface, &limbs, foot);
     if let Some(artist) = &artist {

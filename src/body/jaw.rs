@@ -2,7 +2,7 @@
 
 use super::{Body, Squaring};
 use crate::anatomy::mouth::{self, Mouth};
-use crate::diagnostics::Log;
+use crate::diagnostics::{Edit, Log, WarningKind};
 use crate::math::{Mat3, Rigid, Vec3, about, pitch, smoothstep, unit_or};
 use crate::orient::PlacedMesh;
 use crate::pipeline::RigKeys;
@@ -38,7 +38,9 @@ pub fn close(
         .map(|(mouth, hinge)| Degrees((OVERBITE * mouth.gape(hinge)).to_degrees().round().clamp(0.0, 90.0)));
     let Some((gape, hinge)) = keys.gape.or(measured).zip(hinge) else {
         let cure = "if it is open, give its hinge as `jaw` under `[anatomy]` and its angle as `rig.gape`; else remove `close_jaw`";
-        log.warn("rig.close_jaw", format!("no open mouth was found: {cure}"));
+        log.warn(WarningKind::NoOpenMouth, "rig.close_jaw", format!("no open mouth was found: {cure}"))
+            .cure(Edit::remove(&["rig", "close_jaw"]))
+            .cure(Edit::remove(&["rig", "gape"]));
         return (animal, body, keys.gape);
     };
     match (jaw, mouth) {

@@ -20,7 +20,7 @@ mod square;
 use indexmap::IndexMap;
 
 use crate::anatomy::{stance, upright};
-use crate::diagnostics::{Error, Log, Result};
+use crate::diagnostics::{Error, Log, Result, WarningKind};
 use crate::math::Vec3;
 use crate::model::Model;
 use crate::orient::PlacedMesh;
@@ -100,7 +100,9 @@ pub fn find(
     }
     if !pipeline.ground.legs.is_empty() || !pipeline.rig.regions.is_empty() {
         let key = if pipeline.ground.legs.is_empty() { "rig.region" } else { "ground.legs" };
-        return Err(Error::new(format!("`{key}` needs `rig.joints`"), "declare the joints, or remove it").at_key(key));
+        return Err(
+            Error::new(format!("`{key}` needs `rig.joints`"), "declare the joints, or remove it").at_needless_key(key)
+        );
     }
     let remedy = "if it does stand on four legs, correct `orient.up` or give the four `anatomy.*_paw` joints";
     let mut feet = found::feet(&animal, pipeline)?;
@@ -123,8 +125,12 @@ pub fn find(
             let hint = "if it is a bird or sits, name its `species`; `ground.enabled = false` accepts it as it is";
             match (body.plan, species) {
                 _ if wanted == Some(false) => {}
-                (Plan::Other, None) => log.warn("ground.enabled", format!("no ground rig or generated clips, as it is not a standing quadruped: {why}; {remedy}; {hint}")),
-                (Plan::Sitting, _) => log.warn("ground.enabled", format!("it will not walk, as it seems to be sitting or lying ({why}); {remedy}; `ground.enabled = false` accepts it as it is")),
+                (Plan::Other, None) => {
+                    log.warn(WarningKind::NoLegs, "ground.enabled", format!("no ground rig or generated clips, as it is not a standing quadruped: {why}; {remedy}; {hint}")).cure_with(false);
+                }
+                (Plan::Sitting, _) => {
+                    log.warn(WarningKind::Sitting, "ground.enabled", format!("it will not walk, as it seems to be sitting or lying ({why}); {remedy}; `ground.enabled = false` accepts it as it is")).cure_with(false);
+                }
                 _ => {}
             }
             body

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::anatomy::stance;
-use crate::diagnostics::{Error, Log, Result, listed};
+use crate::diagnostics::{Error, Log, Result, WarningKind, listed};
 use crate::lists::least;
 use crate::math::{Bounds, Triangle, Vec3, area_vector, corners, perpendicular};
 use crate::mesh::surface::Surface;
@@ -90,7 +90,7 @@ pub fn choose(
     let count = herd.as_ref().map_or(1, |herd| herd.bodies.len());
     if let Some(asked) = asked.filter(|&asked| asked > count) {
         let cause = format!("there is no animal {asked}: the model has {count}");
-        return Err(Error::new(cause, "count from 1, or leave the key out").at_key(KEY));
+        return Err(Error::new(cause, "count from 1, or leave the key out").at_needless_key(KEY));
     }
     let Some(Herd { bodies, body_of }) = herd else { return Ok(None) };
     let describe = |(body, number): (&Body, usize)| {
@@ -103,11 +103,13 @@ pub fn choose(
         (Some(asked), _) => asked,
         (None, 0 | 1) => {
             log.warn(
+                WarningKind::SeveralAnimals,
                 KEY,
                 format!(
                     "the model has {count} separate bodies, and all were kept; to take one, give its number: {list}"
                 ),
-            );
+            )
+            .cure_with(super::strip::ALL_ANIMALS);
             return Ok(None);
         }
         (None, many) => {
@@ -115,7 +117,9 @@ pub fn choose(
             let is_kept = |body: &Body| body.triangles.iter().any(|&triangle| kept[mesh.part_of(triangle).0]);
             let best = animals().min_by_key(|(body, _)| (!is_kept(body), body.area < AS_LARGE * largest));
             let number = best.map_or(1, |(_, number)| number);
-            log.warn(KEY, format!("the model holds {many} separate animals; took number {number}. To take another, give its number: {list}"));
+            let taken = format!("the model holds {many} separate animals; took number {number}");
+            log.warn(WarningKind::SeveralAnimals, KEY, format!("{taken}. To take another, give its number: {list}"))
+                .cure_with(number);
             number
         }
     };

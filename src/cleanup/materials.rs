@@ -1,6 +1,6 @@
 //! Applies what the pipeline says of sections and materials to the model.
 
-use crate::diagnostics::{Error, Log, Result};
+use crate::diagnostics::{Edit, Error, Log, Result, WarningKind};
 use crate::mesh::Mesh;
 use crate::model::{Image, ImageId, Material, MaterialId, Model, Node, NodeId, PartNames, Texture, Trs};
 use crate::pipeline::{Pipeline, matches};
@@ -106,13 +106,19 @@ pub fn warn_of_missing_images(model: &Model, mesh: &Mesh, log: &mut Log) {
         if let Some(Image::Missing(name)) = material.texture.map(|texture| &model.images[texture.image]) {
             let message =
                 format!("the image `{name}` is not in the input, so material `{}` is a flat colour", material.name);
-            log.warn("materials", message);
+            let pattern = if material.name.is_empty() { "*" } else { &material.name };
+            log.warn(WarningKind::MissingImage, "materials", message).cure(painted_brown(pattern));
         }
         if let Some(Image::Missing(name)) = material.opacity.map(|opacity| &model.images[opacity.image]) {
             let message = format!("the opacity image `{name}` is not in the input, so `{}` is solid", material.name);
-            log.warn("materials", message);
+            log.warn(WarningKind::MissingImage, "materials", message);
         }
     }
+}
+
+/// A start for the user's own choice of colour.
+fn painted_brown(pattern: &str) -> Edit {
+    Edit::set(&["materials", pattern, "colour"], [150, 110, 70])
 }
 
 /// Warns when the whole animal is one shade of grey that the pipeline did not ask for, as an editor's default is.
@@ -129,6 +135,7 @@ pub fn warn_of_no_colour(pipeline: &Pipeline, model: &Model, mesh: &Mesh, log: &
     });
     let mut channels = colours.flatten();
     if channels.next().is_some_and(|first| channels.all(|channel| (channel - first).abs() < SAME)) {
-        log.warn("materials", "the model has no colour of its own: give it a `colour` or a `texture`");
+        let message = "the model has no colour of its own: give it a `colour` or a `texture`";
+        log.warn(WarningKind::NoColour, "materials", message).cure(painted_brown("*"));
     }
 }

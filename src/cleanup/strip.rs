@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::materials::{in_use, names_part, warn_of_no_colour};
 use super::visibility::{self, Seen};
 use super::{cracks, doubled, herd, hull, plinth, sides, stand_ins};
-use crate::diagnostics::{Log, Result, listed};
+use crate::diagnostics::{Log, Result, WarningKind, listed};
 use crate::math::{Triangle, Vec2, Vec3, area_vector, corners};
 use crate::mesh::instant;
 use crate::mesh::playback::Player;
@@ -25,7 +25,7 @@ const MORE_POSES: usize = 8;
 /// Editors disagree about which end of an opacity image is solid, so one never takes a piece with this much of the area.
 const BODY_SHARE: f32 = 0.5;
 /// The `parts.animal` that chooses none.
-const ALL_ANIMALS: usize = 0;
+pub const ALL_ANIMALS: usize = 0;
 const LOWER_DETAIL: &str = "another level of detail";
 const DOUBLED: &str = "doubled faces";
 const GROUND: &str = "ground or plinth";
@@ -111,7 +111,9 @@ pub fn strip(
         if reason == GROUND && parts.iter().all(|part| !stays[part.0]) {
             log.note(format!("{message}; `parts.keep` brings it back"));
         } else {
-            log.warn("parts.keep", message);
+            let names = parts.iter().filter_map(|&part| own_name(model, part, &stays).or(any_name(model, part)));
+            let keep: indexmap::IndexSet<&String> = keys.keep.iter().chain(names).collect();
+            log.warn(WarningKind::DroppedParts, "parts.keep", message).cure_with(keep);
         }
     }
     Ok((if settled.repair_sides { sides::repair(mesh, model, &pieces, &seen, log) } else { mesh }, settled, found))
@@ -132,6 +134,11 @@ fn own_name<'a>(model: &'a Model, part: PartId, stays: &[bool]) -> Option<&'a St
         !name.is_empty() && !staying().any(|(other, _)| names_part(std::slice::from_ref(name), &other.names))
     };
     [node, mesh, material].into_iter().find(own)
+}
+
+fn any_name(model: &Model, part: PartId) -> Option<&String> {
+    let PartNames { mesh, node, material } = &model.parts[part].names;
+    [mesh, node, material].into_iter().find(|name| !name.is_empty())
 }
 
 struct Stripper<'a> {

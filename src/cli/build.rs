@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::options::Handling;
 use super::previews::{self, Gallery};
 use crate::convert::{STAGES, convert};
-use crate::diagnostics::{Error, Result, printable};
+use crate::diagnostics::{Error, ErrorKind, Result, printable};
 use crate::job::Job;
 use crate::output::{self, SetAside};
 use crate::payload::outgoing::{Outgoing, recorded};
@@ -88,6 +88,7 @@ fn attempt(
         count @ 1.. if handling.deny_warnings => {
             let remedy = "settle each with the pipeline key in its brackets; `foxconv init` writes most of them";
             Err(Error::new(format!("{count} warning(s), and `--deny-warnings` is set"), remedy)
+                .of_kind(ErrorKind::Warnings)
                 .in_file(job.source_path.display()))
         }
         _ => Ok(()),
@@ -140,7 +141,7 @@ fn attempt(
         return Ok(Status::Verified);
     }
     let error = Error::new("it differs from a fresh conversion", "run without `--verify` to bring it up to date");
-    Err(error.in_file(folder.display()).with_details(outcome.differences.clone()))
+    Err(error.of_kind(ErrorKind::Outdated).in_file(folder.display()).with_details(outcome.differences.clone()))
 }
 
 fn refuse_namesake(job: &Job, folder: &Path) -> Result<()> {

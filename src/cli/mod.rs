@@ -62,6 +62,7 @@ enum Command {
 }
 
 pub fn run() -> ExitCode {
+    crate::contain::silence_contained_panics();
     let words: Vec<OsString> = std::env::args_os().collect();
     match words.get(1..) {
         Some(given) if dropped::is_from_explorer(given) => dropped::run(given),

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::build::{Outcome, Status};
 use super::{complain, say};
-use crate::diagnostics::printable;
+use crate::diagnostics::{Edit, Error, ErrorKind, printable};
 use crate::payload::names;
 use crate::payload::record::Record;
 
@@ -27,6 +27,10 @@ struct Animal<'a> {
     output: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     error: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    error_kind: Option<ErrorKind>,
+    #[serde(skip_serializing_if = "<[Edit]>::is_empty")]
+    error_edit: &'a [Edit],
     differences: &'a [String],
     #[serde(skip_serializing_if = "Option::is_none")]
     record: Option<&'a Record>,
@@ -43,6 +47,8 @@ pub fn json(outcomes: &[Outcome]) {
         name: outcome.place.as_ref().map(|(name, _)| name.as_str()),
         output: outcome.place.as_ref().map(|(_, folder)| folder.display().to_string()),
         error: outcome.error.as_ref().map(ToString::to_string),
+        error_kind: outcome.error.as_ref().map(Error::kind),
+        error_edit: outcome.error.as_ref().map_or(&[], Error::edit),
         differences: &outcome.differences,
         record: outcome.record.as_ref(),
     });

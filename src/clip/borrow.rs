@@ -120,7 +120,7 @@ pub fn clip(animator: &Animator, Loan { lender, entry }: Loan, key: &str, log: &
         let given = keys.gait.take().unwrap_or_default();
         if given.roll.is_some() {
             return Err(Error::new("a borrowed paw rolls as its lender's does", "remove `roll`")
-                .at_key(format!("{key}.gait.roll")));
+                .at_needless_key(format!("{key}.gait.roll")));
         }
         let choice = |effort: f32| -> Result<_> {
             let scale = performance.scale(body) * if recipe.planted { effort } else { 1.0 };

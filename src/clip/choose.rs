@@ -7,7 +7,7 @@ use super::takes::{Entry, Reader};
 use super::{Subject, edit, gait};
 use crate::body::{Body, Plan};
 use crate::clip_names;
-use crate::diagnostics::{Log, Result, listed};
+use crate::diagnostics::{Log, Result, WarningKind, listed};
 use crate::mesh::playback::{Player, take_name};
 use crate::payload::limits;
 use crate::payload::rigs::Gait;
@@ -122,7 +122,7 @@ pub fn with_guesses(
     if !left_out.is_empty() {
         let message = format!("the game takes {} clips, so these were left out: {}", limits::CLIPS, listed(&left_out));
         if lacks_standard {
-            log.warn("clip", format!("{message}; list fewer under `[[clip]]`"));
+            log.warn(WarningKind::TooManyClips, "clip", format!("{message}; list fewer under `[[clip]]`"));
         } else {
             log.note(format!("{message}; to keep one, list it under `[[clip]]`"));
         }

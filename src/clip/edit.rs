@@ -99,7 +99,7 @@ pub fn clip(animator: &Animator, tracker: &Follower, entry: Entry, key: &str) ->
     let roll = keys.gait.as_ref().and_then(|gait| gait.roll);
     if roll.is_some() && !planted {
         return Err(Error::new("`roll` is only for a planted clip", "remove it, or `planted = false`")
-            .at_key(format!("{key}.gait.roll")));
+            .at_needless_key(format!("{key}.gait.roll")));
     }
     let seconds = gait::given_seconds(subject, &keys, gait, key)?.unwrap_or(cut.to - cut.from);
     let mut track = None;

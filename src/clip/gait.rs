@@ -173,10 +173,8 @@ pub fn seconds(Subject { body, sizing, .. }: Subject, gait: Gait, pace: f32) -> 
 /// The duration that a clip's own keys ask for.
 pub fn given_seconds(subject: Subject, keys: &ClipKeys, gait: Option<Gait>, key: &str) -> Result<Option<f32>> {
     match (keys.duration, gait.zip(keys.gait.as_ref().and_then(|gait| gait.pace))) {
-        (Some(_), Some(_)) => {
-            Err(Error::new("`pace` and `duration` both set the duration", "remove one")
-                .at_key(format!("{key}.gait.pace")))
-        }
+        (Some(_), Some(_)) => Err(Error::new("`pace` and `duration` both set the duration", "remove one")
+            .at_needless_key(format!("{key}.gait.pace"))),
         (duration, paced) => {
             Ok(duration.map(|seconds| seconds.0).or(paced.map(|(gait, pace)| seconds(subject, gait, pace))))
         }

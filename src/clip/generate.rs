@@ -12,7 +12,7 @@ use super::waves::{PITCH, Waves};
 use super::{Clip, Deformer, Posture, Subject, gait, needs_legs};
 use crate::body::{Legs, Plan};
 use crate::clip_names;
-use crate::diagnostics::{Error, Log, Result};
+use crate::diagnostics::{Error, Log, Result, WarningKind};
 use crate::lists::{least, smallest};
 use crate::math::{Vec3, pitch_of, ramp, spread_out};
 use crate::payload::rigs::Gait;
@@ -298,11 +298,12 @@ impl Animator<'_> {
     pub fn warn_of_harm(&self, track: &Track, is_folded: bool, name: &str, gentler: &str, log: &mut Log) {
         let harm = self.harm(track, is_folded, UGLY);
         if harm.tear > 1.0 {
-            log.warn("anatomy.head", format!("in `{name}` the skin tears at the head or neck: correct `neck` and `head` under `[anatomy]`, or {gentler}"));
+            log.warn(WarningKind::TornSkin, "anatomy.head", format!("in `{name}` the skin tears at the head or neck: correct `neck` and `head` under `[anatomy]`, or {gentler}"));
         }
         if harm.thinning > 1.0 || harm.strain > 1.0 {
             let fault = if harm.thinning > 1.0 { "the legs go thin" } else { "the skin stretches badly" };
             log.warn(
+                WarningKind::DistortedLegs,
                 "anatomy",
                 format!("in `{name}` {fault}: correct the legs' joints under `[anatomy]`, or {gentler}"),
             );
@@ -375,7 +376,7 @@ impl Animator<'_> {
         let body = self.subject.body;
         if body.skeleton.find("head").is_none() && !is_standard {
             return Err(Error::new("`nose_height` needs a joint named `head`", "declare one, or remove it")
-                .at_key(format!("{key}.nose_height")));
+                .at_needless_key(format!("{key}.nose_height")));
         }
         let with = |waves: Waves| Recipe { waves, ..recipe.clone() };
         let lowest = |waves: &Waves| self.lowest(&self.probes.head, &with(waves.clone()), 3);

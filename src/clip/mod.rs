@@ -117,7 +117,7 @@ pub fn clips(subject: Subject, lenders: &[(&str, Subject)], pipeline: &Pipeline,
         };
         if clip.gait.is_some() && !clip.looping {
             let error = Error::new(format!("`{}` is a gait, which must loop", clip.name), "remove `loop = false`");
-            return Err(error.at_key(format!("{key}.loop")));
+            return Err(error.at_needless_key(format!("{key}.loop")));
         }
         Ok((clip, keys, log))
     };

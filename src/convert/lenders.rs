@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::rigged::{Rigged, rig};
 use crate::bake::credits;
 use crate::clip::Clips;
-use crate::diagnostics::{Log, Result};
+use crate::diagnostics::{Log, Result, WarningKind};
 use crate::job::Job;
 use crate::payload::record::{LenderRecord, Record};
 use crate::texture::albedo::Images;
@@ -24,12 +24,20 @@ pub fn rig_all<'a>(borrower: &'a Job, log: &mut Log) -> Result<Vec<Lender<'a>>> 
         let mut said = Log::default();
         let rigged = rig(job, &Images::new(&job.source, BTreeMap::new()), &|_| (), &mut said);
         lenders.push(Lender { file, job, rigged: rigged.map_err(|error| job.locate(error))? });
-        for warning in said.warnings.iter().filter(|warning| warning.key == "credits.licence") {
+        for warning in said.warnings.iter().filter(|warning| is_about_licence(warning.kind)) {
             let cure = "to settle this, borrow from a pipeline of that download that gives its `credits.licence`";
-            log.warn("clip.file", format!("for the clips borrowed from `{}`, {}; {cure}", job.name, warning.message));
+            log.warn(
+                WarningKind::LenderLicence,
+                "clip.file",
+                format!("for the clips borrowed from `{}`, {}; {cure}", job.name, warning.message),
+            );
         }
     }
     Ok(lenders)
+}
+
+fn is_about_licence(kind: WarningKind) -> bool {
+    matches!(kind, WarningKind::UnknownLicence | WarningKind::LicenceCondition | WarningKind::LicenceBan)
 }
 
 impl Lender<'_> {

@@ -5,7 +5,7 @@ use crate::bake::credits;
 use crate::body::{self, Body};
 use crate::cleanup::{gather, materials, strip, thin};
 use crate::clip::Subject;
-use crate::diagnostics::{Log, Result};
+use crate::diagnostics::{ErrorKind, Log, Result};
 use crate::export::Returning;
 use crate::import::{self, Request};
 use crate::job::Job;
@@ -47,7 +47,7 @@ pub fn rig(job: &Job, images: &Images, progress: &(dyn Fn(&'static str) + Sync),
         wanted: &|names| materials::is_wanted(pipeline, names),
         repainted: &|names| pipeline.repaints(materials::section_of(pipeline, names), &names.material),
     };
-    let mut model = import::import(&job.source, &request, log)?;
+    let mut model = import::import(&job.source, &request, log).map_err(|error| error.of_kind(ErrorKind::Download))?;
     let credits = credits::settle(&pipeline.credits, &model.credits, another_source, log);
     materials::check_patterns(pipeline, &model)?;
     materials::apply(pipeline, |name, key| job.beside.image(&job.source, name, key, log), &mut model)?;

@@ -1,7 +1,7 @@
 //! Keys that are accepted, but that other keys or the animal itself leave without effect.
 
 use crate::anatomy::LEG_NAMES;
-use crate::diagnostics::Log;
+use crate::diagnostics::{Log, WarningKind};
 use crate::pipeline::{EyeKeys, Pipeline, SnowKeys};
 
 /// What the conversion turned out to have.
@@ -18,7 +18,7 @@ pub struct Outcome<'a> {
 pub fn warn(pipeline: &Pipeline, outcome: &Outcome, log: &mut Log) {
     let mut unused = |applies: bool, key: &str, why: &str| {
         if applies {
-            log.warn(key, format!("`{key}` has no effect, as {why}: remove it"));
+            log.warn(WarningKind::UnusedKey, key, format!("`{key}` has no effect, as {why}: remove it"));
         }
     };
     let Pipeline { ground, eyes, snow, rig, .. } = pipeline;

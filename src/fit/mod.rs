@@ -18,7 +18,7 @@ use std::sync::OnceLock;
 
 use crate::body::Body;
 use crate::clip::{Clip, Clips, Deformer, Subject};
-use crate::diagnostics::{Error, Log, Result};
+use crate::diagnostics::{Error, Log, Result, WarningKind};
 use crate::math::{Vec3, corners, spread_out};
 use crate::mesh::places;
 use crate::model::Model;
@@ -219,15 +219,19 @@ pub fn fit(inputs: &Inputs, pipeline: &Pipeline, log: &mut Log) -> Result<Fitted
         .collect();
     if !coarse.is_empty() {
         let cure = "lower `fit.vertices` or list fewer clips to make room, or accept it with a larger `fit.tolerance`";
+        let worst =
+            inputs.sizing.in_game(Centimetres(crate::lists::largest(timings.iter().map(|timing| timing.error)))).0;
         log.warn(
+            WarningKind::FewFrames,
             "fit.tolerance",
             format!(
                 "the game's limits leave too few frames, so fast moves are cut short, {}: {cure}",
                 coarse.join(", ")
             ),
-        );
+        )
+        .cure_with(round_to(1.2 * worst, decimals_for(worst, 2)));
     }
-    log.warnings.extend(sections.iter().filter_map(Section::warning));
+    sections.iter().for_each(|section| section.warn_of_holes(total, log));
     log.notes.extend(sections.iter().filter_map(Section::note));
     Ok(Fitted { sections, eyes, placeholder_eyes, snowfall, shell, timings, vertex_budget: total })
 }

@@ -7,7 +7,7 @@ use super::paints::{self, Paints};
 use super::reduce::Reduced;
 use super::section_mesh::SectionMesh;
 use super::{Inputs, LIGHT_VERTICES, Snowfall, coverage, rebake, wrap};
-use crate::diagnostics::{Error, Result, Warning};
+use crate::diagnostics::{Error, Log, Result, WarningKind};
 use crate::math::{Triangle, Vec3, area_vector, corners};
 use crate::mesh::Pieces;
 use crate::payload::limits;
@@ -243,12 +243,18 @@ impl Section {
         Some(format!("`{}` was {changes}; it has {} vertices", self.name, self.mesh.vertices.len()))
     }
 
-    pub fn warning(&self) -> Option<Warning> {
-        let (name, percent) = (&self.name, 100.0 * self.holes);
-        let message = format!(
-            "simplifying lost {percent:.0}% of the outside of `{name}`; allow more vertices, or `texture.rebake`"
-        );
-        (self.holes > BADLY_HOLED).then(|| Warning { message, key: "fit.vertices".into() })
+    /// `budget` is the most vertices that all sections had.
+    pub fn warn_of_holes(&self, budget: usize, log: &mut Log) {
+        if self.holes <= BADLY_HOLED {
+            return;
+        }
+        let percent = 100.0 * self.holes;
+        let lost = format!("simplifying lost {percent:.0}% of the outside of `{}`", self.name);
+        let message = format!("{lost}; allow more vertices, or `texture.rebake`");
+        let warning = log.warn(WarningKind::Holes, "fit.vertices", message);
+        if budget < limits::VERTICES {
+            warning.cure_with(limits::VERTICES);
+        }
     }
 
     /// Of its texture.

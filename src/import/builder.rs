@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::repair::{Repair, Repairs};
 use super::{Request, malformed, transform, udim};
-use crate::diagnostics::{Log, Result};
+use crate::diagnostics::{Log, Result, WarningKind};
 use crate::math::{Affine, Vec3};
 use crate::model::{
     Channel, Image, ImageId, Interpolation, Material, MaterialId, Model, Node, NodeId, Part, PartNames, Presence,
@@ -181,6 +181,7 @@ impl<'a> Builder<'a> {
         let found = found.or_else(converted).or_else(|| self.resolve(reference)).or_else(first_tile);
         if found.is_none() && self.leaves_reach(&decoded) {
             self.log.warn(
+                WarningKind::OutsideFolder,
                 "source.root",
                 format!("the image {decoded} lies outside the model's folder, so it was not read"),
             );

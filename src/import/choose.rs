@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::take_files::owner;
-use crate::diagnostics::{Error, Log, Result, listed};
+use crate::diagnostics::{Error, Log, Result, WarningKind, listed};
 use crate::source::Source;
 use crate::source::name::{self, Format, Kind};
 
@@ -88,16 +88,19 @@ impl<'a> Choice<'a> {
         let others: Vec<&str> = passed_over().map(|other| other.file.as_str()).collect();
         if passed_over().any(|other| other.stem != chosen.stem || other.format == chosen.format) {
             log.warn(
+                WarningKind::SeveralModels,
                 KEY,
                 format!("the input holds several models; took the largest, {}, not {}", chosen.file, listed(&others)),
-            );
+            )
+            .cure_with(&chosen.file);
         } else if !others.is_empty() {
             log.note(format!("read {}, in preference to {}", chosen.file, listed(&others)));
         }
         if let Some(error) = self.source.unopened().first().filter(|_| !self.is_named) {
-            let cause = error.to_string().lines().next().unwrap_or_default().replace(&self.source.describe(""), "");
-            let cause = cause.trim_start_matches(['/', '\\']);
-            log.warn(KEY, format!("took {}, but could not look inside {cause}", chosen.file));
+            let file = error.file().unwrap_or_default();
+            let member = file.strip_prefix(&self.source.describe("")).unwrap_or(file).trim_start_matches(['/', '\\']);
+            let message = format!("took {}, but could not look inside {member}: {}", chosen.file, error.cause());
+            log.warn(WarningKind::UnopenedArchive, KEY, message).cure_with(&chosen.file);
         }
     }
 }

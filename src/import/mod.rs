@@ -23,6 +23,7 @@ use crate::model::{Model, PartNames};
 use crate::source::Source;
 use crate::source::limits::{NON_ASCII_BYTES, TEXT_BYTES};
 use crate::source::name::Format;
+use crate::text::lossy as text;
 use builder::Builder;
 use choose::Choice;
 
@@ -98,10 +99,6 @@ fn model_text(bytes: &[u8]) -> Result<Cow<'_, str>> {
 fn count_bytes(bytes: &[u8], counts: impl Fn(u8) -> bool) -> u64 {
     let in_block = |block: &[u8]| block.iter().fold(0_u8, |sum, &byte| sum.wrapping_add(counts(byte).into()));
     bytes.chunks(128).map(|block| u64::from(in_block(block))).sum()
-}
-
-fn text(bytes: &[u8]) -> Cow<'_, str> {
-    encoding_rs::UTF_8.decode(bytes).0
 }
 
 /// A model that breaks its own format's rules.

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use super::Request;
 use super::builder::Builder;
+use crate::diagnostics::WarningKind;
 use crate::model::{Image, MaterialId, Model, Opacity, Part, Texture};
 use crate::source::name::{self, Kind};
 
@@ -144,7 +145,7 @@ fn match_by_name(builder: &mut Builder, request: &Request) {
     }
     if builder.source.is_cut_off_from_textures() {
         let message = "the download's textures folder lies outside the model's; convert the whole download instead";
-        builder.log.warn("source.root", message);
+        builder.log.warn(WarningKind::OutsideFolder, "source.root", message);
     }
     let candidates = candidates(builder);
     let material_words: Vec<Vec<String>> = model.materials.iter().map(|material| subject(&material.name)).collect();

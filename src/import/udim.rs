@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use super::Request;
 use super::builder::Builder;
+use crate::diagnostics::WarningKind;
 use crate::math::{Vec2, corners};
 use crate::model::{Image, ImageId, MaterialId, Wrap};
 use crate::source::name;
@@ -97,7 +98,11 @@ fn joined(builder: &mut Builder, named: ImageId, used: &BTreeSet<Tile>, low: Til
     let is_joined = tiles.iter().any(|&tile| tile != named);
     if !lacking.is_empty() && (is_joined || file[place] == FIRST.to_string()) {
         let (lacking, named) = (crate::diagnostics::listed(&lacking), name::file_name(&file));
-        builder.log.warn("materials", format!("the input lacks the texture tile(s) {lacking}, so {named} is repeated"));
+        builder.log.warn(
+            WarningKind::MissingImage,
+            "materials",
+            format!("the input lacks the texture tile(s) {lacking}, so {named} is repeated"),
+        );
     }
     is_joined.then(|| builder.add_image(Image::Tiles { columns: size[0], tiles }))
 }

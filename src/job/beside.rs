@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 
 use super::Job;
 use crate::api::Options;
-use crate::diagnostics::{Error, Log, Result};
+use crate::diagnostics::{Error, Log, Result, WarningKind};
 use crate::model::Image;
 use crate::payload::digest;
 use crate::pipeline::{Lineage, Pipeline};
@@ -59,7 +59,11 @@ impl Beside {
             (Some(member), own) => {
                 if own.is_some_and(|(_, bytes)| source.read(&member).is_ok_and(|inside| *inside != **bytes)) {
                     let cure = "to use the one beside the pipeline, give it another name";
-                    log.warn(key, format!("`{written}` was taken from the download, which has `{member}`: {cure}"));
+                    log.warn(
+                        WarningKind::ShadowedImage,
+                        key,
+                        format!("`{written}` was taken from the download, which has `{member}`: {cure}"),
+                    );
                 }
                 Ok(Image::Member(member))
             }

@@ -7,31 +7,18 @@ use std::path::Path;
 use serde_json::Value;
 
 use crate::diagnostics::{Error, Result, printable};
-use crate::payload::json::hazards;
-
-pub const BYTE_ORDER_MARK: char = '\u{feff}';
+use crate::payload::json::{Hazard, hazards};
 
 pub fn read(path: &Path) -> Result<Value> {
-    parse(&read_text(path)?).map_err(|error| error.in_file(path.display()))
-}
-
-/// Without the byte-order mark that Windows editors add.
-pub fn read_text(path: &Path) -> Result<String> {
-    match std::fs::read_to_string(path) {
-        Ok(text) => Ok(text.trim_start_matches(BYTE_ORDER_MARK).into()),
-        Err(error) if error.kind() == std::io::ErrorKind::InvalidData => {
-            Err(Error::new("not UTF-8 text", "save it as UTF-8").in_file(path.display()))
-        }
-        Err(error) => Err(Error::io(path, "read it", &error)),
-    }
+    parse(&crate::text::read(path)?).map_err(|error| error.in_file(path.display()))
 }
 
 /// Refuses a repeated key, as the game does. serde_json alone would drop the first of the two.
 pub fn parse(text: &str) -> Result<Value> {
     let value = serde_json::from_str(text)
         .map_err(|error| Error::new(format!("invalid JSON: {error}"), "correct it at that place"))?;
-    match hazards(text.as_bytes()).into_iter().find(|hazard| hazard.starts_with("it repeats")) {
-        Some(repeat) => Err(Error::new(repeat, "merge the two into one")),
+    match hazards(text.as_bytes()).into_iter().find(|hazard| *hazard != Hazard::Null) {
+        Some(repeat) => Err(Error::new(repeat.to_string(), "merge the two into one")),
         None => Ok(value),
     }
 }

@@ -10,7 +10,7 @@ use zip::result::ZipResult;
 use zip::write::{PreparedZipFile, SimpleFileOptions};
 use zip::{CompressionMethod, ExtraField, ZipArchive, ZipWriter};
 
-use super::json::{BYTE_ORDER_MARK, parse};
+use super::json::parse;
 use super::roster::{self, Roster};
 use super::{Contents, manifest};
 use crate::diagnostics::{Error, Result};
@@ -146,9 +146,9 @@ fn content_faults(paths: &BTreeSet<String>, contents: &Contents) -> Vec<String> 
     let manifest = match contents.get(file).map(|bytes| std::str::from_utf8(bytes)) {
         None if paths.contains(file) => return Vec::new(),
         None => return vec![format!("there is no {file} at the top of the zip")],
-        Some(Ok(text)) if !text.starts_with(BYTE_ORDER_MARK) => match parse(text) {
+        Some(Ok(text)) if !text.starts_with('\u{feff}') => match parse(text) {
             Ok(manifest) => manifest,
-            Err(error) => return vec![first_line(&error.in_file(file))],
+            Err(error) => return vec![error.in_file(file).headline()],
         },
         Some(_) => return vec![format!("{file}: must be UTF-8 without a byte-order mark")],
     };
@@ -190,8 +190,4 @@ pub fn asset_faults(manifest: &Value, contents: &Contents) -> Vec<String> {
         faults.extend(check::stored_model_faults(&Stored { name: name.into(), files }));
     }
     faults
-}
-
-fn first_line(error: &Error) -> String {
-    error.to_string().lines().next().unwrap_or_default().into()
 }

@@ -1,11 +1,11 @@
 //! Finds the rest pose, the way up and the way forward.
 
-use super::squasquarest;
+use super::squarest::squarest;
 use crate::anatomy::heading::{self, Hints};
 use crate::anatomy::limbs::Limb;
 use crate::anatomy::stance::{self, Stance};
 use crate::cleanup::strip::Found;
-use crate::diagnostics::{Error, Log, Result};
+use crate::diagnostics::{Error, Log, Result, WarningKind};
 use crate::lists::{least, smallest};
 use crate::math::{Affine, Mat3, Vec3, mean, perpendicular};
 use crate::mesh::Mesh;
@@ -73,7 +73,8 @@ pub fn survey(
             if up.unit().dot(&declared.unit()) > LEVELLING_COSINE {
                 log.note("it stood on a slope, and was set level");
             } else {
-                log.warn("orient.up", format!("it stands with {up} up, although the file has {declared} up"));
+                let message = format!("it stands with {up} up, although the file has {declared} up");
+                log.warn(WarningKind::Turned, "orient.up", message).cure_with(up);
             }
             found.stance = stance::find(&found.surface.moved(upright(up.unit())));
         }
@@ -93,7 +94,8 @@ pub fn survey(
         let heading = heading::find(&surface, limbs, &hints(mesh, model, &surface, limbs, turn));
         let forward = Direction::rounded(turn.linear.transpose() * heading.forward);
         if !heading.sure {
-            log.warn("orient.forward", format!("it is not clear which end is the head; took {forward} as forward"));
+            let message = format!("it is not clear which end is the head; took {forward} as forward");
+            log.warn(WarningKind::UnsureHeading, "orient.forward", message).cure_with(forward);
         }
         keys.forward = Some(forward);
     }

@@ -32,12 +32,27 @@ pub fn parse<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
 }
 
 /// Each `null` and repeated key in a document. Text that is not JSON has none: `parse` reports that.
-pub fn hazards(bytes: &[u8]) -> BTreeSet<String> {
+pub fn hazards(bytes: &[u8]) -> BTreeSet<Hazard> {
     serde_json::from_slice::<Hazards>(bytes).unwrap_or_default().0
 }
 
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Hazard {
+    Null,
+    RepeatedKey(String),
+}
+
+impl fmt::Display for Hazard {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Null => write!(f, "it holds `null`"),
+            Self::RepeatedKey(key) => write!(f, "it repeats the key `{key}`"),
+        }
+    }
+}
+
 #[derive(Default)]
-struct Hazards(BTreeSet<String>);
+struct Hazards(BTreeSet<Hazard>);
 
 impl<'de> Deserialize<'de> for Hazards {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
@@ -63,7 +78,7 @@ impl<'de> Visitor<'de> for Hazards {
     harmless!(visit_bool(bool), visit_i64(i64), visit_u64(u64), visit_f64(f64), visit_str(&str));
 
     fn visit_unit<E>(self) -> Result<Self, E> {
-        Ok(Self(["it holds `null`".into()].into()))
+        Ok(Self([Hazard::Null].into()))
     }
 
     fn visit_seq<A: SeqAccess<'de>>(mut self, mut items: A) -> Result<Self, A::Error> {
@@ -77,7 +92,7 @@ impl<'de> Visitor<'de> for Hazards {
         let mut keys = BTreeSet::new();
         while let Some((key, Self(found))) = entries.next_entry::<String, _>()? {
             self.0.extend(found);
-            self.0.extend(keys.replace(key).map(|key| format!("it repeats the key `{key}`")));
+            self.0.extend(keys.replace(key).map(Hazard::RepeatedKey));
         }
         Ok(self)
     }
@@ -94,6 +109,6 @@ mod tests {
     fn hazards_are_found_at_any_depth() {
         assert!(super::hazards(br#"{"a":{"a":"null"},"b":[{"a":1},{"a":-2.5}]}"#).is_empty());
         let found = super::hazards(br#"{"a":[{"b":1,"b":[null]}]}"#);
-        assert_eq!(Vec::from_iter(found), ["it holds `null`", "it repeats the key `b`"]);
+        assert_eq!(Vec::from_iter(found), [super::Hazard::Null, super::Hazard::RepeatedKey("b".into())]);
     }
 }

@@ -123,7 +123,7 @@ impl Stored {
             textures: textures.iter().map(|name| self.file(name)).collect::<Result<_>>()?,
             coats: coats.iter().map(|name| self.file(name)).collect::<Result<_>>()?,
             authoring: self.part(names::AUTHORING, |bytes| Ok(bytes.to_vec()))?,
-            credits: self.part(names::CREDITS, |bytes| Ok(String::from_utf8_lossy(bytes).into_owned()))?,
+            credits: self.part(names::CREDITS, |bytes| Ok(crate::text::lossy(bytes).into_owned()))?,
             record,
         })
     }

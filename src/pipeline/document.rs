@@ -7,8 +7,8 @@ use toml::de::{DeTable, DeValue};
 use toml::{Table, Value};
 
 use super::schema::{SCHEMA, validate};
-use super::{Pipeline, VERSION};
-use crate::diagnostics::{Error, Result};
+use super::{Pipeline, VERSION, edit};
+use crate::diagnostics::{Error, ErrorKind, Result};
 
 const BACKSLASH_REMEDY: &str =
     "write a path with / or in 'single quotes', since \\ starts an escape in \"double quotes\"";
@@ -24,12 +24,8 @@ pub struct Document {
 
 impl Document {
     pub fn read(path: &Path) -> Result<Self> {
-        let bytes = std::fs::read(path).map_err(|error| Error::io(path, "read it", &error))?;
-        let (text, _, is_garbled) = encoding_rs::UTF_8.decode(&bytes);
-        if is_garbled {
-            return Err(Error::new("it is not UTF-8 text", "save it with the encoding UTF-8").in_file(path.display()));
-        }
-        Ok(Self { file: path.display().to_string(), text: text.into_owned(), path: Some(path.to_owned()) })
+        let text = crate::text::read(path).map_err(|error| error.of_kind(ErrorKind::Pipeline))?;
+        Ok(Self { file: path.display().to_string(), text, path: Some(path.to_owned()) })
     }
 
     /// Where a path that it holds leads.
@@ -39,7 +35,7 @@ impl Document {
 
     /// Its own keys, once they are known to be sound.
     pub fn keys(&self) -> Result<Table> {
-        self.parse().map_err(|error| self.locate(error))
+        self.parse().map_err(|error| self.locate(error.of_kind(ErrorKind::Pipeline)))
     }
 
     fn parse(&self) -> Result<Table> {
@@ -81,10 +77,11 @@ impl Document {
     pub fn locate(&self, error: Error) -> Error {
         let span =
             error.key().and_then(|key| span_of(&DeValue::Table(DeTable::parse(&self.text).ok()?.into_inner()), key));
-        match error.key() {
-            Some(_) if !self.file.is_empty() => self.quote(error, span),
-            _ => error,
+        if error.key().is_none() || self.file.is_empty() {
+            return error;
         }
+        let edit = self.text.parse().ok().and_then(|keys| edit::curing(&error, &keys));
+        self.quote(error.with_edit(edit.unwrap_or_default()), span)
     }
 
     fn quote(&self, error: Error, span: Option<Range<usize>>) -> Error {
@@ -123,14 +120,14 @@ fn remedy(line: &str, cause: &str) -> &'static str {
 
 /// Where the dotted `path` is written, or as much of it as is.
 fn span_of(value: &DeValue, path: &str) -> Option<Range<usize>> {
-    let rest_after = |key: &str| if path == key { Some("") } else { path.strip_prefix(key)?.strip_prefix('.') };
     let (span, inner, rest) = match value {
         DeValue::Table(table) => {
-            table.iter().find_map(|(key, inner)| Some((key.span(), inner, rest_after(key.get_ref())?)))?
+            table.iter().find_map(|(key, inner)| Some((key.span(), inner, edit::after(path, key.get_ref())?)))?
         }
-        DeValue::Array(items) => {
-            items.iter().enumerate().find_map(|(i, item)| Some((item.span(), item, rest_after(&i.to_string())?)))?
-        }
+        DeValue::Array(items) => items
+            .iter()
+            .enumerate()
+            .find_map(|(i, item)| Some((item.span(), item, edit::after(path, &i.to_string())?)))?,
         _ => return None,
     };
     span_of(inner.get_ref(), rest).or(Some(span))

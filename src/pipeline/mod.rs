@@ -9,6 +9,7 @@
 pub mod builtin;
 mod direction;
 mod document;
+pub mod edit;
 pub mod lineage;
 mod motion_keys;
 #[cfg(test)]

@@ -85,7 +85,7 @@ fn card(card: &Card) -> String {
             "For its page, convert it with <code>--preview</code>.".into()
         };
         html += &format!("<p class=\"faint\">{earlier}{}. {more}</p>", escaped(&facts(record, bytes)));
-        html.extend(record.warnings.iter().map(|one| warning(one, record)));
+        html.extend(record.warnings.iter().map(warning));
     }
     format!("<li>{html}</li>\n")
 }
@@ -101,8 +101,8 @@ fn facts(record: &Record, bytes: u64) -> String {
     Vec::from_iter(record.species.clone().into_iter().chain(record.height_cm.map(height)).chain(weight)).join(", ")
 }
 
-fn warning(warning: &Warning, record: &Record) -> String {
-    let cure = cure::of(warning, record);
+fn warning(warning: &Warning) -> String {
+    let cure = cure::of(warning);
     let lines = cure.lines.map(|lines| format!("<pre>{}</pre>", escaped(&lines))).unwrap_or_default();
     format!("<details><summary>{}</summary><p>{}</p>{lines}</details>", prose(&warning.message), prose(&cure.advice))
 }
@@ -124,7 +124,9 @@ mod tests {
     #[test]
     fn text_from_a_download_stays_text() {
         const HOSTILE: &str = "javascript:\"><script>`<!--TALLY-->";
-        let warnings = [HOSTILE, "parts.keep"].map(|key| Warning { message: HOSTILE.into(), key: key.into() }).into();
+        let warnings = [HOSTILE, "parts.keep"]
+            .map(|key| Warning::new(crate::diagnostics::WarningKind::Other, key, HOSTILE))
+            .into();
         let record = Record { species: Some(HOSTILE.into()), warnings, ..Record::default() };
         let card =
             |name: &str| Card { name: name.into(), payload: Some((&record, 9)), is_drawn: true, error: Some(HOSTILE) };

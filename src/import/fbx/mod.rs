@@ -11,7 +11,7 @@ mod presence;
 use super::builder::{Builder, empty_part};
 use super::repair::Repair;
 use super::{malformed, model_text};
-use crate::diagnostics::{Error, Result};
+use crate::diagnostics::{Error, Result, WarningKind};
 use crate::math::Vec3;
 use crate::model::{Filter, NodeId, Part};
 use crate::source::limits::{FBX_MEMORY, Meter, NODE_DEPTH, TRIANGLES, VERTICES};
@@ -72,9 +72,11 @@ fn material_library(obj: &str, builder: &mut Builder) -> Result<String> {
         members.extend(builder.resolve(&format!("{}.mtl", name::stem(&builder.model.file))));
     }
     if let (Some(missing), true) = (named.first(), members.is_empty()) {
-        builder
-            .log
-            .warn("materials", format!("the material library {missing} is not in the input, so its colours are lost"));
+        builder.log.warn(
+            WarningKind::MissingMaterials,
+            "materials",
+            format!("the material library {missing} is not in the input, so its colours are lost"),
+        );
     }
     members.dedup();
     members.iter().map(|member| Ok(format!("{}\n", model_text(&builder.read(member)?)?))).collect()

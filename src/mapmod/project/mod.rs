@@ -116,7 +116,7 @@ impl<'a> Project<'a> {
         }
         let scripts = Scripts::gather(folder, &manifest)?;
         let credits = Some(folder.join(credits::FILE)).filter(|path| path.exists());
-        let credits = Credits::new(credits.map(|path| json::read_text(&path)).transpose()?.as_deref());
+        let credits = Credits::new(credits.map(|path| crate::text::read(&path)).transpose()?.as_deref());
         let ledger = Ledger::read(folder);
         let (fresh, assets, stale, spare, inputs, report) = Default::default();
         Ok(Self { folder, manifest, fresh, assets, stale, spare, scripts, credits, inputs, ledger, report })

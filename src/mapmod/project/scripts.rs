@@ -56,7 +56,7 @@ impl Scripts {
         scripts.modules.extend(home.into_iter().flat_map(|home| modules_in(folder, home)).filter(|path| path != entry));
         let listed = manifest::strings(&manifest["files"]).filter(is_legal).filter(|path| path.ends_with(".lua"));
         for path in BTreeSet::from_iter(listed.chain(scripts.modules.iter().map(String::as_str))) {
-            scripts.text += &String::from_utf8_lossy(&read_if_present(&folder.join(path))?.unwrap_or_default());
+            scripts.text += &crate::text::lossy(&read_if_present(&folder.join(path))?.unwrap_or_default());
         }
         Ok(scripts)
     }

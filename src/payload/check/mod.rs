@@ -119,7 +119,8 @@ pub fn stored_model_faults(stored: &Stored) -> Vec<String> {
         let file = names::of(&stored.name, suffix);
         if let Some(bytes) = stored.files.get(&file) {
             faults.extend(rig_size(&stored.name, suffix, bytes.len()));
-            let hazards = json::hazards(bytes).into_iter().map(|hazard| hazard + ", which the game cannot read");
+            let hazards =
+                json::hazards(bytes).into_iter().map(|hazard| format!("{hazard}, which the game cannot read"));
             faults.extend(about(&file, hazards.collect()));
         }
     }

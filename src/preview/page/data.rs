@@ -83,7 +83,7 @@ pub fn of(payload: &Payload) -> Result<Data<'_>> {
         skeleton: skeleton::of(payload),
         aim: payload.aim.as_ref(),
         record,
-        cures: record.iter().flat_map(|record| record.warnings.iter().map(|one| cure::of(one, record))).collect(),
+        cures: record.iter().flat_map(|record| record.warnings.iter().map(cure::of)).collect(),
         budgets: budgets(payload),
         blemishes: check::blemishes(payload),
         credits: payload.credits.as_deref(),

@@ -7,7 +7,6 @@ use serde_json::Value;
 
 use super::{BUILD_IT, CM_PER_METRE, read_file};
 use crate::diagnostics::{Error, Result};
-use crate::mapmod::json::BYTE_ORDER_MARK;
 use crate::mapmod::manifest;
 
 /// Where `skieomod build` puts the trees that it grows.
@@ -35,10 +34,9 @@ fn from_json(bytes: &[u8]) -> Result<Vec<[f64; 2]>> {
         x: f64,
         y: f64,
     }
-    let trees: Vec<Tree> = serde_json::from_str(String::from_utf8_lossy(bytes).trim_start_matches(BYTE_ORDER_MARK))
-        .map_err(|error| {
-            Error::new(format!("not a list of trees: {error}"), "write each as {\"x\": 10, \"y\": -20}")
-        })?;
+    let trees: Vec<Tree> = serde_json::from_str(&crate::text::lossy(bytes)).map_err(|error| {
+        Error::new(format!("not a list of trees: {error}"), "write each as {\"x\": 10, \"y\": -20}")
+    })?;
     Ok(trees.iter().map(|tree| [tree.x, tree.y].map(|metres| metres * CM_PER_METRE)).collect())
 }
 
