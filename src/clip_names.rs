@@ -1,5 +1,7 @@
 //! What the name of a take tells of it.
 
+mod foreign;
+
 use crate::payload::limits;
 use crate::words::{has_word, words};
 
@@ -48,8 +50,16 @@ const ONE_SHOTS: [&str; 18] = [
 ];
 /// With one of these, a take is a variation rather than the plain clip.
 const VARIATIONS: [&str; 10] = ["sit", "lie", "lying", "lay", "swim", "back", "backward", "left", "right", "turn"];
+/// Other things that an artist may mean, which are not the plain walk or idle however they move.
+const OTHER_ACTIONS: [&str; 27] = [
+    "bark", "howl", "roar", "dig", "drink", "limp", "wound", "wounded", "injured", "hurt", "damage", "dead", "fall",
+    "rear", "roll", "climb", "glide", "dive", "dance", "scratch", "stretch", "look", "wake", "waking", "charge",
+    "strafe", "play",
+];
+/// A take with one of these may have the animal any way up.
+const ANY_WAY_UP: [&str; 9] = ["dead", "death", "die", "swim", "climb", "rear", "roll", "dive", "hang"];
 /// What exporters call a take that nobody named.
-const PLACEHOLDERS: [&str; 13] = [
+const PLACEHOLDERS: [&str; 23] = [
     "animation",
     "anim",
     "take",
@@ -63,11 +73,21 @@ const PLACEHOLDERS: [&str; 13] = [
     "base",
     "unreal",
     "clip",
+    "animations",
+    "all",
+    "timeline",
+    "motion",
+    "main",
+    "cinema",
+    "d",
+    "rig",
+    "metarig",
+    "track",
 ];
 
 /// The words after the last `|`, which sets off the armature's name; before it, if those are a placeholder.
 pub fn meaningful(name: &str) -> Vec<String> {
-    let mut parts = name.rsplit('|').map(words);
+    let mut parts = name.rsplit('|').map(foreign::english_words);
     parts
         .clone()
         .find(|words| !is_placeholder(words))
@@ -89,7 +109,21 @@ pub fn is_lying(clip: &str) -> bool {
 }
 
 pub fn is_placeholder(words: &[String]) -> bool {
-    words.iter().all(|word| word.starts_with(|c: char| c.is_ascii_digit()) || PLACEHOLDERS.contains(&word.as_str()))
+    let mut telling = words.iter().filter(|word| !word.starts_with(|c: char| c.is_ascii_digit()));
+    // Blender calls a take after its object, as in `CubeAction`.
+    let is_blenders = telling.clone().next_back().is_some_and(|last| last == "action") && !tells_action(words);
+    is_blenders || telling.all(|word| PLACEHOLDERS.contains(&word.as_str()))
+}
+
+/// Whether any of the words says what the animal does.
+pub fn tells_action(words: &[String]) -> bool {
+    let lists: [&[&str]; 6] = [&GAITS, &OTHER_CYCLES[..4], &LYING, &ONE_SHOTS, &VARIATIONS, &OTHER_ACTIONS];
+    lists.into_iter().chain(SYNONYMS.map(|(_, synonyms)| synonyms)).any(|known| has_word(words, known))
+}
+
+/// Whether the words allow for an animal that is not upright.
+pub fn may_tip_over(words: &[String]) -> bool {
+    has_word(words, &ANY_WAY_UP) || has_word(words, &LYING) || tells_action(words) && standard(words).is_none()
 }
 
 pub fn is_locomotion(name: &str) -> bool {
@@ -141,6 +175,12 @@ mod tests {
             ("Jump_ToIdle", None),
             ("sitting-idle", None),
             ("WalkBack", None),
+            ("Lobo|Caminar", Some("walk")),
+            ("Ходьба", Some("walk")),
+            ("Бег_01", Some("run")),
+            ("Покой", Some("idle")),
+            ("狼_待机", Some("idle")),
+            ("走る", Some("run")),
         ] {
             assert_eq!(standard(&meaningful(name)), expected, "{name}");
         }
@@ -150,7 +190,7 @@ mod tests {
     fn names_become_legal_and_distinct() {
         assert_eq!(legal(&meaningful("Armature|Idle 2")), "idle_2");
         assert_eq!(legal(&meaningful("Idle_HitReact_Left")), "idle_hit_left");
-        assert_eq!(legal(&meaningful("走る")), "clip");
+        assert_eq!(legal(&meaningful("Вой")), "voi");
         assert_eq!(legal(&meaningful("01")), "clip_01");
         assert_eq!(distinct("abcdefghijklmnop", |name| name == "abcdefghijklmnop"), "abcdefghijklmn_2");
     }

@@ -1,6 +1,7 @@
 //! Decoded images.
 
 mod decode;
+mod psd;
 
 /// 8-bit sRGB pixels, top row first.
 #[derive(Debug, Clone)]

@@ -6,7 +6,7 @@ use crate::job::Job;
 use crate::model::Model;
 use crate::orient::{BELIEVABLE_METRES, PlacedMesh};
 use crate::pipeline::{CreditKeys, OrientKeys, Pipeline};
-use crate::species::{self, Plan, Species};
+use crate::species::{self, Evidence, Plan, Species};
 use crate::units::{GameCentimetres, Sizing, decimals_for, round_to};
 
 /// For an animal of no known kind and no likely size: a walker's back, and the greatest extent of any other.
@@ -20,17 +20,32 @@ const SITTING_HEIGHT: f32 = 1.25;
 const SPREAD_WINGS: f32 = 2.0;
 const WINGSPAN: f32 = 2.4;
 
-pub fn species(job: &Job, pipeline: &Pipeline, model: &Model, credits: &CreditKeys) -> Result<Option<Species>> {
+pub fn species(
+    job: &Job,
+    pipeline: &Pipeline,
+    model: &Model,
+    credits: &CreditKeys,
+    log: &mut Log,
+) -> Result<Option<Species>> {
     if let Some(name) = &pipeline.species {
         return species::named(name).map(Some).map_err(|error| error.at_key("species"));
     }
     let own = job.telling_name();
     let parts = model.parts.iter().flat_map(|part| [&part.names.mesh, &part.names.node, &part.names.material]);
     let file = model.file.rsplit_once('.').map_or("", |(stem, _)| stem);
-    let names = [credits.title.as_deref().unwrap_or_default(), &own, file]
-        .into_iter()
-        .chain(parts.take(60).map(String::as_str));
-    Ok(species::find(&names.collect::<Vec<_>>()))
+    let evidence = Evidence {
+        titles: vec![credits.title.as_deref().unwrap_or_default(), &own, file],
+        parts: parts.take(60).map(String::as_str).collect(),
+        author: credits.author.as_deref(),
+    };
+    let Some(found) = species::find(&evidence) else { return Ok(None) };
+    if let Some(rival) = &found.rival {
+        let (taken, rival) = (&found.species.name, &rival.name);
+        let message =
+            format!("its names disagree about the species; took {taken}. If it is not, try `--species \"{rival}\"`");
+        log.warn(WarningKind::UnsureSpecies, "species", message).cure_with(taken);
+    }
+    Ok(Some(found.species))
 }
 
 /// The scale that `orient.height` applies, and that height, unless the pipeline's `scale` has settled the size.
@@ -87,13 +102,15 @@ fn guess(animal: &PlacedMesh, body: &Body, species: Option<&Species>, to_file: f
         _ if species.flies && size.y > SPREAD_WINGS * size.z => size.y / WINGSPAN,
         _ => size.z,
     };
-    let is_right = (species.range_cm[0]..=species.range_cm[1]).contains(&(standing * to_file));
+    // Generators scale every model to a length of 1 or 2, which tells nothing of the animal.
+    let is_normalised = [100.0, 200.0].iter().any(|length| (size.max() * to_file / length - 1.0).abs() < 0.03);
+    let is_right = species.is_usual(standing * to_file) || species.can_measure(standing * to_file) && !is_normalised;
     let height = back * if is_right { to_file } else { species.height_cm / standing };
-    log.note(format!(
-        "taken for this kind: {}; it is {}, {}",
-        species.name,
-        tall(height),
-        if is_right { "as in its file" } else { "as is usual" }
-    ));
+    let how = match (is_right, species.is_usual(height)) {
+        (true, _) => "as in its file".into(),
+        (false, true) => "as is usual".into(),
+        (false, false) => format!("in this pose, and is meant to stand {:.0} cm tall", species.height_cm),
+    };
+    log.note(format!("taken for this kind: {}; it is {}, {how}", species.name, tall(height)));
     height
 }

@@ -101,12 +101,14 @@ pub fn choose(
     let animals = || bodies.iter().zip(1..).filter(|(body, _)| body.is_animal);
     let number = match (asked, animals().count()) {
         (Some(asked), _) => asked,
-        (None, 0 | 1) => {
+        // The rest is left to the tests for scenery.
+        (None, 1) => return Ok(None),
+        (None, 0) => {
             log.warn(
                 WarningKind::SeveralAnimals,
                 KEY,
                 format!(
-                    "the model has {count} separate bodies, and all were kept; to take one, give its number: {list}"
+                    "the model has {count} separate bodies, and none is clearly the animal; to take one, give its number: {list}"
                 ),
             )
             .cure_with(super::strip::ALL_ANIMALS);
@@ -152,7 +154,7 @@ fn touching(positions: &[Vec3], pieces: &Pieces) -> Option<Vec<(Bounds, Vec<usiz
 }
 
 /// Files often declare the wrong way up, so the two usual ones are tried as well.
-fn stands(triangles: &[Triangle], positions: &[Vec3], declared: Vec3) -> bool {
+pub fn stands(triangles: &[Triangle], positions: &[Vec3], declared: Vec3) -> bool {
     let mut triangles = triangles.to_vec();
     let points = pick(positions, &compact(&mut triangles, positions.len()));
     [declared].into_iter().chain([Vec3::y(), Vec3::z()].into_iter().filter(|&up| up != declared)).any(|up| {

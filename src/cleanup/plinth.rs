@@ -1,14 +1,9 @@
 //! Finds what a model stands on: a ground plane, a plinth, a sheet or a perch.
 
+use super::scene::upright;
 use crate::lists::{Sets, largest, least, quantile};
-use crate::math::{Bounds, Triangle, Vec3, area_vector, corners, mean, perpendicular};
+use crate::math::{Bounds, Triangle, Vec3, area_vector, corners, mean};
 use crate::mesh::{Pieces, places};
-
-/// Gives a point's height along `up` as its Z.
-fn upright(up: Vec3) -> impl Fn(&Vec3) -> Vec3 + Copy {
-    let across = perpendicular(up);
-    move |p| Vec3::new(p.dot(&across), p.dot(&up.cross(&across)), p.dot(&up))
-}
 
 /// For each piece, whether all the rest stands on it: a sheet on any side, or a low block underneath.
 pub fn loose(positions: &[Vec3], triangles: &[Triangle], pieces: &Pieces, up: Vec3) -> Vec<bool> {
@@ -21,9 +16,10 @@ pub fn loose(positions: &[Vec3], triangles: &[Triangle], pieces: &Pieces, up: Ve
         let faces = pieces.triangles.of(piece).iter().map(|&t| area_vector(corners(positions, triangles[t as usize])));
         let face = least(faces, |face| -face.norm()).and_then(|face| face.try_normalize(1e-30)).unwrap_or(up);
         [(up, 0.5), (face, 0.01), (-face, 0.01)].into_iter().any(|(up, thickest)| {
+            let points = upright(positions, up);
             let [base, rest] = [true, false].map(|inside| {
-                let points = positions.iter().zip(&pieces.of_vertex).filter(|(_, p)| (**p as usize == piece) == inside);
-                Bounds::of(points.map(|(point, _)| point).map(upright(up)))
+                let points = points.iter().zip(&pieces.of_vertex).filter(|(_, p)| (**p as usize == piece) == inside);
+                Bounds::of(points.map(|(point, _)| *point))
             });
             let shared = (base.high.inf(&rest.high) - base.low.sup(&rest.low)).sup(&Vec3::zeros());
             let height = rest.size().z;
@@ -43,7 +39,7 @@ pub fn loose(positions: &[Vec3], triangles: &[Triangle], pieces: &Pieces, up: Ve
 /// a wide, low, level top with the body well above it, and everything under that top.
 pub fn fused(positions: &[Vec3], triangles: &[Triangle], up: Vec3) -> Vec<bool> {
     const LEVELS: usize = 25;
-    let points: Vec<Vec3> = positions.iter().map(upright(up)).collect();
+    let points = upright(positions, up);
     let bounds = Bounds::of(points.iter().copied());
     let step = 0.01 * bounds.size().z;
     let top = |triangle: Triangle| (largest(corners(&points, triangle).map(|point| point.z)) - bounds.low.z) / step;
@@ -75,7 +71,7 @@ pub fn perch(positions: &[Vec3], triangles: &[Triangle], up: Vec3) -> Vec<bool> 
     /// Of the whole diagonal, and of the surface that the stump has at each level.
     const WIDEST_FOOT: f32 = 0.35;
     const THIN: f32 = 0.62;
-    let points: Vec<Vec3> = positions.iter().map(upright(up)).collect();
+    let points = upright(positions, up);
     let bounds = Bounds::of(points.iter().copied());
     let level = |z: f32| ((z - bounds.low.z) / bounds.size().z * LEVELS as f32) as usize;
     let foot = Bounds::of(points.iter().copied().filter(|point| level(point.z) < HEIGHTS.start));
@@ -125,7 +121,7 @@ pub fn sheet(positions: &[Vec3], triangles: &[Triangle], up: Vec3) -> Vec<bool> 
     const UNDERSIDE: f32 = 0.2;
     /// Of the body's area.
     const CREST: f32 = 0.05;
-    let points: Vec<Vec3> = positions.iter().map(upright(up)).collect();
+    let points = upright(positions, up);
     let (bounds, mut tops) = (Bounds::of(points.iter().copied()), vec![f32::NAN; CELLS * CELLS]);
     let place = |triangle: Triangle| (mean(corners(&points, triangle)) - bounds.low).component_div(&bounds.size());
     let cell = |place: Vec3| {

@@ -1,34 +1,32 @@
-//! Drops what a game has no use for: fur cards, ground planes, copies, other animals, and anatomy under the skin.
+//! Leaves the animal alone, as one whole skin: without scenery, fur cards, copies, other animals or hidden anatomy.
 
-use std::cell::LazyCell;
+use std::mem::take;
 
 use indexmap::IndexMap;
-use rayon::prelude::*;
 
-use super::materials::{in_use, names_part, warn_of_no_colour};
+use super::materials::{names_part, warn_of_no_colour};
+use super::scene::Scene;
 use super::visibility::{self, Seen};
-use super::{cracks, doubled, herd, hull, plinth, sides, stand_ins};
+use super::{
+    clear, cracks, cut, doubled, half, herd, hidden, hull, lining, mound, plinth, scenery, sides, stand_ins, webbing,
+    winding,
+};
 use crate::diagnostics::{Log, Result, WarningKind, listed};
-use crate::math::{Triangle, Vec2, Vec3, area_vector, corners};
-use crate::mesh::instant;
-use crate::mesh::playback::Player;
-use crate::mesh::{Mesh, Pieces};
-use crate::model::{Material, Model, PartId, PartNames, Presence};
+use crate::math::{Triangle, Vec3};
+use crate::mesh::{Mesh, Pieces, instant};
+use crate::model::{Model, PartId, PartNames, Presence};
 use crate::pipeline::{PartKeys, Pipeline};
 use crate::texture::albedo::Images;
 use crate::words::words;
 
 /// Parts that matter even when a shut mouth or lid hides them.
 const PRECIOUS: [&str; 9] = ["eye", "iris", "pupil", "teeth", "tooth", "fang", "tusk", "antler", "horn"];
-/// How many further poses a piece gets to show itself in.
-const MORE_POSES: usize = 8;
-/// Editors disagree about which end of an opacity image is solid, so one never takes a piece with this much of the area.
-const BODY_SHARE: f32 = 0.5;
 /// The `parts.animal` that chooses none.
 pub const ALL_ANIMALS: usize = 0;
 const LOWER_DETAIL: &str = "another level of detail";
 const DOUBLED: &str = "doubled faces";
 const GROUND: &str = "ground or plinth";
+const SCENERY: &str = "scenery";
 const SHEET: &str = "the sheet that it lies on";
 
 /// How the animal was found. The ragged edge that a sheet leaves can pass for legs.
@@ -48,47 +46,32 @@ pub fn strip(
 ) -> Result<(Mesh, PartKeys, Found)> {
     let kept = model.parts.iter().map(|part| names_part(&pipeline.parts.keep, &part.names)).collect();
     let mut stripper = Stripper { mesh, model, pipeline, kept, dropped: IndexMap::new() };
-    let (keys, mut settled) = (&pipeline.parts, pipeline.parts.clone());
+    let mut settled = pipeline.parts.clone();
     stripper.drop_declared();
-    let (mut is_alone, mut is_mended) = (keys.animal == Some(ALL_ANIMALS), false);
-    // Each test starts afresh after a drop, so a pipeline that lists the dropped parts ends in the same state.
+    let mut pending =
+        Pending { herd: settled.animal != Some(ALL_ANIMALS), half: true, winding: true, cracks: true, webbing: true };
+    // The tests start afresh after each change, so a pipeline that lists the dropped parts ends in the same state.
     let (pieces, seen) = loop {
-        let positions = instant::first_guess(&stripper.mesh, model).positions(&stripper.mesh, model);
-        let pieces = Pieces::new(&positions, &stripper.mesh.triangles);
-        if keys.drop_transparent
-            && stripper.drop("mostly transparent", &stripper.transparent(&positions, &pieces, images)?)
-            || keys.drop_copies
-                && (stripper.drop_parts(LOWER_DETAIL, &stand_ins::coarser_copies(&stripper.mesh, model, &positions))
-                    || stripper.drop(DOUBLED, &doubled::copies(&stripper.mesh, model, &pieces)))
-            || keys.drop_ground
-                && (stripper.drop(GROUND, &stripper.ground(&positions, &pieces))
-                    || model.takes.is_empty()
-                        && stripper.drop(SHEET, &plinth::sheet(&positions, &stripper.mesh.triangles, stripper.up())))
-        {
+        let posed = Posed::of(&stripper.mesh, model);
+        if stripper.drop_unreal(&posed, images)? || stripper.drop_setting(&posed) {
             continue;
         }
-        if !std::mem::replace(&mut is_alone, true) {
-            let herd = herd::find(&stripper.mesh, &positions, &pieces, stripper.up());
-            if let Some((number, others)) = herd::choose(herd, &stripper.mesh, model, &stripper.kept, keys.animal, log)?
-            {
-                settled.animal = Some(number);
-                stripper.remove(&others);
-                continue;
-            }
-        }
-        let seen = visibility::look(&positions, &stripper.mesh.triangles);
-        if keys.drop_copies
-            && (stripper.drop(DOUBLED, &doubled::backs(&stripper.mesh, &positions, &pieces, &seen))
-                || stripper.drop("a toon outline", &hull::find(&stripper.mesh, model, &positions, &pieces, &seen)))
-            || keys.drop_hidden && stripper.drop("never seen from outside", &stripper.hidden(&pieces, &seen))
+        if take(&mut pending.herd)
+            && let Some(number) = stripper.choose_animal(&posed, log)?
         {
+            settled.animal = Some(number);
             continue;
         }
-        match (!std::mem::replace(&mut is_mended, true))
-            .then(|| cracks::close(&mut stripper.mesh, model, &positions, &pieces))
-        {
-            Some(moved @ 1..) => log.note(format!("closed hairline cracks, at {moved} vertices")),
-            _ => break (pieces, seen),
+        if stripper.drop_props(&posed) || take(&mut pending.half) && stripper.complete_half(log) {
+            continue;
+        }
+        let seen = visibility::look(&posed.positions, &stripper.mesh.triangles);
+        let has_changed = take(&mut pending.winding) && stripper.mend_winding(&posed, &seen, log)
+            || stripper.drop_unseen(&posed, &seen)
+            || take(&mut pending.cracks) && stripper.close_cracks(&posed, log)
+            || take(&mut pending.webbing) && stripper.part_legs(&posed);
+        if !has_changed {
+            break (posed.pieces, seen);
         }
     };
     let Stripper { mesh, dropped, .. } = stripper;
@@ -112,7 +95,7 @@ pub fn strip(
             log.note(format!("{message}; `parts.keep` brings it back"));
         } else {
             let names = parts.iter().filter_map(|&part| own_name(model, part, &stays).or(any_name(model, part)));
-            let keep: indexmap::IndexSet<&String> = keys.keep.iter().chain(names).collect();
+            let keep: indexmap::IndexSet<&String> = pipeline.parts.keep.iter().chain(names).collect();
             log.warn(WarningKind::DroppedParts, "parts.keep", message).cure_with(keep);
         }
     }
@@ -141,6 +124,29 @@ fn any_name(model: &Model, part: PartId) -> Option<&String> {
     [mesh, node, material].into_iter().find(|name| !name.is_empty())
 }
 
+/// The steps that are taken only once, and are still to come.
+struct Pending {
+    herd: bool,
+    half: bool,
+    winding: bool,
+    cracks: bool,
+    webbing: bool,
+}
+
+/// The mesh in the pose that is likeliest to stand.
+struct Posed {
+    positions: Vec<Vec3>,
+    pieces: Pieces,
+}
+
+impl Posed {
+    fn of(mesh: &Mesh, model: &Model) -> Self {
+        let positions = instant::first_guess(mesh, model).positions(mesh, model);
+        Self { pieces: Pieces::new(&positions, &mesh.triangles), positions }
+    }
+}
+
+/// Each step tells whether it changed the mesh.
 struct Stripper<'a> {
     mesh: Mesh,
     model: &'a Model,
@@ -207,91 +213,123 @@ impl Stripper<'_> {
         self.mesh.triangles.iter().map(|t| marked[pieces.of_vertex[t[0] as usize] as usize]).collect()
     }
 
-    /// Judged by the pixels, since many an opaque body is marked as blended.
-    fn transparent(&self, positions: &[Vec3], pieces: &Pieces, images: &Images) -> Result<Vec<bool>> {
-        const SPOTS: [[f32; 3]; 4] = [[0.33, 0.33, 0.34], [0.7, 0.15, 0.15], [0.15, 0.7, 0.15], [0.15, 0.15, 0.7]];
-        let (mesh, model) = (&self.mesh, self.model);
-        let is_blended = |material: &Material| material.uses_alpha || material.opacity.is_some();
-        let blended: Vec<_> = in_use(model, mesh).into_iter().filter(|&id| is_blended(&model.materials[id])).collect();
-        let albedos: Vec<_> = blended.par_iter().map(|&id| images.opacity(model, &model.materials[id])).collect();
-        let albedos = albedos.into_iter().collect::<Result<Vec<_>>>()?;
-        let mut totals = rustc_hash::FxHashMap::<_, (f32, f32)>::default();
-        let group = |t: Triangle| (mesh.part_of(t), pieces.of_vertex[t[0] as usize]);
-        for &triangle in &mesh.triangles {
-            let Ok(index) = blended.binary_search(&model.parts[mesh.part_of(triangle)].material) else { continue };
-            let (uvs, colours) = (corners(&mesh.uvs, triangle), corners(&mesh.colours, triangle));
-            let alpha = |spot: &[f32; 3]| {
-                let uv: Vec2 = (0..3).map(|i| uvs[i] * spot[i]).sum();
-                albedos[index].at(uv)[3] * (0..3).map(|i| colours[i][3] * spot[i]).sum::<f32>()
-            };
-            let (area, total) =
-                (area_vector(corners(positions, triangle)).norm(), totals.entry(group(triangle)).or_default());
-            *total = (total.0 + area * SPOTS.iter().map(alpha).sum::<f32>() / 4.0, total.1 + area);
+    /// Like `drop`, for triangles that are one piece with the skin. The holes that they leave are closed.
+    fn cut(&mut self, reason: &'static str, marked: &[bool], posed: &Posed) -> bool {
+        let parts = self.mesh.triangles.iter().map(|&triangle| self.mesh.part_of(triangle));
+        let going: Vec<bool> = parts.clone().zip(marked).map(|(part, &marked)| marked && !self.kept[part.0]).collect();
+        if !going.contains(&true) || !going.contains(&false) {
+            return false;
         }
-        let whole =
-            LazyCell::new(|| mesh.triangles.iter().map(|&t| area_vector(corners(positions, t)).norm()).sum::<f32>());
-        let is_clear = |&triangle: &Triangle| {
-            let has_own_image = || model.materials[model.parts[mesh.part_of(triangle)].material].opacity.is_some();
-            totals
-                .get(&group(triangle))
-                .is_some_and(|&(opaque, area)| opaque < 0.6 * area && !(has_own_image() && area > BODY_SHARE * *whole))
-        };
-        Ok(mesh.triangles.iter().map(is_clear).collect())
+        let mut losers: Vec<PartId> = parts.zip(&going).filter(|(_, goes)| **goes).map(|(part, _)| part).collect();
+        losers.dedup();
+        self.dropped.entry(reason).or_default().extend(losers);
+        self.mesh = cut::without(&self.mesh, &posed.pieces.place_of_vertex, &going);
+        true
     }
 
-    fn ground(&self, positions: &[Vec3], pieces: &Pieces) -> Vec<bool> {
-        let (up, triangles) = (self.up(), &self.mesh.triangles);
-        let loose = plinth::loose(positions, triangles, pieces, up);
-        if loose.contains(&true) {
-            return self.mark_pieces(pieces, &loose);
-        }
-        // Only a statue is one piece with a perch.
-        let tests = &[plinth::fused, plinth::perch][..if self.model.takes.is_empty() { 2 } else { 1 }];
-        tests
-            .iter()
-            .map(|test| test(positions, triangles, up))
-            .find(|marked| marked.contains(&true))
-            .unwrap_or(vec![false; triangles.len()])
-    }
-
-    fn hidden(&self, pieces: &Pieces, seen: &[Seen]) -> Vec<bool> {
-        let (mesh, model) = (&self.mesh, self.model);
-        let total =
-            |seen: &[Seen], piece: usize| pieces.triangles.of(piece).iter().map(|&t| seen[t as usize]).sum::<Seen>();
-        // A piece too small to cover some pixels gets the benefit of the doubt; one that barely pokes through does not.
-        let unseen = |seen: &[Seen], piece: usize| {
-            let whole = total(seen, piece);
-            whole.possible > 100.0 && whole.front + whole.back < 0.004 * whole.possible
-        };
-        let precious: Vec<bool> = model.parts.iter().map(|part| is_precious(&part.names)).collect();
-        let is_plain = |piece: usize| {
-            pieces.triangles.of(piece).iter().all(|&t| !precious[mesh.part_of(mesh.triangles[t as usize]).0])
-        };
-        let mut marked: Vec<bool> = (0..pieces.count).map(|piece| unseen(seen, piece) && is_plain(piece)).collect();
-        // At least two moments of every take.
-        let moments = (MORE_POSES / model.takes.len().max(1)).max(2);
-        for (take, moment) in
-            (0..model.takes.len().min(32)).flat_map(|take| (1..=moments).map(move |moment| (take, moment)))
+    /// What the artist never saw as a solid surface of its own.
+    fn drop_unreal(&mut self, Posed { positions, pieces }: &Posed, images: &Images) -> Result<bool> {
+        let (model, keys) = (self.model, &self.pipeline.parts);
+        if keys.drop_transparent
+            && self.drop("mostly transparent", &clear::find(&self.mesh, model, positions, pieces, images)?)
         {
-            if marked.contains(&true) {
-                let player = Player::new(model, &[take]);
-                let (from, to) = player.span();
-                let pose = player.pose(mesh, from + (to - from) * moment as f32 / moments as f32 * 0.99);
-                let seen = visibility::look(&mesh.shape.positions(&pose), &mesh.triangles);
-                (0..pieces.count).for_each(|piece| marked[piece] &= unseen(&seen, piece));
-            }
+            return Ok(true);
         }
-        // A rib that pokes through the skin goes with the rest of its skeleton.
-        let part_of = |piece: usize| mesh.part_of(mesh.triangles[pieces.triangles.of(piece)[0] as usize]).0;
-        let mut hidden_lead = vec![0.0; model.parts.len()];
-        for piece in 0..pieces.count {
-            hidden_lead[part_of(piece)] += total(seen, piece).possible * if marked[piece] { 1.0 } else { -2.0 };
+        Ok(keys.drop_copies
+            && (self.drop_parts(LOWER_DETAIL, &stand_ins::coarser_copies(&self.mesh, model, positions))
+                || self.drop(DOUBLED, &doubled::copies(&self.mesh, model, pieces))))
+    }
+
+    /// What is under and around the animals.
+    fn drop_setting(&mut self, posed: &Posed) -> bool {
+        let (Posed { positions, pieces }, up) = (posed, self.up());
+        if !self.pipeline.parts.drop_ground {
+            return false;
         }
-        for (piece, marked) in marked.iter_mut().enumerate() {
-            let Seen { front, back, possible } = total(seen, piece);
-            *marked |= hidden_lead[part_of(piece)] > 0.0 && front + back <= 0.15 * possible && is_plain(piece);
+        let loose = plinth::loose(positions, &self.mesh.triangles, pieces, up);
+        self.drop(GROUND, &self.mark_pieces(pieces, &loose))
+            || self.drop_scenery(posed, scenery::setting)
+            || self.cut(GROUND, &plinth::fused(positions, &self.mesh.triangles, up), posed)
+    }
+
+    /// What is not the one animal that is left.
+    fn drop_props(&mut self, posed: &Posed) -> bool {
+        let (Posed { positions, pieces }, up, keys) = (posed, self.up(), &self.pipeline.parts);
+        if !keys.drop_ground {
+            return false;
         }
-        self.mark_pieces(pieces, &marked)
+        if keys.animal != Some(ALL_ANIMALS) && self.drop_scenery(posed, scenery::props) {
+            return true;
+        }
+        let is_statue = self.model.takes.is_empty();
+        is_statue
+            && (self.cut(GROUND, &plinth::perch(positions, &self.mesh.triangles, up), posed)
+                || self.drop(SHEET, &plinth::sheet(positions, &self.mesh.triangles, up))
+                || !self.dropped.contains_key(SHEET)
+                    && self.cut(GROUND, &mound::find(&self.mesh.triangles, positions, pieces, up), posed))
+    }
+
+    fn drop_scenery(&mut self, posed: &Posed, find: fn(&Scene) -> Vec<usize>) -> bool {
+        if posed.pieces.count < 2 {
+            return false;
+        }
+        let scene = Scene::new(&self.mesh, self.model, &posed.positions, &posed.pieces, self.up());
+        let marked = scene.mark(find(&scene));
+        self.drop(SCENERY, &marked)
+    }
+
+    /// The number of the animal that was taken, if there were several.
+    fn choose_animal(&mut self, posed: &Posed, log: &mut Log) -> Result<Option<usize>> {
+        let herd = herd::find(&self.mesh, &posed.positions, &posed.pieces, self.up());
+        let choice = herd::choose(herd, &self.mesh, self.model, &self.kept, self.pipeline.parts.animal, log)?;
+        let Some((number, others)) = choice else { return Ok(None) };
+        self.remove(&others);
+        Ok(Some(number))
+    }
+
+    fn drop_unseen(&mut self, posed: &Posed, seen: &[Seen]) -> bool {
+        let (Posed { positions, pieces }, model, keys) = (posed, self.model, &self.pipeline.parts);
+        keys.drop_copies
+            && (self.drop(DOUBLED, &doubled::backs(&self.mesh, positions, pieces, seen))
+                || self.drop("a toon outline", &hull::find(&self.mesh, model, positions, pieces, seen)))
+            || keys.drop_hidden
+                && (self.drop(
+                    "never seen from outside",
+                    &self.mark_pieces(pieces, &hidden::find(&self.mesh, model, pieces, seen)),
+                ) || self.cut("an inner wall", &lining::find(&self.mesh, positions, pieces, seen), posed))
+    }
+
+    fn complete_half(&mut self, log: &mut Log) -> bool {
+        let whole = self.pipeline.parts.repair_sides.then(|| half::completed(&self.mesh, self.model, self.up()));
+        let Some(whole) = whole.flatten() else { return false };
+        log.note("it was only one half of an animal, so the other was mirrored from it");
+        self.mesh = whole;
+        true
+    }
+
+    fn mend_winding(&mut self, posed: &Posed, seen: &[Seen], log: &mut Log) -> bool {
+        let turned =
+            if self.pipeline.parts.repair_sides { winding::mend(&mut self.mesh, &posed.pieces, seen) } else { 0 };
+        if turned > 0 {
+            log.note(format!("turned {turned} backward triangle(s) the right way"));
+        }
+        turned > 0
+    }
+
+    fn close_cracks(&mut self, posed: &Posed, log: &mut Log) -> bool {
+        let moved = cracks::close(&mut self.mesh, self.model, &posed.positions, &posed.pieces);
+        if moved > 0 {
+            log.note(format!("closed hairline cracks, at {moved} vertices"));
+        }
+        moved > 0
+    }
+
+    fn part_legs(&mut self, posed: &Posed) -> bool {
+        if !self.pipeline.parts.repair_sides || !self.model.takes.is_empty() {
+            return false;
+        }
+        let web = webbing::find(&self.mesh.triangles, &posed.positions, &posed.pieces, self.up());
+        self.cut("a web between two legs", &web, posed)
     }
 }
 

@@ -1,26 +1,18 @@
 //! Chooses and names the clips that the pipeline does not list.
 
-use rayon::prelude::*;
-
+use super::candidates::{self, Candidate};
 use super::library::Library;
 use super::takes::{Entry, Reader};
 use super::{Subject, edit, gait};
-use crate::body::{Body, Plan};
+use crate::body::Body;
 use crate::clip_names;
 use crate::diagnostics::{Log, Result, WarningKind, listed};
-use crate::mesh::playback::{Player, take_name};
 use crate::payload::limits;
 use crate::payload::rigs::Gait;
 use crate::pipeline::{ClipKeys, ClipListKeys};
 
 /// Past this drift, in leg heights, planting would leave little of the artist's walk.
 const WORST_WALK_DRIFT: f32 = 0.25;
-
-struct Candidate<'a> {
-    entry: Entry,
-    take_name: &'a str,
-    words: Vec<String>,
-}
 
 /// The listed clips, and then the standard ones and the other takes.
 pub fn with_guesses(
@@ -30,7 +22,7 @@ pub fn with_guesses(
     keys: &ClipListKeys,
     log: &mut Log,
 ) -> Result<Vec<Entry>> {
-    let mut candidates = if keys.other_takes { unused_takes(&entries, reader, log)? } else { Vec::new() };
+    let mut candidates = if keys.other_takes { candidates::gather(&entries, reader, log)? } else { Vec::new() };
     let can_generate = |name: &str| {
         keys.generate
             && !reader.subject.body.skeleton.joints.is_empty()
@@ -62,7 +54,7 @@ pub fn with_guesses(
             ))
         });
         let best = fitting.min_by_key(|&(i, _)| {
-            (clip_names::is_placeholder(&candidates[i].words), !candidates[i].entry.moves, candidates[i].words.len())
+            (candidates[i].by_motion.is_some(), !candidates[i].entry.moves, candidates[i].words.len())
         });
         let (mut entry, name) = match best {
             Some((index, name)) => (candidates.remove(index).entry, name),
@@ -93,15 +85,12 @@ pub fn with_guesses(
     ranked.sort_by_key(|(one, repeats)| {
         (*repeats, !one.entry.moves, one.entry.measured.is_none() && !clip_names::is_locomotion(one.take_name))
     });
-    for (Candidate { mut entry, take_name, words }, _) in ranked {
+    for (Candidate { mut entry, take_name, words, by_motion }, _) in ranked {
         if entries.len() == limits::CLIPS {
             left_out.push(take_name);
             continue;
         }
-        let by_motion = entry
-            .measured
-            .filter(|_| clip_names::is_placeholder(&words))
-            .map(|measured| gait::name(&measured.gait).into());
+        let by_motion = by_motion.filter(|_| clip_names::is_placeholder(&words)).map(String::from);
         // Scripts take these names for a gait and for lying down.
         let is_reserved =
             |name: &str| adds_extras && entry.measured.is_none() && clip_names::EXTRAS.as_flattened().contains(&name);
@@ -133,41 +122,6 @@ pub fn with_guesses(
     Ok(entries)
 }
 
-fn unused_takes<'a>(entries: &[Entry], reader: &Reader<'a>, log: &mut Log) -> Result<Vec<Candidate<'a>>> {
-    let model = reader.subject.model;
-    let is_used = |take: &usize| entries.iter().flat_map(|entry| &entry.cut).any(|cut| cut.takes.contains(take));
-    let lasts = |take: &usize| {
-        let (from, to) = Player::new(model, &[*take]).span();
-        to - from > 1e-4
-    };
-    let (takes, empty): (Vec<usize>, Vec<usize>) =
-        (0..model.takes.len()).filter(|take| !is_used(take)).partition(lasts);
-    if !empty.is_empty() {
-        let names: Vec<String> = empty.iter().map(|&take| format!("`{}`", model.takes[take].name)).collect();
-        log.note(format!("skipped the take(s) that last 0 s: {}", listed(&names)));
-    }
-    let mut words: Vec<Vec<String>> =
-        takes.iter().map(|&take| clip_names::meaningful(&model.takes[take].name)).collect();
-    // Drops what all start or end with, such as the animal's or the exporter's name.
-    for from_end in [false, true] {
-        let outer = |own: &[String]| if from_end { own.len() - 1 } else { 0 };
-        let is_shared = |words: &[Vec<String>], own: &Vec<String>| {
-            own.len() > 1
-                && own[outer(own)] == words[0][outer(&words[0])]
-                && clip_names::standard(&own[outer(own)..][..1]).is_none()
-                && !clip_names::is_placeholder(own)
-        };
-        while words.len() > 2 && words.iter().all(|own| is_shared(&words, own)) {
-            words.iter_mut().for_each(|own| drop(own.remove(outer(own))));
-        }
-    }
-    let candidate = |(take, words): (usize, Vec<String>)| {
-        let entry = reader.cut(ClipKeys { takes: vec![take_name(model, take)], ..ClipKeys::default() }, "clip")?;
-        Ok(Candidate { entry, take_name: &model.takes[take].name, words })
-    };
-    takes.into_par_iter().zip(words).map(candidate).collect::<Vec<_>>().into_iter().collect()
-}
-
 impl Candidate<'_> {
     /// Whether it is still the artist's motion, as the clip `name`, once its paws are where the game wants them.
     fn bears_adapting(&self, name: &str, subject: Subject) -> bool {
@@ -185,18 +139,7 @@ impl Candidate<'_> {
     /// Whether it can be the clip `name`. Where one can be generated instead, it must also move like it.
     fn plays(&self, name: &str, can_generate: bool, body: &Body) -> bool {
         let entry = &self.entry;
-        let named = if clip_names::is_placeholder(&self.words) {
-            match entry.measured {
-                Some(_) if body.pair.is_some() => name == "walk",
-                Some(measured) if body.plan == Plan::Hopping => {
-                    name == if measured.gait.stance > 0.5 { "walk" } else { "run" }
-                }
-                Some(measured) => gait::name(&measured.gait) == name,
-                None => name == "idle" && entry.stays_put && entry.keys.looping == Some(true),
-            }
-        } else {
-            clip_names::standard(&self.words) == Some(name)
-        };
+        let named = self.by_motion.or(clip_names::standard(&self.words)) == Some(name);
         let is_sound = match name {
             "walk" => entry.measured.is_some_and(|measured| measured.drift < WORST_WALK_DRIFT || body.pair.is_some()),
             "trot" | "bound" | "run" | "gallop" => entry.measured.is_some(),

@@ -11,7 +11,7 @@ use crate::units::{Centimetres, Degrees, GameCentimetres, LegHeights, Sizing, ro
 
 pub const PHASES: usize = 64;
 /// In cm/s².
-const GRAVITY: f32 = 981.0;
+pub const GRAVITY: f32 = 981.0;
 /// In leg heights: a paw that moves less does not step, a body that travels more sets the stride, and paws that stray
 /// more from any curve of the game's are no gait.
 const SHORTEST_STEP: f32 = 0.15;

@@ -1,7 +1,9 @@
 //! Clips. Each is a track of joint-local poses, laid over the rest shape or over a take of the source, and shaped by
 //! the passes in `pass`.
 
+mod action;
 mod borrow;
+mod candidates;
 mod choose;
 mod deformer;
 mod edit;
@@ -12,7 +14,9 @@ mod generate;
 pub mod library;
 mod loops;
 pub mod pass;
+mod take_sets;
 mod takes;
+mod timeline;
 mod track;
 mod waves;
 

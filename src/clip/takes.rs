@@ -1,8 +1,10 @@
 //! Cuts a stretch out of the source's takes, looped and kept in place, and learns how it moves.
 
 use super::Subject;
+use super::action::{self, Action};
 use super::gait::{self, Measured};
 use super::loops::{self, Snapshot};
+use super::timeline::{SAMPLES_A_SECOND, Timeline};
 use crate::body::sole_centre;
 use crate::clip_names;
 use crate::diagnostics::{Error, Log, Result};
@@ -61,6 +63,7 @@ pub struct Entry {
     /// Whether it is a loop in which the paws are where they rest.
     pub stands_still: bool,
     pub moves: bool,
+    pub action: Action,
     pub log: Log,
 }
 
@@ -102,8 +105,34 @@ impl<'a> Reader<'a> {
 
     /// How far the whole animal is from where it rests, over the ground.
     fn offset(&self, snapshot: &[Vec3]) -> Vec3 {
-        let body = self.soles.last().map_or(0, |sole| sole.end);
+        let body = self.body_start();
         mean(snapshot[body..].iter().zip(&self.at_rest[body..]).map(|(now, rest)| now - rest)).xy().push(0.0)
+    }
+
+    fn snapshot(&self, player: &Player, time: f32) -> Snapshot {
+        let animal = self.subject.animal;
+        self.probes.positions(&player.pose(&animal.mesh, time).then(animal.source_to_payload))
+    }
+
+    /// Where the vertices from all over start among the probes.
+    fn body_start(&self) -> usize {
+        self.soles.last().map_or(0, |sole| sole.end)
+    }
+
+    pub fn timeline(&self, player: &Player, from: f32, to: f32) -> Timeline {
+        let samples = 0..=((to - from) * SAMPLES_A_SECOND + 0.01) as usize;
+        let poses: Vec<Snapshot> =
+            samples.map(|sample| self.snapshot(player, from + sample as f32 / SAMPLES_A_SECOND)).collect();
+        let under_body = |pose: &Snapshot| {
+            let offset = self.offset(pose);
+            self.paws(pose).into_iter().map(|paw| paw - offset).collect()
+        };
+        Timeline {
+            paws: poses.iter().map(under_body).collect(),
+            poses,
+            size: self.subject.animal.bounds.diagonal(),
+            leg_height: self.leg_height.unwrap_or(1.0),
+        }
     }
 
     /// Settles `from`, `to`, `loop` and `in_place`. Keys without takes pass through.
@@ -132,9 +161,18 @@ impl<'a> Reader<'a> {
                 "choose times within those, or another take",
             );
         }
-        let (animal, size, mut log) = (self.subject.animal, self.subject.animal.bounds.diagonal(), Log::default());
-        let at = |time: f32| self.probes.positions(&player.pose(&animal.mesh, time).then(animal.source_to_payload));
+        let (size, mut log) = (self.subject.animal.bounds.diagonal(), Log::default());
+        let at = |time: f32| self.snapshot(&player, time);
         let (name, free) = (&self.subject.model.takes[takes[0]].name, keys.from.is_none() && keys.to.is_none());
+        if free && let Some([second, last_but_one]) = player.inner_keys() {
+            if loops::is_stray_frame(at, from, second, size) {
+                log.note(format!("take `{name}` starts with one frame of another pose, which was left out"));
+                from = second;
+            }
+            if loops::is_stray_frame(at, to, last_but_one, size) && last_but_one > from {
+                to = last_but_one;
+            }
+        }
         let mut said_to_loop = keys.looping.or(clip_names::loops(name)).or(clip_names::loops(&keys.name));
         if free && to - from > loops::LONG_SECONDS && (said_to_loop != Some(false) || to - from > limits::CLIP_SECONDS)
         {
@@ -202,8 +240,12 @@ impl<'a> Reader<'a> {
         let height = |snapshot: &[Vec3]| snapshot.iter().map(|point| point.z).sum::<f32>();
         let strays = largest(snapshots.iter().flat_map(|snapshot| self.paws(snapshot)).map(|paw| paw.norm()))
             / self.leg_height.unwrap_or(1.0);
+        let bodies: Vec<Snapshot> = snapshots.iter().map(|snapshot| snapshot[self.body_start()..].to_vec()).collect();
+        let action = action::recognise(&self.at_rest[self.body_start()..], &bodies);
+        let may_step = looping && in_place && strays > STANDS_STILL && action != Action::BeatingWings;
         Ok(Entry {
-            measured: (looping && in_place && strays > STANDS_STILL).then(|| self.measure(&cut, travel.x)).flatten(),
+            action,
+            measured: may_step.then(|| self.measure(&cut, travel.x)).flatten(),
             upright: self.leg_height.is_none() || (height(&snapshots[0]) / height(&self.at_rest) - 1.0).abs() < 0.3,
             stays_put: strays < STAYS_PUT,
             stands_still: looping && strays < STANDS_STILL,

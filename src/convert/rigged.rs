@@ -78,7 +78,7 @@ pub fn rig(job: &Job, images: &Images, progress: &(dyn Fn(&'static str) + Sync),
         for &material in used.iter().filter(|_| pipeline.sections.is_empty()) {
             scope.spawn(move |_| drop(images.albedo(model, &model.materials[material])));
         }
-        let species = size::species(job, pipeline, model, &credits)?;
+        let species = size::species(job, pipeline, model, &credits, log)?;
         let (animal, orient) = orient::place(mesh, was, model, &pipeline.orient, log)?;
         let pipeline = returning
             .iter()

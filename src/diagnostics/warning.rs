@@ -37,6 +37,7 @@ pub(crate) enum WarningKind {
     UnopenedArchive,
     OutsideFolder,
     MissingImage,
+    GuessedImage,
     MissingMaterials,
     ShadowedImage,
     NoColour,
@@ -51,6 +52,7 @@ pub(crate) enum WarningKind {
     SeveralAnimals,
 
     UnknownSpecies,
+    UnsureSpecies,
     Turned,
     UnsureHeading,
 

@@ -174,9 +174,12 @@ impl<'a> Builder<'a> {
             let wanted = [loose(name::stem(&decoded)), loose(name::file_name(&decoded))];
             let same =
                 |member: &String| name::kind(member) == Kind::Image && wanted.contains(&loose(name::stem(member)));
-            self.source.nearest(&self.model.file, self.source.names().into_iter().filter(same))
+            let mut namesakes: Vec<String> = self.source.names().into_iter().filter(same).collect();
+            namesakes.sort_by_key(|member| is_working_file(member));
+            self.source.nearest(&self.model.file, namesakes.into_iter())
         };
-        let found = self.resolve(reference).filter(|member| name::kind(member) == Kind::Image);
+        let found =
+            self.resolve(reference).filter(|member| name::kind(member) == Kind::Image && !is_working_file(member));
         let first_tile = || udim::spelled_out(&decoded).find_map(|tile| self.resolve(&tile));
         let found = found.or_else(converted).or_else(|| self.resolve(reference)).or_else(first_tile);
         if found.is_none() && self.leaves_reach(&decoded) {
@@ -201,6 +204,14 @@ impl<'a> Builder<'a> {
     pub fn names(&self, mesh: &str, node: NodeId, material: MaterialId) -> PartNames {
         let (node, material) = (self.model.nodes[node].name.clone(), self.model.materials[material].name.clone());
         PartNames { mesh: short(mesh), node, material }
+    }
+
+    /// The only part of a file that has no scene, named after the file. `None` if it is not wanted.
+    pub fn lone_part(&mut self, material: MaterialId) -> Result<Option<Part>> {
+        let node = self.add_node("", None, Trs::default(), None)?;
+        let stem = Some(name::stem(&self.model.file)).filter(|stem| !stem.is_empty());
+        let names = self.names(stem.unwrap_or("mesh0"), node, material);
+        Ok(self.wants(&names)?.then(|| empty_part(names, node, material)))
     }
 
     /// Whether to read a part. One that is turned down is listed as skipped.
@@ -293,6 +304,11 @@ impl<'a> Builder<'a> {
         self.repairs.tell(self.log);
         self.model
     }
+}
+
+/// An image that was exported from a Photoshop file is preferred to that file, which may show guides or a draft.
+pub fn is_working_file(member: &str) -> bool {
+    name::extension(member) == "psd"
 }
 
 /// Names are copied into every part, so an endless one would multiply.

@@ -8,7 +8,7 @@ use crate::source::Source;
 use crate::source::name::{self, Format, Kind};
 
 const KEY: &str = "source.model";
-const READABLE: &str = "glTF (.glb, .gltf), FBX, COLLADA (.dae) or OBJ";
+const READABLE: &str = "glTF (.glb, .gltf), FBX, COLLADA (.dae), OBJ, PLY or STL";
 
 struct Candidate {
     file: String,
@@ -48,6 +48,7 @@ impl<'a> Choice<'a> {
         candidates.sort_by_key(|c| (Reverse(c.size), name::file_name(&c.file).to_owned(), !c.is_meant, is_zipped(c)));
         let is_copy =
             |a: &Candidate, b: &Candidate| a.size == b.size && name::file_name(&a.file) == name::file_name(&b.file);
+        candidates.sort_by_key(|candidate| candidate.format.is_bare());
         candidates.dedup_by(|b, a| is_copy(a, b) && is_zipped(a) != is_zipped(b));
         Ok(Self { source, candidates, is_named: named.is_some() })
     }
@@ -86,7 +87,8 @@ impl<'a> Choice<'a> {
             |other: &&Candidate| other.is_meant && other.file != chosen.file && !used.contains(&other.file);
         let passed_over = || self.candidates.iter().filter(is_passed_over);
         let others: Vec<&str> = passed_over().map(|other| other.file.as_str()).collect();
-        if passed_over().any(|other| other.stem != chosen.stem || other.format == chosen.format) {
+        let mut rivals = passed_over().filter(|other| other.format.is_bare() == chosen.format.is_bare());
+        if rivals.any(|other| other.stem != chosen.stem || other.format == chosen.format) {
             log.warn(
                 WarningKind::SeveralModels,
                 KEY,
@@ -137,7 +139,8 @@ fn no_model(source: &Source) -> Error {
         Error::new(cause, remedy).in_file(source.describe(file))
     } else if let Some(file) = archive {
         let remedy = "unpack it where it lies (7-Zip can) and convert the folder, or take the glTF download instead";
-        Error::new("it is an archive, but not a zip", remedy).in_file(source.describe(file))
+        Error::new("it is an archive, but not a zip or a 7z: foxconv cannot open a RAR or a tar", remedy)
+            .in_file(source.describe(file))
     } else if source.loose_file().is_some() {
         Error::new("it is not a model that foxconv reads", format!("give a zip, a folder, or a file in {READABLE}"))
     } else {
@@ -160,6 +163,8 @@ pub fn format_of(bytes: &[u8], claimed: Format) -> Result<Format> {
         Ok(Format::Gltf)
     } else if bytes.starts_with(b"Kaydara FBX") {
         Ok(Format::Fbx)
+    } else if bytes.starts_with(b"ply\n") || bytes.starts_with(b"ply\r") {
+        Ok(Format::Ply)
     } else {
         Ok(claimed)
     }

@@ -1,4 +1,4 @@
-//! Reads glTF, COLLADA, FBX or OBJ into a `Model`.
+//! Reads glTF, COLLADA, FBX, OBJ, PLY or STL into a `Model`.
 
 mod builder;
 mod choose;
@@ -7,14 +7,17 @@ mod credits;
 mod fbx;
 mod flipbook;
 mod gltf;
+mod ply;
 mod polygon;
 mod repair;
+mod stl;
 mod take_files;
 #[cfg(test)]
 mod tests;
 mod textures;
 mod transform;
 mod udim;
+mod unnamed;
 
 use std::borrow::Cow;
 
@@ -78,12 +81,18 @@ fn read(source: &Source, request: &Request, file: &str, claimed: Format, log: &m
         Format::Collada => collada::read(&model_text(&bytes)?, &mut builder)?,
         Format::Fbx => fbx::read_fbx(&bytes, &mut builder)?,
         Format::Obj => fbx::read_obj(&model_text(&bytes)?, &mut builder)?,
+        Format::Ply => ply::read(&bytes, &mut builder)?,
+        Format::Stl => stl::read(&bytes, &mut builder)?,
     }
     // glTF says exactly what colours a surface. The older formats leave much of that to convention.
     if format != Format::Gltf {
         textures::follow_conventions(&mut builder, request);
         udim::join_tiles(&mut builder, request);
+    } else {
+        unnamed::replace_garbled(&mut builder, request);
+        textures::forget_black_tints(&mut builder);
     }
+    textures::blame_foreign_archive(&mut builder);
     textures::forget_unpainted_colours(&mut builder);
     Ok(builder.finish())
 }

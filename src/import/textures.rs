@@ -2,8 +2,8 @@
 
 use std::cmp::Reverse;
 
-use super::Request;
-use super::builder::Builder;
+use super::builder::{Builder, is_working_file};
+use super::{Request, unnamed};
 use crate::diagnostics::WarningKind;
 use crate::model::{Image, MaterialId, Model, Opacity, Part, Texture};
 use crate::source::name::{self, Kind};
@@ -12,7 +12,7 @@ const ALBEDO: [&str; 12] =
     ["albedo", "diffuse", "basecolor", "basecolour", "color", "colour", "base", "diff", "dif", "col", "bc", "d"];
 const OPACITY: [&str; 3] = ["opacity", "alpha", "cutout"];
 /// Other maps, and pictures of the model.
-const NOT_ALBEDO: [&str; 38] = [
+const NOT_ALBEDO: [&str; 45] = [
     "normal",
     "normals",
     "nrm",
@@ -28,6 +28,13 @@ const NOT_ALBEDO: [&str; 38] = [
     "metalness",
     "m",
     "specular",
+    "spec",
+    "gloss",
+    "rough",
+    "metal",
+    "disp",
+    "transmission",
+    "reflection",
     "s",
     "glossiness",
     "smoothness",
@@ -58,16 +65,19 @@ const FILLER: [&str; 18] = [
     "jpg", "tga", "tif",
 ];
 
-struct Candidate {
-    member: String,
+/// An image that may be a coat.
+pub struct Candidate {
+    pub member: String,
     /// The words of its name, without those for its role.
-    subject: Vec<String>,
-    says_albedo: bool,
+    pub subject: Vec<String>,
+    pub says_albedo: bool,
 }
 
 /// Applies what FBX, OBJ and COLLADA leave unsaid: textures match by name, and a texture replaces other colours.
 pub fn follow_conventions(builder: &mut Builder, request: &Request) {
     match_by_name(builder, request);
+    unnamed::match_by_look(builder, request);
+    mark_missing(builder);
     match_opacity_by_name(builder);
     let model = &mut builder.model;
     let textured: Vec<bool> = (0..model.materials.len()).map(|index| is_textured(model, MaterialId(index))).collect();
@@ -130,15 +140,13 @@ fn match_opacity_by_name(builder: &mut Builder) {
     }
 }
 
-fn is_textured(model: &Model, material: MaterialId) -> bool {
+pub fn is_textured(model: &Model, material: MaterialId) -> bool {
     model.materials[material].texture.is_some_and(|texture| !matches!(model.images[texture.image], Image::Missing(_)))
 }
 
 fn match_by_name(builder: &mut Builder, request: &Request) {
     let model = &builder.model;
-    let mut mapped: Vec<MaterialId> = model.parts.iter().filter(|p| !p.uvs.is_empty()).map(|p| p.material).collect();
-    mapped.sort();
-    mapped.dedup();
+    let mapped = mapped_materials(model);
     let bare: Vec<MaterialId> = mapped.iter().copied().filter(|&material| !is_textured(model, material)).collect();
     if bare.is_empty() {
         return;
@@ -166,15 +174,11 @@ fn match_by_name(builder: &mut Builder, request: &Request) {
     };
     let mut matches: Vec<(MaterialId, &Candidate)> = bare.iter().filter_map(|&m| Some((m, by_name(m)?))).collect();
 
-    let mut unmatched = Vec::new();
-    if matches.is_empty() && bare.len() == mapped.len() {
-        let placeholders = bare.iter().copied().filter(|&material| is_placeholder(model, material));
+    if matches.is_empty() && bare.len() == mapped.len() && are_alike(model, &bare) {
         let declared: Vec<&Candidate> = candidates.iter().filter(|image| image.says_albedo).collect();
-        let all_alike = bare.iter().all(|&m| model.materials[m].factor == model.materials[bare[0]].factor);
-        match (declared.as_slice(), candidates.as_slice()) {
-            (&[only], _) | (_, [only]) if all_alike => matches.extend(placeholders.map(|material| (material, only))),
-            (_, [_, ..]) if all_alike => unmatched.extend(placeholders),
-            _ => {}
+        let placeholders = bare.iter().copied().filter(|&material| is_placeholder(model, material));
+        if let (&[only], _) | (_, [only]) = (declared.as_slice(), candidates.as_slice()) {
+            matches.extend(placeholders.map(|material| (material, only)));
         }
     }
     let mut taken = Vec::new();
@@ -189,32 +193,86 @@ fn match_by_name(builder: &mut Builder, request: &Request) {
     if !taken.is_empty() {
         builder.log.note(format!("matched textures by their file names: {}", crate::diagnostics::listed(&taken)));
     }
-    for material in unmatched {
-        if builder.model.materials[material].texture.is_none() {
-            let wanted = format!("{}_albedo.png", builder.model.materials[material].name);
-            assign(builder, material, Image::Missing(wanted.trim_start_matches('_').into()));
+}
+
+/// A model that is still one grey beside images that may be coats lacks its texture, which a warning should say.
+fn mark_missing(builder: &mut Builder) {
+    let mapped = mapped_materials(&builder.model);
+    let model = &builder.model;
+    if mapped.iter().any(|&id| is_textured(model, id)) || !are_alike(model, &mapped) || candidates(builder).is_empty() {
+        return;
+    }
+    for id in mapped {
+        let material = &builder.model.materials[id];
+        if material.texture.is_none() && is_placeholder(&builder.model, id) {
+            let wanted = format!("{}_albedo.png", material.name);
+            assign(builder, id, Image::Missing(wanted.trim_start_matches('_').into()));
         }
     }
 }
 
+/// Names an archive that could not be opened as the likely place of the textures that the model lacks.
+pub fn blame_foreign_archive(builder: &mut Builder) {
+    let model = &builder.model;
+    let mapped = mapped_materials(model);
+    let is_lost = |&id: &MaterialId| model.materials[id].texture.is_some() && !is_textured(model, id);
+    let is_grey = |&id: &MaterialId| !is_textured(model, id) && is_placeholder(model, id);
+    let lacks_images = mapped.iter().any(is_lost) || !mapped.is_empty() && mapped.iter().all(is_grey);
+    if let Some(archive) = builder.source.foreign_archive().filter(|_| lacks_images) {
+        let message = format!(
+            "its textures are probably in {archive}, which foxconv cannot open: unpack it where it lies (7-Zip can), and convert the folder"
+        );
+        builder.log.warn(WarningKind::UnopenedArchive, "materials", message);
+    }
+}
+
+/// The materials of the parts that have texture coordinates, in the model's order.
+pub fn mapped_materials(model: &Model) -> Vec<MaterialId> {
+    let mut mapped: Vec<MaterialId> = model.parts.iter().filter(|p| !p.uvs.is_empty()).map(|p| p.material).collect();
+    mapped.sort();
+    mapped.dedup();
+    mapped
+}
+
+fn are_alike(model: &Model, materials: &[MaterialId]) -> bool {
+    materials.windows(2).all(|pair| model.materials[pair[0]].factor == model.materials[pair[1]].factor)
+}
+
+/// Whether a colour factor leaves nothing to be seen of a texture.
+pub fn is_black(factor: [f32; 4]) -> bool {
+    const DARKEST_SEEN: f32 = 0.005;
+    factor[..3].iter().all(|&channel| channel < DARKEST_SEEN)
+}
+
+/// A nose may be tinted black on purpose, but nobody textures a whole animal to have it so.
+pub fn forget_black_tints(builder: &mut Builder) {
+    let model = &mut builder.model;
+    let mut textured = mapped_materials(model);
+    textured.retain(|&id| is_textured(model, id));
+    if !textured.is_empty() && model.parts.iter().all(|part| is_black(model.materials[part.material].factor)) {
+        textured.iter().for_each(|id| model.materials[id.0].factor[..3].fill(1.0));
+        builder.log.note("ignored a black tint, which would hide the whole texture");
+    }
+}
+
 /// Whether a material looks as if it awaits a texture: it lost one, or is a light or middle grey.
-fn is_placeholder(model: &Model, material: MaterialId) -> bool {
+pub fn is_placeholder(model: &Model, material: MaterialId) -> bool {
     let material = &model.materials[material];
     let [red, green, blue, _] = material.factor;
     material.texture.is_some() || (red > 0.2 && (red - green).abs() < 0.02 && (red - blue).abs() < 0.02)
 }
 
-fn assign(builder: &mut Builder, material: MaterialId, image: Image) {
+pub fn assign(builder: &mut Builder, material: MaterialId, image: Image) {
     let image = builder.add_image(image);
     let texture = &mut builder.model.materials[material.0].texture;
     *texture = Some(Texture { image, ..texture.unwrap_or(Texture::of(image)) });
 }
 
 /// The images that may be albedo, nearest to the model first. Of an image and its unzipped copy, only one.
-fn candidates(builder: &Builder) -> Vec<Candidate> {
+pub fn candidates(builder: &Builder) -> Vec<Candidate> {
     let mut members = builder.source.names();
     members.retain(|member| name::kind(member) == Kind::Image);
-    members.sort_by_key(|member| Reverse(name::shared_folders(&builder.model.file, member)));
+    members.sort_by_key(|member| (Reverse(name::shared_folders(&builder.model.file, member)), is_working_file(member)));
     let mut stems = std::collections::BTreeSet::new();
     members.retain(|member| stems.insert(name::folded(name::stem(member))));
     members.into_iter().filter_map(candidate).collect()
@@ -242,7 +300,7 @@ fn candidate(member: String) -> Option<Candidate> {
 }
 
 /// The telling words of a name, in lower case: `T_FoxBody01_mat` gives fox, body, 01.
-fn subject(name: &str) -> Vec<String> {
+pub fn subject(name: &str) -> Vec<String> {
     let (mut spaced, mut previous) = (String::new(), ' ');
     for letter in name.chars() {
         if letter.is_uppercase() && previous.is_lowercase() || letter.is_ascii_digit() != previous.is_ascii_digit() {

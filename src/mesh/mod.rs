@@ -5,6 +5,10 @@ mod normals;
 pub mod playback;
 pub mod skinning;
 pub mod surface;
+#[cfg(test)]
+pub mod testing;
+#[cfg(test)]
+mod tests;
 
 use crate::lists::{Lists, Sets, number_alike};
 use crate::math::{Affine, Bounds, Triangle, Vec2, Vec3, unit_or};

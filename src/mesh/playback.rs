@@ -31,6 +31,16 @@ impl<'a> Player<'a> {
         (smallest(times().map(|times| times[0])), largest(times().map(|times| times[times.len() - 1])))
     }
 
+    /// The times of the second key and of the last but one, if there are keys enough to spare the outer ones.
+    pub fn inner_keys(&self) -> Option<[f32; 2]> {
+        const FEWEST_KEYS: usize = 4;
+        let (first, last) = self.span();
+        let dense = || self.channels.iter().map(|channel| &channel.times).filter(|times| times.len() >= FEWEST_KEYS);
+        let second = smallest(dense().filter_map(|times| times.iter().copied().find(|&time| time > first)));
+        let last_but_one = largest(dense().filter_map(|times| times.iter().copied().rfind(|&time| time < last)));
+        (second < last_but_one).then_some([second, last_but_one])
+    }
+
     /// Into how many spans the most densely keyed channel cuts a stretch of time.
     pub fn spans_between(&self, from: f32, to: f32) -> usize {
         let keys_before = |channel: &Channel, time: f32| channel.times.partition_point(|&key| key < time);

@@ -1,11 +1,11 @@
-//! PNG, JPEG, WebP, BMP, TGA, TIFF, DDS and KTX2 to pixels.
+//! PNG, JPEG, WebP, BMP, TGA, TIFF, DDS, PSD and KTX2 to pixels.
 
 use std::io::Cursor;
 
 use basisu::{DecodeFlags, TargetFormat, Transcoder};
 use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader};
 
-use super::Picture;
+use super::{Picture, psd};
 use crate::contain::contain;
 use crate::diagnostics::{Error, Result};
 use crate::source::limits::{IMAGE_PIXELS, IMAGE_SIDE};
@@ -20,6 +20,7 @@ impl Picture {
         let decoded = match bytes {
             _ if bytes.starts_with(KTX2_MAGIC) => ktx2(bytes),
             _ if bytes.starts_with(DDS_MAGIC) => dds(bytes),
+            _ if bytes.starts_with(psd::MAGIC) => psd::decode(bytes),
             _ => common(name, bytes),
         };
         decoded.map_err(|error| error.in_file(name))
@@ -31,7 +32,7 @@ fn common(name: &str, bytes: &[u8]) -> Result<Picture> {
     let format = image::guess_format(bytes).ok().filter(ImageFormat::reading_enabled);
     let format = format.or((extension(name) == "tga").then_some(ImageFormat::Tga)).ok_or_else(|| {
         Error::new(
-            "it is not a PNG, JPEG, WebP, BMP, TGA, TIFF, DDS or KTX2 image",
+            "it is not a PNG, JPEG, WebP, BMP, TGA, TIFF, DDS, PSD or KTX2 image",
             "save it as PNG, or download it again",
         )
     })?;
@@ -94,7 +95,7 @@ fn dds(bytes: &[u8]) -> Result<Picture> {
     Ok(Picture { width: size.width, height: size.height, channels: 4, bytes })
 }
 
-fn check_size(width: u32, height: u32) -> Result<()> {
+pub(super) fn check_size(width: u32, height: u32) -> Result<()> {
     if width == 0 || height == 0 {
         return Err(damaged("it has no pixels".into()));
     }
@@ -102,7 +103,7 @@ fn check_size(width: u32, height: u32) -> Result<()> {
     IMAGE_PIXELS.check(u64::from(width) * u64::from(height))
 }
 
-fn damaged(cause: String) -> Error {
+pub(super) fn damaged(cause: String) -> Error {
     Error::new(format!("the image is damaged or incomplete ({cause})"), "download it again, or save it anew as PNG")
 }
 

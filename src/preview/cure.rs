@@ -28,6 +28,7 @@ fn advice(kind: WarningKind) -> Option<&'static str> {
         SeveralModels | UnopenedArchive => "Name the model that you want. `foxconv inspect` shows what is inside.",
         OutsideFolder => "Convert the download's whole folder or zip, rather than the model file in it.",
         MissingImage | MissingMaterials => "Put the missing file beside the model, or give a colour.",
+        GuessedImage => "If the coat looks right, say so. If not, name another of the download's images.",
         ShadowedImage => "Rename your own picture, and give its new name in the pipeline.",
         NoColour => "Give a colour, as red, green and blue from 0 to 255.",
         UnknownLicence => {
@@ -44,6 +45,7 @@ fn advice(kind: WarningKind) -> Option<&'static str> {
         }
         SeveralAnimals => "Give the number of the one that you want.",
         UnknownSpecies => "Tick Skier on its page to judge the size, and give the right height in centimetres.",
+        UnsureSpecies => "Name the animal that it is.",
         Turned => "If it stands the right way up, say so. If not, try another axis.",
         UnsureHeading => "If it goes head first, say so. If it goes tail first, swap the signs.",
         NoLegs | Sitting => "If it lies on its side, correct `up` under `[orient]`. If it is right as it is, say so.",

@@ -78,7 +78,7 @@ impl Source {
 
 /// Pipelines pin a folder's digest, so the kinds of file that it covers cannot grow with those that foxconv reads.
 fn is_pinned(name: &str) -> bool {
-    can_matter(name) && !["jfif", "dds", "tif", "tiff"].contains(&name::extension(name).as_str())
+    can_matter(name) && !["jfif", "dds", "tif", "tiff", "psd"].contains(&name::extension(name).as_str())
 }
 
 fn can_matter(name: &str) -> bool {

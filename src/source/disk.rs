@@ -15,7 +15,7 @@ use crate::payload::stored::digest_if_present;
 const TEXTURE_FOLDERS: [&str; 6] = ["textures", "texture", "tex", "images", "maps", "materials"];
 
 /// Extensions that come with models, though foxconv reads none of them.
-const HARMLESS: [&str; 10] = ["toml", "json", "html", "url", "meta", "import", "svg", "psd", "exr", "gif"];
+const HARMLESS: [&str; 9] = ["toml", "json", "html", "url", "meta", "import", "svg", "exr", "gif"];
 
 /// Where an input's files may lie. Both folders are canonical.
 pub struct Reach {

@@ -17,6 +17,7 @@ const SHRINK: &str = "scale the image down; the game shows at most 512 x 512";
 
 pub const ZIP_NESTING: Limit = Limit { most: 4, what: "levels of zip inside zip", remedy: UNPACK };
 pub const NESTED_ZIP_BYTES: Limit = Limit { most: 512 << 20, what: "bytes of zips inside zips", remedy: UNPACK };
+pub const SEVEN_ZIP_BYTES: Limit = Limit { most: 768 << 20, what: "unpacked bytes in one 7z", remedy: UNPACK };
 pub const FILES: Limit = Limit { most: 50_000, what: "files and folders", remedy: UNPACK };
 pub const PATH_BYTES: Limit = Limit { most: 1024, what: "bytes in one path", remedy: UNPACK };
 pub const FILE_BYTES: Limit = Limit { most: 512 << 20, what: "unpacked bytes in one file", remedy: REDUCE };

@@ -8,6 +8,7 @@ mod disk;
 pub mod limits;
 mod lookup;
 pub mod name;
+mod seven_zip;
 #[cfg(any(test, fuzzing))]
 #[cfg_attr(fuzzing, allow(dead_code))]
 pub mod testing;
@@ -95,7 +96,7 @@ impl Source {
         }
         for file in listing.files {
             if name::kind(&file.name) == Kind::Zip {
-                let (archive, prefix) = (Archive::Disk(file.path.clone().into()), format!("{}/", file.name));
+                let (archive, prefix) = (Archive::on_disk(file.path.clone()), format!("{}/", file.name));
                 if let Err(error) = self.add_zip(&archive, &prefix, &file.name.as_str().into(), 1, &nested_bytes) {
                     self.unopened.push(error.in_file(self.describe(&file.name)));
                 }
@@ -117,8 +118,8 @@ impl Source {
         let (place, store) = disk::place_of(&self.given, &path).map_err(failed)?;
         let is_zip = match name::kind(&place.to_string_lossy()) {
             Kind::ForeignModel => false,
-            Kind::Zip => !magic.starts_with(b"Rar!") && !magic.starts_with(b"7z"),
-            _ => magic == b"PK\x03\x04",
+            Kind::Zip => !magic.starts_with(b"Rar!"),
+            _ => magic == b"PK\x03\x04" || magic == seven_zip::MAGIC,
         };
         let root = root.filter(|_| !is_zip).unwrap_or_else(|| place.parent().unwrap_or(&place).to_owned());
         self.reach = Reach { root, store };
@@ -131,7 +132,7 @@ impl Source {
         locked(&self.consulted).insert(file.name.clone(), true);
         if is_zip {
             self.shape = Shape::Zip(file.clone());
-            let archive = Archive::Disk(file.path.into());
+            let archive = Archive::on_disk(file.path);
             return self.add_zip(&archive, "", &file.name.into(), 1, &Meter::new(NESTED_ZIP_BYTES));
         }
         for member in disk::companions(&self.reach, &file).into_iter().chain([file.clone()]) {
@@ -157,7 +158,7 @@ impl Source {
                 // Each read parses the outer directory again, so even an empty zip is charged a mebibyte.
                 let charge = usize::try_from(entry.size).unwrap_or(usize::MAX).max(1 << 20);
                 let opened = ZIP_NESTING.check(level + 1).and_then(|()| bytes.spend(charge, 1)).and_then(|()| {
-                    let inner = Archive::Memory(archive.read(entry.index)?.into());
+                    let inner = Archive::in_memory(archive.read(entry.index)?);
                     self.add_zip(&inner, &format!("{name}/"), on_disk, level + 1, bytes)
                 });
                 if let Err(error) = opened {
@@ -213,6 +214,11 @@ impl Source {
         let is_source = |folder: &&Path| folder.file_name().is_some_and(|name| name.eq_ignore_ascii_case("source"));
         let source = self.reach.root.ancestors().take(3).find(is_source);
         self.loose_file().is_some() && source.is_some_and(|folder| folder.with_file_name("textures").is_dir())
+    }
+
+    /// An archive in the input of a kind that foxconv cannot look into, such as a RAR.
+    pub fn foreign_archive(&self) -> Option<&str> {
+        self.members.keys().map(String::as_str).find(|member| name::kind(member) == Kind::ForeignArchive)
     }
 
     /// Why zips inside the input could not be opened.

@@ -8,6 +8,7 @@ pub enum Kind {
     Model(Format),
     /// A model in a format that foxconv does not read.
     ForeignModel,
+    /// A zip or a 7z.
     Zip,
     ForeignArchive,
     Image,
@@ -24,6 +25,15 @@ pub enum Format {
     Fbx,
     Collada,
     Obj,
+    Ply,
+    Stl,
+}
+
+impl Format {
+    /// Whether it is a format for scanners and printers, which a download offers beside the real model.
+    pub fn is_bare(self) -> bool {
+        matches!(self, Self::Ply | Self::Stl)
+    }
 }
 
 pub fn kind(name: &str) -> Kind {
@@ -32,11 +42,15 @@ pub fn kind(name: &str) -> Kind {
         "fbx" => Kind::Model(Format::Fbx),
         "dae" => Kind::Model(Format::Collada),
         "obj" => Kind::Model(Format::Obj),
-        "blend" | "blend1" | "max" | "ma" | "mb" | "c4d" | "ztl" | "zpr" | "3ds" | "stl" | "ply" | "usd" | "usda"
-        | "usdc" | "usdz" | "abc" | "skp" | "lwo" | "3mf" | "x3d" | "uasset" | "unitypackage" => Kind::ForeignModel,
-        "zip" | "zae" => Kind::Zip,
-        "rar" | "7z" | "tar" | "gz" | "tgz" | "xz" | "bz2" => Kind::ForeignArchive,
-        "png" | "jpg" | "jpeg" | "jfif" | "webp" | "tga" | "bmp" | "ktx2" | "dds" | "tif" | "tiff" => Kind::Image,
+        "ply" => Kind::Model(Format::Ply),
+        "stl" => Kind::Model(Format::Stl),
+        "blend" | "blend1" | "max" | "ma" | "mb" | "c4d" | "ztl" | "zpr" | "3ds" | "usd" | "usda" | "usdc" | "usdz"
+        | "abc" | "skp" | "lwo" | "3mf" | "x3d" | "uasset" | "unitypackage" => Kind::ForeignModel,
+        "zip" | "zae" | "7z" => Kind::Zip,
+        "rar" | "tar" | "gz" | "tgz" | "xz" | "bz2" => Kind::ForeignArchive,
+        "png" | "jpg" | "jpeg" | "jfif" | "webp" | "tga" | "bmp" | "ktx2" | "dds" | "tif" | "tiff" | "psd" => {
+            Kind::Image
+        }
         "bin" | "mtl" => Kind::SideFile,
         "txt" | "md" | "" => Kind::Text,
         _ => Kind::Other,

@@ -26,6 +26,16 @@ pub fn zipped(files: Files) -> Vec<u8> {
     zip.finish().unwrap().into_inner()
 }
 
+/// With all files in one stream, as 7-Zip packs them.
+#[cfg(test)]
+pub fn seven_zipped(files: Files) -> Vec<u8> {
+    let mut archive = sevenz_rust2::ArchiveWriter::new(Cursor::new(Vec::new())).unwrap();
+    let entries = files.iter().map(|(name, _)| sevenz_rust2::ArchiveEntry::new_file(name)).collect();
+    let contents = files.iter().map(|(_, bytes)| sevenz_rust2::SourceReader::new(*bytes)).collect();
+    archive.push_archive_entries(entries, contents).unwrap();
+    archive.finish().unwrap().into_inner()
+}
+
 pub fn encoded(image: impl Into<image::DynamicImage>, format: image::ImageFormat) -> Vec<u8> {
     let mut bytes = Cursor::new(Vec::new());
     image.into().write_to(&mut bytes, format).unwrap();

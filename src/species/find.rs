@@ -5,17 +5,18 @@ use std::ops::Range;
 use super::table::TABLE;
 use super::{Species, words, young};
 
-/// The title, the file and the folder. Further on come meshes, where a "Bat" or a "calf" is seldom the animal.
-const TEXTS_FOR_WEAK_NAMES: usize = 3;
 const LONGEST_NAME_IN_WORDS: usize = 4;
 
 /// What follows these is company or scenery, as in "bear with fish".
-const ASIDES: &[&str] = &["with", "and", "on", "in", "by", "vs", "for", "from", "avec", "et", "mit", "und", "con"];
+const ASIDES: &[&str] = &["with", "and", "on", "in", "vs", "for", "from", "avec", "et", "mit", "und", "con"];
 /// After another animal's name these give its sex or family, as in "moose cow" and "puma cat".
 const LOOSE_NAMES: &[&str] = &[
     "bull", "cow", "hen", "rooster", "stag", "ewe", "boar", "stallion", "cat", "dog", "bear", "deer", "goat", "sheep",
-    "horse", "pig", "antelope", "monkey", "lizard", "fish",
+    "horse", "pig", "antelope", "monkey", "lizard", "fish", "buck", "doe", "hind", "ram", "sow", "mare", "drake",
+    "cock", "bird",
 ];
+/// After an animal's name these make it a maker's, as in "Fox Studios" and "Wolf's moose".
+const MAKERS: &[&str] = &["s", "studio", "studios", "games", "arts", "design", "designs", "productions", "workshop"];
 /// Beside these a calf is part of a leg.
 const LIMB_WORDS: &[&str] =
     &["l", "r", "left", "right", "leg", "front", "back", "rear", "hind", "bone", "bip", "thigh"];
@@ -36,32 +37,93 @@ struct Reading {
     weak: bool,
 }
 
-/// The species that the texts name. They come best first, and a later one can only make the answer more specific.
-pub fn find(evidence: &[&str]) -> Option<Species> {
-    let readings = evidence
-        .iter()
-        .enumerate()
-        .filter_map(|(rank, text)| read(text).filter(|reading| !reading.weak || rank < TEXTS_FOR_WEAK_NAMES));
-    let best = readings.reduce(|best, later| {
-        let narrows = TABLE.is_a(later.kind, best.kind);
-        if later.weak {
-            best
-        } else if narrows {
-            Reading { young: best.young || later.young, ..later }
-        } else if !best.weak {
-            best
-        } else if TABLE.is_a(best.kind, later.kind) {
-            // "Crane" and then "bird".
-            Reading { weak: false, ..best }
-        } else {
-            later
-        }
-    })?;
-    Some(if best.young { young::of(best.kind) } else { TABLE.kinds[best.kind].species.clone() })
+/// What a download says about itself.
+#[derive(Default)]
+pub struct Evidence<'a> {
+    /// The title, the payload's name and the file's, best first.
+    pub titles: Vec<&'a str>,
+    /// The names of meshes, nodes and materials, where a "Bat" or a "calf" is seldom the animal.
+    pub parts: Vec<&'a str>,
+    pub author: Option<&'a str>,
 }
 
-fn read(text: &str) -> Option<Reading> {
-    let mut words = words::telling(text);
+pub struct Finding {
+    pub species: Species,
+    /// Another kind of animal that the download names as well.
+    pub rival: Option<Species>,
+}
+
+/// The species that the texts name. The first to name one wins, and a later one can only make it more specific.
+pub fn find(evidence: &Evidence) -> Option<Finding> {
+    // Sketchfab adds the author's address in brackets.
+    let author = words::telling(evidence.author.and_then(|author| author.split(" (").next()).unwrap_or_default());
+    let read_all = |texts: &[&str], author: &[String]| -> Vec<Reading> {
+        texts.iter().filter_map(|text| read(without_author(words::telling(text), author))).collect()
+    };
+    let mut titles = read_all(&evidence.titles, &author);
+    // Somebody called Wolf may well model one.
+    if titles.is_empty() {
+        titles = read_all(&evidence.titles, &[]);
+    }
+    let mut parts = read_all(&evidence.parts, &author);
+    parts.retain(|reading| !reading.weak);
+    let best = titles.iter().chain(&parts).copied().reduce(refined)?;
+
+    let disagrees = |other: &&Reading| !other.weak && !TABLE.are_kin(other.kind, best.kind);
+    // Among parts that name the animal, another is a prop or a reused material. With no title, it may be the subject.
+    let parts_confirm = !titles.is_empty() && parts.iter().any(|part| !disagrees(&part));
+    let rival = titles.iter().chain(parts.iter().filter(|_| !parts_confirm)).find(disagrees);
+    Some(Finding { species: best.species(), rival: rival.map(|rival| rival.species()) })
+}
+
+/// The species in a phrase that is known to be the name of one, such as "alpine ibex" or "red deer hind".
+pub fn in_phrase(phrase: &str) -> Option<Species> {
+    let words = words::split(phrase);
+    let mut mentions = mentions(&words);
+    mentions.iter_mut().for_each(|mention| mention.weak = false);
+    // Unknown words may describe the animal, but after its name they make another thing of it, as in "horse fly".
+    let last = mentions.last()?;
+    let is_about_it =
+        |word: &String| young::can_follow(word, last.kind) || ["male", "female", "adult"].contains(&word.as_str());
+    if !words[last.words.end..].iter().all(is_about_it) {
+        return None;
+    }
+    read_mentions(&words, mentions).map(Reading::species)
+}
+
+impl Reading {
+    fn species(self) -> Species {
+        if self.young { young::of(self.kind) } else { TABLE.kinds[self.kind].species.clone() }
+    }
+}
+
+fn refined(best: Reading, later: Reading) -> Reading {
+    if later.weak {
+        best
+    } else if TABLE.is_a(later.kind, best.kind) {
+        Reading { young: best.young || later.young, ..later }
+    } else if !best.weak {
+        best
+    } else if TABLE.is_a(best.kind, later.kind) {
+        // "Crane" and then "bird".
+        Reading { weak: false, ..best }
+    } else {
+        later
+    }
+}
+
+/// Without what follows "by", and without the author's name wherever it stands.
+fn without_author(mut words: Vec<String>, author: &[String]) -> Vec<String> {
+    words.truncate(words.iter().position(|word| word == "by").unwrap_or(words.len()));
+    if !author.is_empty()
+        && let Some(start) = words.windows(author.len()).position(|window| window == author)
+    {
+        words.drain(start..start + author.len());
+    }
+    words
+}
+
+fn read(mut words: Vec<String>) -> Option<Reading> {
     if words.iter().any(|word| LIMB_WORDS.contains(&word.as_str())) {
         words.retain(|word| word != "calf" && word != "calves");
     }
@@ -73,6 +135,14 @@ fn read(text: &str) -> Option<Reading> {
 
 fn read_clause(words: &[String]) -> Option<Reading> {
     let mut mentions = mentions(words);
+    let is_maker = |mention: &Mention| words.get(mention.words.end).is_some_and(|next| MAKERS.contains(&next.as_str()));
+    if !mentions.iter().all(is_maker) {
+        mentions.retain(|mention| !is_maker(mention));
+    }
+    read_mentions(words, mentions)
+}
+
+fn read_mentions(words: &[String], mut mentions: Vec<Mention>) -> Option<Reading> {
     // In "penguin chick" the chick is no chicken.
     let is_young_word = |mention: &Mention| mention.words.len() == 1 && young::is_word(&words[mention.words.start]);
     let has_age = |mention: &Mention| !is_young_word(mention) && is_called_young(words, mention);
@@ -123,7 +193,7 @@ fn strong_subject<'a>(words: &[String], mentions: &'a [Mention]) -> Option<&'a M
 
 /// Whether all of the other words are fillers, words for young, or names of the same animal.
 fn stands_alone(words: &[String], mentions: &[Mention], name: &Mention) -> bool {
-    let is_kin = |other: &Mention| TABLE.is_a(other.kind, name.kind) || TABLE.is_a(name.kind, other.kind);
+    let is_kin = |other: &Mention| TABLE.are_kin(other.kind, name.kind);
     words.iter().enumerate().all(|(at, word)| {
         mentions.iter().any(|other| other.words.contains(&at) && is_kin(other))
             || words::is_filler(word)

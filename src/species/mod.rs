@@ -10,7 +10,7 @@ mod young;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub use find::find;
+pub use find::{Evidence, find};
 
 use crate::diagnostics::{Error, Result};
 use crate::pipeline::Foot;
@@ -32,6 +32,22 @@ pub struct Species {
     pub flies: bool,
     pub nocturnal: bool,
     pub habitat: Habitat,
+    /// Whether the name is a loose word for animals of many sizes, as "deer" is for a roe and an elk.
+    pub vague: bool,
+}
+
+impl Species {
+    /// Whether an animal that goes by this name can be so tall.
+    pub fn can_measure(&self, height_cm: f32) -> bool {
+        // Enough for an elk that is called a deer. Further off, a wrong unit is likelier than a loose name.
+        const VAGUE_MARGIN: f32 = 1.25;
+        let margin = if self.vague { VAGUE_MARGIN } else { 1.0 };
+        (self.range_cm[0] / margin..=self.range_cm[1] * margin).contains(&height_cm)
+    }
+
+    pub fn is_usual(&self, height_cm: f32) -> bool {
+        (self.range_cm[0]..=self.range_cm[1]).contains(&height_cm)
+    }
 }
 
 /// How the body gets about on land.
@@ -76,12 +92,14 @@ pub enum Habitat {
     Meadow,
 }
 
-/// The species that a user means by `name`, which is any of its names, or one with a word for young beside it.
+/// The species that a user means by `name`, which is any of its names, or one with a word for young beside it,
+/// or with any words before it.
 pub fn named(name: &str) -> Result<Species> {
     let key = words::split(name).concat();
     if let Some(known) = TABLE.name(&key) {
         return Ok(TABLE.kinds[known.kind].species.clone());
     }
     let adult = young::words().find_map(|word| TABLE.name(key.strip_suffix(word).or(key.strip_prefix(word))?));
-    adult.map(|adult| young::of(adult.kind)).ok_or_else(|| Error::unknown("species", name, TABLE.spellings()))
+    let species = adult.map(|adult| young::of(adult.kind)).or_else(|| find::in_phrase(name));
+    species.ok_or_else(|| Error::unknown("species", name, TABLE.spellings()))
 }

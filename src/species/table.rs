@@ -73,7 +73,7 @@ impl Table {
         let (mut feeds, mut habitat) = (from.map(|s| s.feeds), from.map(|s| s.habitat));
         let [mut herds, mut flies, mut nocturnal] = from.map_or([false; 3], |s| [s.herds, s.flies, s.nocturnal]);
         let mut young_word = inherited.and_then(|kind| kind.young_word);
-        let (mut is_young, mut weak) = (false, false);
+        let (mut is_young, mut weak, mut vague) = (false, false, false);
         for word in traits {
             match word {
                 "walker" => plan = Some(Plan::Walker),
@@ -96,11 +96,12 @@ impl Table {
                 "nocturnal" | "-nocturnal" => nocturnal = word == "nocturnal",
                 "young" => (is_young, flies) = (true, false),
                 "weak" => weak = true,
+                "vague" => vague = true,
                 _ => young_word = Some(young::words().find(|&known| known == word)?),
             }
         }
         let (name, plan, foot, feeds, habitat) = (key.replace('_', " "), plan?, foot?, feeds?, habitat?);
-        let species = Species { name, height_cm, range_cm, plan, foot, feeds, herds, flies, nocturnal, habitat };
+        let species = Species { name, height_cm, range_cm, plan, foot, feeds, herds, flies, nocturnal, habitat, vague };
         Some(Kind { species, parent, is_young, young_word, weak, other_names })
     }
 
@@ -120,6 +121,11 @@ impl Table {
     pub fn spellings(&self) -> impl Iterator<Item = &str> {
         let others = self.kinds.iter().flat_map(|kind| kind.names().skip(1).map(|(spelling, _)| spelling));
         self.kinds.iter().map(|kind| kind.species.name.as_str()).chain(others)
+    }
+
+    /// Whether one of the two is a sort of the other.
+    pub fn are_kin(&self, a: usize, b: usize) -> bool {
+        self.is_a(a, b) || self.is_a(b, a)
     }
 
     /// Whether `kind` is `general`, or a sort of it.

@@ -2,10 +2,16 @@ use std::collections::BTreeSet;
 
 use super::*;
 
+/// Three titles and then the names of parts, parted by `|`.
+fn texts(evidence: &str) -> Evidence<'_> {
+    let texts = evidence.split('|');
+    Evidence { titles: texts.clone().take(3).collect(), parts: texts.skip(3).collect(), author: None }
+}
+
 /// Each case is the evidence, parted by `|`, and the name expected, or nothing.
 fn assert_finds(cases: &[(&str, &str)]) {
     let wrong = cases.iter().filter_map(|&(evidence, expected)| {
-        let found = find(&evidence.split('|').collect::<Vec<_>>()).map(|species| species.name).unwrap_or_default();
+        let found = find(&texts(evidence)).map(|found| found.species.name).unwrap_or_default();
         (found != expected).then(|| format!("`{evidence}` gave `{found}`, not `{expected}`"))
     });
     assert_eq!(wrong.collect::<Vec<_>>(), [""; 0]);
@@ -98,6 +104,7 @@ fn the_most_specific_name_wins() {
 fn only_whole_words_match() {
     assert_finds(&[
         ("lowpolywolf", "wolf"),
+        ("lionstatue", "lion"),
         ("polarbear_v2", "polar bear"),
         ("blackbearrigged", "black bear"),
         ("SKRedDeer01", "red deer"),
@@ -163,4 +170,57 @@ fn weak_names_need_to_stand_alone_and_lose_to_strong_ones() {
         ("This one is ours|Letter with a seal|Calf.L", ""),
         ("Slugger|scene|files|Bat", ""),
     ]);
+}
+
+#[test]
+fn unknown_words_may_describe_a_known_animal() {
+    for (phrase, expected) in [
+        ("golden eagle", "eagle"),
+        ("Red squirrel", "squirrel"),
+        ("alpine ibex", "ibex"),
+        ("eurasian lynx", "lynx"),
+        ("carrion crow", "crow"),
+        ("red deer hind", "red deer"),
+        ("ibex buck", "ibex"),
+        ("Siberian roe deer", "roe deer"),
+        ("fox squirrel", "squirrel"),
+        ("Eurasian jay", "jay"),
+        ("Iberian wolf pup", "wolf pup"),
+        ("Iberian lynx, female", "lynx"),
+    ] {
+        assert_eq!(named(phrase).unwrap().name, expected, "{phrase}");
+    }
+    assert!(named("horse fly").is_err());
+}
+
+#[test]
+fn a_maker_is_not_the_animal() {
+    for (titles, author, expected) in [
+        ("Statue by Wolf|a|moose", "Wolf", "moose"),
+        ("Statue by Wolf|a|scene", "Wolf", ""),
+        ("Wolf moose|a|scene", "Wolf (https://example.com/wolf)", "moose"),
+        ("Fox Studios Wolf", "somebody", "wolf"),
+        ("Wolf's moose", "somebody", "moose"),
+        ("Fox3D Wolf", "Fox3D", "wolf"),
+        ("Grey wolf", "Wolf", "wolf"),
+    ] {
+        let found = find(&Evidence { author: Some(author), ..texts(titles) });
+        assert!(found.as_ref().is_none_or(|found| found.rival.is_none()), "{titles}");
+        assert_eq!(found.map(|found| found.species.name).unwrap_or_default(), expected, "{titles}");
+    }
+}
+
+#[test]
+fn names_that_disagree_give_a_rival() {
+    let rival = |evidence| find(&texts(evidence)).unwrap().rival.map(|rival| rival.name).unwrap_or_default();
+    assert_eq!(rival("|bear|wolf"), "wolf");
+    assert_eq!(rival("Cat|scene|scene|Wolf_Body"), "wolf");
+    assert_eq!(rival("Deer|elk|scene|Deer_Body|Bird"), "");
+    assert_eq!(rival("Wolf|chat"), "");
+}
+
+#[test]
+fn a_vague_name_allows_more_sizes() {
+    assert!(named("deer").unwrap().can_measure(145.0) && !named("deer").unwrap().can_measure(400.0));
+    assert!(!named("roe deer").unwrap().can_measure(95.0));
 }

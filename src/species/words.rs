@@ -11,7 +11,7 @@ use super::young;
 /// Fillers that people run together with a name, as in "lowpolywolf". Not "walk", for a catwalk is no cat.
 const GLUED: &str = "low high poly lowpoly highpoly rig rigged anim animated animation model mesh body fur cute toon \
     cartoon stylized stylised realistic final free scan fbx obj glb gltf textured texture base wild farm little \
-    black white brown grey gray red blue idle";
+    black white brown grey gray red blue idle statue statuette sculpt sculpture figurine toy print";
 
 /// The other words that are at home beside any animal's name.
 const FILLERS: &str = "a an the my le la les un une der die das ein eine el il lo de di du d v lp hp hd lod sk sm \

@@ -4,6 +4,7 @@ use super::map_options::{self, MapOptions};
 use super::numbers;
 use crate::diagnostics::Result;
 use crate::import::builder::{Builder, plain_material};
+use crate::import::textures::is_black;
 use crate::math::{Affine, Vec2, Vec3};
 use crate::model::{Image, ImageId, MaterialId, Opacity, Texture, Wrap};
 
@@ -47,6 +48,9 @@ pub fn read<'a>(stored: &'a ufbx::Material, is_obj: bool, builder: &mut Builder)
     material.double_sided = stored.features.double_sided.enabled;
 
     let [colour_map, alpha_map] = [&slots[..], &alpha_slots].map(|slots| Map::under(slots, is_obj));
+    // A black surface with no image of its own shows whatever it emits or reflects.
+    let other_slots = [&stored.fbx.emission_color, &stored.fbx.ambient_color, &stored.fbx.specular_color];
+    let colour_map = colour_map.or_else(|| Map::under(&other_slots, is_obj).filter(|_| is_black(material.factor)));
     if let Some(map) = &colour_map {
         material.texture = Some(Texture { wrap: map.wrap, ..Texture::of(image(map, builder)?) });
     }

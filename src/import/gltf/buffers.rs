@@ -87,6 +87,9 @@ fn load(uri: &str, builder: &Builder) -> Result<Vec<u8>> {
         Some(member) => return builder.read(&member),
         None if uri.contains("://") => "foxconv fetches nothing; download that file and put it beside the model",
         None if builder.leaves_reach(uri) => "set `source.root` to a folder that holds both, or convert that folder",
+        None if builder.source.foreign_archive().is_some() => {
+            "it may be in the RAR or other archive that came with it: unpack that (7-Zip can), and convert the folder"
+        }
         None => "put that file beside the model, or convert the whole download",
     };
     Err(Error::new(format!("its data is in {uri}, which is not in the input"), remedy))

@@ -12,8 +12,9 @@ use super::document::{item, whole};
 use crate::diagnostics::Result;
 use crate::import::builder::Builder;
 use crate::import::malformed;
+use crate::import::textures::is_black;
 use crate::math::Vec2;
-use crate::model::{Filter, Image, ImageId, Material, MaterialId, Texture, Wrap};
+use crate::model::{Filter, Image, ImageId, Material, MaterialId, Opacity, Texture, Wrap};
 
 /// Which texture coordinates the albedo uses, and how it moves them.
 #[derive(Default)]
@@ -42,6 +43,7 @@ pub fn read_all(data: &Data, builder: &mut Builder) -> Result<Vec<(MaterialId, U
     let mut images = BTreeMap::new();
     let read = |(index, material): (usize, &json::Material)| {
         let (mut factor, info) = albedo(material);
+        let info = info.as_ref();
         let mut uses_alpha = matches!(material.alpha_mode, Valid(AlphaMode::Blend | AlphaMode::Mask));
         if !uses_alpha {
             factor[3] = 1.0;
@@ -52,16 +54,31 @@ pub fn read_all(data: &Data, builder: &mut Builder) -> Result<Vec<(MaterialId, U
             factor[3] *= 1.0 - glass.transmission_factor.0;
             uses_alpha = true;
         }
+        // The alpha of a specular image is its gloss, so what cuts the surface out is still the diffuse one.
+        let cutout = glossy_diffuse(material)
+            .filter(|diffuse| uses_alpha && info.is_some_and(|coat| coat.index != diffuse.index));
+        let cutout = cutout.map(|info| texture(info, data, &mut images, builder)).transpose()?.flatten();
+        let opacity = cutout.map(|cutout| Opacity { image: cutout.image, inverted: false });
         let texture = info.map(|info| texture(info, data, &mut images, builder)).transpose()?.flatten();
         let name = material.name.clone().filter(|name| !name.is_empty()).unwrap_or(format!("material{index}"));
-        let material =
-            Material { name, factor, texture, opacity: None, uses_alpha, double_sided: material.double_sided };
+        let material = Material {
+            name,
+            factor,
+            texture,
+            opacity,
+            uses_alpha: uses_alpha && opacity.is_none(),
+            double_sided: material.double_sided,
+        };
         Ok((builder.add_material(material)?, info.map(UvMapping::of).unwrap_or_default()))
     };
     data.document.materials.iter().enumerate().map(read).collect()
 }
 
-fn albedo(material: &json::Material) -> ([f32; 4], Option<&Info>) {
+fn glossy_diffuse(material: &json::Material) -> Option<&Info> {
+    material.extensions.as_ref()?.pbr_specular_glossiness.as_ref()?.diffuse_texture.as_ref()
+}
+
+fn albedo(material: &json::Material) -> ([f32; 4], Option<Info>) {
     let pbr = &material.pbr_metallic_roughness;
     let (factor, info) = match material.extensions.as_ref().and_then(|e| e.pbr_specular_glossiness.as_ref()) {
         Some(glossy) => (glossy.diffuse_factor.0, glossy.diffuse_texture.as_ref()),
@@ -70,9 +87,24 @@ fn albedo(material: &json::Material) -> ([f32; 4], Option<&Info>) {
     // A shadeless look is often made from a black surface that emits its colours.
     let [red, green, blue] = material.emissive_factor.0;
     if factor[..3] == [0.0; 3] && red + green + blue > 0.0 {
-        return ([red, green, blue, factor[3]], material.emissive_texture.as_ref());
+        return ([red, green, blue, factor[3]], material.emissive_texture.clone());
     }
-    (factor, info)
+    // Without gloss, a specular colour looks much like a diffuse one, and some artists put the coat there.
+    let glossy = material.extensions.as_ref().and_then(|extensions| extensions.pbr_specular_glossiness.as_ref());
+    if let Some(glossy) = glossy.filter(|glossy| is_black(factor) && glossy.specular_glossiness_texture.is_some()) {
+        let [red, green, blue] = glossy.specular_factor.0;
+        return ([red, green, blue, factor[3]], glossy.specular_glossiness_texture.clone());
+    }
+    if let Some(coat) = specular_colour(material).filter(|_| is_black(factor)) {
+        return ([1.0, 1.0, 1.0, factor[3]], Some(coat));
+    }
+    (factor, info.cloned())
+}
+
+/// Where converters put the specular image of a specular-glossiness material.
+fn specular_colour(material: &json::Material) -> Option<Info> {
+    let specular = material.extensions.as_ref()?.others.get("KHR_materials_specular")?;
+    serde_json::from_value(specular.get("specularColorTexture")?.clone()).ok()
 }
 
 fn texture(

@@ -1,5 +1,6 @@
 //! Importers are tested from files on disk to `Model`, on small inputs that the tests write.
 
+mod coats;
 mod collada;
 mod downloads;
 mod fbx;
@@ -8,6 +9,7 @@ mod gltf_refusals;
 mod gltf_writer;
 mod maps;
 mod mutations;
+mod scans;
 
 use super::{Request, import};
 use crate::diagnostics::{Log, Result};

@@ -5,12 +5,15 @@ use proptest::sample::Index;
 use proptest::test_runner::{Config, RngSeed};
 
 use super::gltf_writer::Gltf;
-use super::{collada, fbx};
+use super::{collada, fbx, scans};
 use crate::fuzzing;
 use crate::payload::names;
-use crate::source::testing::{encoded, zipped};
+use crate::source::testing::{encoded, seven_zipped, zipped};
 
 const NUMBERS: [&str; 10] = ["0", "1", "2", "5", "-1", "255", "0.5", "1e38", "4294967295", "18446744073709551615"];
+
+static SEVEN_ZIP: std::sync::LazyLock<Vec<u8>> =
+    std::sync::LazyLock::new(|| seven_zipped(&[("a.obj", fbx::OBJ.as_bytes())]));
 
 #[derive(Debug, Clone)]
 enum Damage {
@@ -63,6 +66,10 @@ proptest! {
         fuzzing::input(&[("a.dae", &damaged(collada::QUAD, &damages))]);
         fuzzing::input(&[("a.fbx", &damaged(fbx::QUAD, &damages))]);
         fuzzing::input(&[("a.obj", &damaged(fbx::OBJ, &damages))]);
+        fuzzing::input(&[("a.ply", &damaged(scans::PLY, &damages))]);
+        fuzzing::input(&[("a.stl", &damaged(scans::STL, &damages))]);
+        fuzzing::input(&[("a.stl", &damaged(scans::binary_stl(), &damages))]);
+        fuzzing::input(&[("a.7z", &damaged(&**SEVEN_ZIP, &damages))]);
         let inner = zipped(&[("a.obj", fbx::OBJ.as_bytes())]);
         fuzzing::input(&[("a.zip", &damaged(zipped(&[("b.zip", &inner), ("license.txt", b"CC BY")]), &damages))]);
     }

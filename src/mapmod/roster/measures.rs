@@ -42,7 +42,10 @@ impl Measures {
     pub fn of(payload: &Payload) -> Self {
         // A payload from 0.1.0 records no species, but its name may tell.
         let recorded = payload.record.as_ref().and_then(|record| species::named(record.species.as_ref()?).ok());
-        let species = recorded.or_else(|| species::find(&[&payload.name]));
+        let species = recorded.or_else(|| {
+            species::find(&species::Evidence { titles: vec![&payload.name], ..Default::default() })
+                .map(|found| found.species)
+        });
         let rest = payload.skan.sections.iter().flat_map(|section| &section.rest);
         let leg_rows: usize = payload.ground.iter().flat_map(|rig| &rig.paws).map(|paw| paw.vertices.len()).sum();
         Self {

@@ -1,15 +1,19 @@
 //! Faults that other converters have had, each judged on the converted payload.
 
+mod actions;
 mod copies;
 mod files;
 mod looks;
 mod loose;
 mod motion_files;
 mod own_files;
+mod repairs;
+mod scenery;
 mod shapes;
 mod skins;
 mod takes;
 
+use crate::support::animals::DOG;
 use crate::support::{Desk, Gltf, Payload, Vec3};
 
 /// Leaves nothing of the placement to guess: a metre is 100 cm, and the origin stays.
@@ -40,4 +44,16 @@ fn assert_ends_at(payload: &Payload, clip: &str, from: impl Into<Vec3>, to: impl
 /// A pipeline's lines for a clip that plays these takes once, as they are.
 fn once(name: &str, takes: &str) -> String {
     format!("[[clip]]\nname = '{name}'\ntakes = {takes}\nloop = false\nin_place = false\n")
+}
+
+/// Asserts that the payload is the dog and nothing else, on its four legs.
+#[track_caller]
+fn assert_is_the_dog(payload: &Payload, case: &str) {
+    let source: Vec<Vec3> = DOG.positions.iter().map(|&point| payload.placed(point)).collect();
+    let size = (payload.placed([1.0, 0.0, 0.0]) - payload.placed([0.0; 3])).norm();
+    let is_stray = |point: &&Vec3| source.iter().all(|own| (own - *point).norm() > 0.04 * size);
+    assert_eq!(payload.positions.iter().filter(is_stray).count(), 0, "{case}: vertices that are not the dog's");
+    let is_lost = |point: &&Vec3| payload.nearest(&payload.positions, **point).2 > 0.03 * size;
+    assert_eq!(source.iter().step_by(9).filter(is_lost).count(), 0, "{case}: points of the dog that are lost");
+    assert!(!payload.json("-ground.json").is_null(), "{case}: it has no ground rig");
 }

@@ -1,0 +1,4 @@
+//! A PLY model.
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| foxconv::fuzzing::input(&[("a.ply", bytes)]));
