@@ -244,3 +244,14 @@ pub struct Credits {
     /// Further lines, which an export of foxconv's carries.
     pub also: Option<String>,
 }
+
+/// Only an export of foxconv's has these bones. In each clip that is a gait, the first lies one stride ahead. The second
+/// is raised in a clip that loops, and lowered in one that plays once.
+pub const STRIDE_BONE: &str = "clip_stride";
+pub const LOOP_BONE: &str = "clip_loops";
+
+impl Model {
+    pub fn is_export(&self) -> bool {
+        [STRIDE_BONE, LOOP_BONE].iter().all(|bone| self.nodes.iter().any(|node| node.name == *bone))
+    }
+}

@@ -1,14 +1,16 @@
-//! What kind of animal it is, and how large that makes it.
+//! How large the animal is in the game.
 
-use crate::body::Body;
+use crate::body::Stature;
 use crate::diagnostics::{Error, Log, Result, WarningKind};
-use crate::job::Job;
 use crate::model::Model;
 use crate::orient::{BELIEVABLE_METRES, PlacedMesh};
-use crate::pipeline::{CreditKeys, OrientKeys, Pipeline};
-use crate::species::{self, Evidence, Plan, Species};
-use crate::units::{GameCentimetres, Sizing, decimals_for, round_to};
+use crate::species::{Plan, Species};
+use crate::units::{Centimetres, round_to_digits};
 
+/// In centimetres, as `orient.height` allows.
+const HEIGHTS: (f32, f32) = (1.0, 10_000.0);
+/// A model that is lower than this share of its length has no height to speak of.
+const FLAT: f32 = 1e-5;
 /// For an animal of no known kind and no likely size: a walker's back, and the greatest extent of any other.
 const WALKER_CM: f32 = 60.0;
 const OTHER_CM: f32 = 60.0;
@@ -20,65 +22,50 @@ const SITTING_HEIGHT: f32 = 1.25;
 const SPREAD_WINGS: f32 = 2.0;
 const WINGSPAN: f32 = 2.4;
 
-pub fn species(
-    job: &Job,
-    pipeline: &Pipeline,
-    model: &Model,
-    credits: &CreditKeys,
-    log: &mut Log,
-) -> Result<Option<Species>> {
-    if let Some(name) = &pipeline.species {
-        return species::named(name).map(Some).map_err(|error| error.at_key("species"));
-    }
-    let own = job.telling_name();
-    let parts = model.parts.iter().flat_map(|part| [&part.names.mesh, &part.names.node, &part.names.material]);
-    let file = model.file.rsplit_once('.').map_or("", |(stem, _)| stem);
-    let evidence = Evidence {
-        titles: vec![credits.title.as_deref().unwrap_or_default(), &own, file],
-        parts: parts.take(60).map(String::as_str).collect(),
-        author: credits.author.as_deref(),
-    };
-    let Some(found) = species::find(&evidence) else { return Ok(None) };
-    if let Some(rival) = &found.rival {
-        let (taken, rival) = (&found.species.name, &rival.name);
-        let message =
-            format!("its names disagree about the species; took {taken}. If it is not, try `--species \"{rival}\"`");
-        log.warn(WarningKind::UnsureSpecies, "species", message).cure_with(taken);
-    }
-    Ok(Some(found.species))
+pub struct Settings<'a> {
+    pub height: Option<Centimetres>,
+    /// Whether the pipeline's `scale` settles the size, unless there is a `height`.
+    pub is_scaled: bool,
+    pub species: Option<&'a Species>,
 }
 
-/// The scale that `orient.height` applies, and that height, unless the pipeline's `scale` has settled the size.
-/// `scale` is the one that the animal was placed at.
-pub fn sizing(
-    (animal, body, model): (&PlacedMesh, &Body, &Model),
-    species: Option<&Species>,
-    given: &OrientKeys,
-    scale: f32,
+pub struct Size {
+    /// None where `scale` settled the size.
+    pub height: Option<Centimetres>,
+    /// What takes the placed animal to that height.
+    pub factor: f32,
+}
+
+pub fn settle(
+    animal: &PlacedMesh,
+    stature: Stature,
+    model: &Model,
+    settings: &Settings,
     log: &mut Log,
-) -> Result<(Sizing, Option<GameCentimetres>)> {
-    match given.height {
-        Some(_) if body.back.0 < 1e-3 => {
-            Err(Error::new("the model is flat, so it has no height to set", "set `orient.scale` instead")
-                .at_key("orient.height"))
+) -> Result<Size> {
+    let is_flat = stature.height.0 < FLAT * animal.bounds.size().max();
+    let height = match settings.height {
+        Some(_) if is_flat => {
+            return Err(Error::new("the model is flat, so it has no height to set", "set `orient.scale` instead")
+                .at_key("orient.height"));
         }
-        Some(height) => Ok((Sizing::making(body.back, height), Some(height))),
-        None if given.scale.is_some() || body.back.0 < 1e-3 => Ok((Sizing::NONE, None)),
+        Some(height) => height,
+        None if settings.is_scaled || is_flat => return Ok(Size { height: None, factor: 1.0 }),
         None => {
-            let guess = guess(animal, body, species, 100.0 * model.metres_per_unit / scale, log).clamp(1.0, 10_000.0);
-            let height = GameCentimetres(round_to(guess, decimals_for(guess, 4)));
-            Ok((Sizing::making(body.back, height), Some(height)))
+            let to_file = 100.0 * model.metres_per_unit / animal.scale();
+            as_written(guess(animal, stature, settings.species, to_file, log))
         }
-    }
+    };
+    Ok(Size { height: Some(height), factor: height.0 / stature.height.0 })
+}
+
+fn as_written(height: f32) -> Centimetres {
+    Centimetres(round_to_digits(height.clamp(HEIGHTS.0, HEIGHTS.1), 4))
 }
 
 /// `to_file` takes the animal back to the size that its file states.
-fn guess(animal: &PlacedMesh, body: &Body, species: Option<&Species>, to_file: f32, log: &mut Log) -> f32 {
-    let (size, back, stands) = (
-        animal.bounds.size(),
-        body.back.0,
-        body.legs.is_some() || animal.feet.is_ok() && body.plan == crate::body::Plan::Other,
-    );
+fn guess(animal: &PlacedMesh, stature: Stature, species: Option<&Species>, to_file: f32, log: &mut Log) -> f32 {
+    let (size, back, stands) = (animal.bounds.size(), stature.height.0, stature.is_on_four_legs);
     let tall = |height: f32| format!("{height:.0} cm {}", if stands { "at the shoulders" } else { "tall" });
     let Some(species) = species else {
         let (height, how) = match (BELIEVABLE_METRES.contains(&(size.max() * to_file / 100.0)), stands) {
@@ -92,7 +79,7 @@ fn guess(animal: &PlacedMesh, body: &Body, species: Option<&Species>, to_file: f
             "orient.height",
             format!("its names do not tell what animal this is, so it {how}, {}: {cure}", tall(height)),
         )
-        .cure_with(round_to(height, decimals_for(height, 4)).clamp(1.0, 10_000.0));
+        .cure_with(as_written(height));
         return height;
     };
     // What the species' height would measure on this model, if it stood as the table has it.

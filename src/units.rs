@@ -5,8 +5,6 @@ use std::borrow::Cow;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Serialize};
 
-use crate::math::{Affine, Mat3, Vec3};
-
 macro_rules! unit {
     ($(#[$doc:meta])* $name:ident, $label:literal) => {
         $(#[$doc])*
@@ -31,14 +29,14 @@ macro_rules! unit {
 }
 
 unit!(
-    /// In payload space, before `orient.height` is applied.
+    /// As the game sees it.
     Centimetres,
     "cm"
 );
 unit!(
-    /// At the final size, as the game sees it.
-    GameCentimetres,
-    "cm"
+    /// Along an axis of the download, in whatever unit that has.
+    SourceUnits,
+    "source units"
 );
 unit!(Seconds, "s");
 unit!(Degrees, "degrees");
@@ -48,33 +46,8 @@ unit!(
     "leg heights"
 );
 
-/// The uniform scale that `orient.height` applies last. It is the only way between the two kinds of length.
-#[derive(Debug, Clone, Copy)]
-pub struct Sizing(f32);
-
-impl Sizing {
-    pub const NONE: Self = Self(1.0);
-
-    pub fn making(length: Centimetres, wanted: GameCentimetres) -> Self {
-        Self(wanted.0 / length.0)
-    }
-
-    pub fn in_game(self, length: Centimetres) -> GameCentimetres {
-        GameCentimetres(length.0 * self.0)
-    }
-
-    pub fn before(self, length: GameCentimetres) -> Centimetres {
-        Centimetres(length.0 / self.0)
-    }
-
-    pub fn point(self, point: Vec3) -> Vec3 {
-        point * self.0
-    }
-
-    pub fn affine(self) -> Affine {
-        Affine::linear(Mat3::identity() * self.0)
-    }
-}
+/// A place on the model. It stays there whatever the animal's size and facing.
+pub type Spot = [SourceUnits; 3];
 
 /// Rounds a guess before it is used, so that the short number `init` writes gives the very same result.
 pub fn round_to(value: f32, decimals: i32) -> f32 {
@@ -87,4 +60,9 @@ pub fn round_to(value: f32, decimals: i32) -> f32 {
 /// How many decimals give `value` so many significant `digits`.
 pub fn decimals_for(value: f32, digits: i32) -> i32 {
     digits - 1 - libm::log10f(value.abs().max(1e-20)).floor() as i32
+}
+
+/// Like `round_to`, for a length that may be a mouse's or a mammoth's.
+pub fn round_to_digits(value: f32, digits: i32) -> f32 {
+    round_to(value, decimals_for(value, digits))
 }

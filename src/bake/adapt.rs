@@ -4,7 +4,7 @@ use crate::lists::{largest, smallest};
 use crate::math::{Vec3, unit_or};
 use crate::payload::rigs::{GroundRig, Paw};
 use crate::payload::skan::Clip;
-use crate::units::{GameCentimetres, round_to};
+use crate::units::{Centimetres, round_to};
 
 /// A knee is given at least this share of the leg's length off the straight line. Nearer, the game's knee would
 /// shudder at the least change in the ground, and the leg could not reach down a slope.
@@ -31,7 +31,7 @@ fn path(paw: &Paw, clip: &Clip) -> Vec<Vec3> {
 }
 
 /// For a gait, how far the worst paw moves over the ground while planted, in its true strides.
-pub fn slide(rig: &GroundRig, clip: &Clip, stride: GameCentimetres) -> Option<f32> {
+pub fn slide(rig: &GroundRig, clip: &Clip, stride: Centimetres) -> Option<f32> {
     let gait = rig.clips[&clip.name].gait?;
     let of_paw = |(paw, offset): (&Paw, f32)| {
         let path = path(paw, clip);
@@ -49,7 +49,7 @@ pub fn slide(rig: &GroundRig, clip: &Clip, stride: GameCentimetres) -> Option<f3
 }
 
 /// Whether every sole is already on the game's target, so that on level ground the game changes nothing.
-pub fn is_on_target(rig: &GroundRig, clip: &Clip, leg: GameCentimetres) -> bool {
+pub fn is_on_target(rig: &GroundRig, clip: &Clip, leg: Centimetres) -> bool {
     let on_target = |(index, paw): (usize, &Paw)| {
         let rest = Vec3::new(paw.rest[0], paw.rest[1] * rig.paw_spacing.unwrap_or(1.0), 0.0);
         path(paw, clip).iter().enumerate().all(|(frame, sole)| {
@@ -63,7 +63,7 @@ pub fn is_on_target(rig: &GroundRig, clip: &Clip, leg: GameCentimetres) -> bool 
 }
 
 /// For a clip that leaves planting to the game, as the script's fox does: whether it is a gait, or stays on its feet.
-pub fn keeps_stance(rig: &GroundRig, clip: &Clip, leg: GameCentimetres) -> bool {
+pub fn keeps_stance(rig: &GroundRig, clip: &Clip, leg: Centimetres) -> bool {
     let [highest, farthest, lowest_hip] = STANDING.map(|share| share * leg.0);
     let stays = |paw: &Paw| {
         let near = |centre: &Vec3| centre.z < highest && (centre - Vec3::from(paw.rest)).norm() < farthest;

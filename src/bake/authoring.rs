@@ -2,14 +2,15 @@
 
 use serde::Serialize;
 
-use crate::body::Body;
+use super::Inputs;
+use crate::body::Spots;
+use crate::fit::Fitted;
 use crate::fit::section_mesh::SectionMesh;
-use crate::fit::{Fitted, Inputs};
-use crate::math::Vec3;
+use crate::math::{Mat3, Vec3};
 use crate::payload::{json, names};
-use crate::pipeline::Pipeline;
+use crate::pipeline::JointKeys;
 use crate::skeleton::{JointId, carry};
-use crate::units::{Centimetres, Sizing, round_to};
+use crate::units::{Spot, round_to, round_to_digits};
 
 #[derive(Serialize)]
 struct Authoring<'a> {
@@ -29,10 +30,11 @@ struct Authoring<'a> {
 /// The joints as a pipeline spells them, which lets the preview page turn a dragged joint into lines to paste.
 #[derive(Serialize)]
 struct Written<'a> {
-    /// `anatomy` or `rig.joints`.
+    /// `joints` or `rig.joints`.
     key: &'a str,
-    /// The game's centimetres in one of the pipeline's.
-    enlargement: f32,
+    /// What a centimetre along each of the payload's axes adds to a joint's `at`, and how many decimals that has.
+    per_cm: [[f32; 3]; 3],
+    decimals: i32,
     joints: Vec<WrittenJoint<'a>>,
 }
 
@@ -42,7 +44,7 @@ struct WrittenJoint<'a> {
     /// Its own 0-based bone, or for the nose or a sole, the one that carries it.
     bone: usize,
     at: [f32; 3],
-    /// Where that is in the model's rest pose.
+    /// Where that is in the payload's rest pose.
     rest_cm: [f32; 3],
     /// The quaternion, X, Y, Z and W, by which it was turned to stand the animal square.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -64,16 +66,25 @@ struct Weights<'a> {
     weights: Vec<Vec<f32>>,
 }
 
-/// `pipeline` has the guesses.
-pub fn record(name: &str, source_sha256: &str, pipeline: &Pipeline, inputs: &Inputs, fitted: &Fitted) -> Vec<u8> {
-    let Inputs { body, sizing, .. } = *inputs;
+/// The joints in a pipeline's terms.
+pub enum Pins<'a> {
+    /// Those that a quadruped was found to have. Other bodies have none.
+    Found(&'a Spots),
+    /// With the factor by which they were resized.
+    Declared(&'a [JointKeys], f32),
+}
+
+pub fn record(name: &str, source_sha256: &str, pins: Pins, inputs: &Inputs, fitted: &Fitted) -> Vec<u8> {
+    let body = inputs.body;
     // A declared leg's paw is no joint of the pipeline's: it counts with the lower leg.
-    let paws = if body.is_declared && body.legs.is_some() { 4 } else { 0 };
-    let joints = &body.skeleton.joints[..body.skeleton.joints.len() - paws];
+    let joints = match pins {
+        Pins::Declared(declared, _) => &body.skeleton.joints[..declared.len()],
+        Pins::Found(_) => &body.skeleton.joints[..],
+    };
     let bones = joints.iter().zip(&body.pivots.0).map(|(joint, &pivot)| Bone {
         name: &joint.name,
         parent: joint.parent.map_or(-1, |parent| parent.0 as isize),
-        pivot_cm: sizing.point(pivot).map(|value| round_to(value, 4)).into(),
+        pivot_cm: pivot.map(|value| round_to(value, 4)).into(),
     });
     let row = |source: u32| {
         let mut row = vec![0.0; joints.len()];
@@ -92,44 +103,51 @@ pub fn record(name: &str, source_sha256: &str, pipeline: &Pipeline, inputs: &Inp
         format: "skieo-fox-rig",
         version: 1,
         source_sha256,
-        scale_cm: sizing.in_game(Centimetres(pipeline.orient.scale.unwrap_or(1.0))).0,
+        scale_cm: round_to_digits(inputs.animal.scale(), 6),
         bones: bones.collect(),
         clips: inputs.clips.each.iter().map(|clip| (clip.name.as_str(), clip.seconds, clip.looping)).collect(),
         meshes: fitted.sections.iter().map(|section| &section.mesh).chain(&fitted.shell).map(weights).collect(),
         aim_rig: (fitted.eyes.is_some() || fitted.placeholder_eyes.is_some()).then(|| names::of(name, names::AIM_RIG)),
-        pipeline: written(body, sizing, pipeline),
+        pipeline: written(inputs, pins),
     })
 }
 
-fn written<'a>(body: &'a Body, sizing: Sizing, pipeline: &'a Pipeline) -> Written<'a> {
-    let point = |at: &[Centimetres; 3]| Vec3::from(at.map(|value| value.0));
-    let places: Vec<(&str, Vec3)> = if body.is_declared {
-        pipeline.rig.joints.iter().map(|joint| (joint.name.as_str(), point(&joint.pivot))).collect()
-    } else if body.legs.is_some() {
-        pipeline.anatomy.iter().map(|(name, at)| (name.as_str(), point(at))).collect()
-    } else {
-        // The root has no key.
-        let joints = body.skeleton.names().zip(body.found_pivots().0.iter().copied()).skip(1);
-        joints.chain(body.nose.map(|nose| ("nose", nose))).collect()
-    };
+fn written<'a>(Inputs { animal, body, .. }: &Inputs<'a>, pins: Pins<'a>) -> Written<'a> {
     let carrier = |name: &str| match name.strip_suffix("_paw") {
         Some(leg) => body.skeleton.find(&format!("{leg}_foot")),
         None => body.skeleton.find("head"),
     };
-    let joint = |(name, at): (&'a str, Vec3)| {
+    let joint = |name: &'a str, at: [f32; 3], found: Vec3| {
         let bone: JointId = body.skeleton.find(name).or_else(|| carrier(name))?;
         let squaring = body.squaring.as_ref().map(|squaring| squaring.pose[bone]);
         Some(WrittenJoint {
             name,
             bone: bone.0,
-            at: at.map(|value| round_to(value, 6)).into(),
-            rest_cm: sizing.point(squaring.map_or(at, |by| carry(&by, at))).map(|value| round_to(value, 4)).into(),
+            at,
+            rest_cm: squaring.map_or(found, |by| carry(&by, found)).map(|value| round_to(value, 4)).into(),
             turn: squaring.map(|by| by.rotation.coords.map(|value| round_to(value, 5)).into()),
         })
     };
+    let spots: Vec<(&str, Spot)> = match pins {
+        Pins::Declared(declared, factor) => {
+            let joints = declared.iter().zip(&body.found_pivots().0);
+            let joints = joints.filter_map(|(keys, &found)| joint(&keys.name, keys.pivot.map(|cm| cm.0), found));
+            let per_cm = (Mat3::identity() / factor).into();
+            return Written { key: "rig.joints", per_cm, decimals: 2, joints: joints.collect() };
+        }
+        Pins::Found(spots) if !spots.is_empty() => spots.iter().map(|(name, &spot)| (name.as_str(), spot)).collect(),
+        Pins::Found(_) => {
+            // The root has no key.
+            let joints = body.skeleton.names().zip(body.found_pivots().0.iter().copied()).skip(1);
+            joints.chain(body.nose.map(|nose| ("nose", nose))).map(|(name, at)| (name, animal.spot_at(at))).collect()
+        }
+    };
+    let joints =
+        spots.into_iter().filter_map(|(name, spot)| joint(name, spot.map(|unit| unit.0), animal.point_at(spot)));
     Written {
-        key: if body.is_declared { "rig.joints" } else { "anatomy" },
-        enlargement: sizing.in_game(Centimetres(1.0)).0,
-        joints: places.into_iter().filter_map(joint).collect(),
+        key: "joints",
+        per_cm: animal.per_centimetre().into(),
+        decimals: animal.spot_decimals(),
+        joints: joints.collect(),
     }
 }

@@ -1,6 +1,7 @@
 //! Tells which texels of the coat show fur, and which the eyes and the nose.
 
-use crate::fit::{Inputs, Section};
+use super::Inputs;
+use crate::fit::Section;
 use crate::lists::quantile;
 use crate::math::{Vec2, Vec3, area_vector, corners, mean, smoothstep};
 use crate::picture::Picture;
@@ -89,7 +90,7 @@ fn is_pink(colour: Vec3) -> bool {
 /// `head` is the back of the skull and the nose.
 fn covers(coat: &Section, head: Option<(Vec3, Vec3)>, inputs: &Inputs) -> Vec<Cover> {
     let (side, sources, uvs) = (coat.side(), coat.mesh.sources(), coat.mesh.uvs());
-    let positions = crate::mesh::skinning::positions_of(&coat.mesh.at_rest(inputs));
+    let positions = crate::mesh::skinning::positions_of(&inputs.fitting.motion.at_rest(&coat.mesh));
     let is_named: Vec<bool> = inputs.model.parts.iter().map(|part| says(&part.names.material, &NOT_FUR)).collect();
     let zones = |point: Vec3| {
         let Some((skull, nose)) = head else { return (0.0, 0.0) };

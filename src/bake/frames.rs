@@ -2,15 +2,14 @@
 
 use rayon::prelude::*;
 
-use super::{aim, hidden};
+use super::{Inputs, Settings, aim, hidden};
 use crate::body::Plan;
 use crate::clip::pass::floor::Floor;
 use crate::clip::{Clip, Deformer, Follower, Posture};
+use crate::fit::Fitted;
 use crate::fit::section_mesh::SectionMesh;
-use crate::fit::{Fitted, Inputs};
 use crate::math::{Triangle, Vec2, Vec3, area_vector, corners, unit_or};
 use crate::payload::skan::{self, Sample, Skan};
-use crate::pipeline::Pipeline;
 use crate::skeleton::{JointId, carry};
 
 /// An animal sits on what is this near the ground, as a share of its diagonal. Its tail may have been lower still.
@@ -58,10 +57,10 @@ fn speck_with_axes(points: &[Vec3], at_rest: &[Vec3]) -> Vec<Vec3> {
     [speck(points, at_rest), vec![points[0] - Vec3::y() * 0.1]].concat()
 }
 
-fn sections(inputs: &Inputs, fitted: &Fitted, pipeline: &Pipeline) -> Vec<Section> {
+fn sections(inputs: &Inputs, fitted: &Fitted, settings: &Settings) -> Vec<Section> {
     let subject = inputs.subject();
     let section = |mesh: &SectionMesh| Section {
-        deformer: mesh.deformer(subject),
+        deformer: Deformer::with_normals(subject, &mesh.sources(), mesh.normals()),
         extras: Vec::new(),
         uvs: mesh.uvs(),
         triangles: mesh.triangles.clone(),
@@ -94,13 +93,13 @@ fn sections(inputs: &Inputs, fitted: &Fitted, pipeline: &Pipeline) -> Vec<Sectio
             sections.push(unseen(speck));
         }
         let mut shell = fitted.shell.as_ref().map_or_else(|| unseen(speck), section);
-        shell.deformer.inflate(pipeline.snow.shell_offset.0);
+        shell.deformer.inflate(settings.snow.shell_offset.0);
         sections.push(shell);
     }
     sections
 }
 
-pub fn bake(inputs: &Inputs, fitted: &Fitted, pipeline: &Pipeline) -> Baked {
+pub fn bake(inputs: &Inputs, fitted: &Fitted, settings: &Settings) -> Baked {
     let (subject, clips) = (inputs.subject(), &inputs.clips.each);
     let legs = || inputs.body.legs.iter().flat_map(|legs| &legs.each);
     let (coat, in_tail) = (fitted.sections[0].mesh.sources(), inputs.body.share_of("tail", inputs.animal));
@@ -113,7 +112,7 @@ pub fn bake(inputs: &Inputs, fitted: &Fitted, pipeline: &Pipeline) -> Baked {
     };
     let baker = Baker {
         inputs,
-        sections: sections(inputs, fitted, pipeline),
+        sections: sections(inputs, fitted, settings),
         anchors_in_takes: has_takes.then(|| Follower::new(subject, Follower::joints(subject, anchors.iter().copied()))),
         anchors,
         floor: Floor {
@@ -137,10 +136,8 @@ pub fn bake(inputs: &Inputs, fitted: &Fitted, pipeline: &Pipeline) -> Baked {
             looping: clip.looping,
             frames: frames.iter_mut().map(|frame| std::mem::take(&mut frame[index])).collect(),
         };
-        let mut rest = section.samples(&Posture::default());
-        rest.iter_mut().for_each(|sample| sample.position = inputs.sizing.point(sample.position));
         with_faces_agreeing(skan::Section {
-            rest,
+            rest: section.samples(&Posture::default()),
             uvs: section.uvs,
             triangles: section.triangles,
             clips: clips.iter().zip(&mut frames).map(clip).collect(),
@@ -151,7 +148,7 @@ pub fn bake(inputs: &Inputs, fitted: &Fitted, pipeline: &Pipeline) -> Baked {
 
 impl Baker<'_> {
     fn frame(&self, clip: &Clip, phase: f32) -> (Vec<Vec<Sample>>, Vec<Vec3>) {
-        let (Inputs { body, sizing, .. }, mut posture) = (self.inputs, clip.posture(self.inputs.subject(), phase));
+        let (body, mut posture) = (self.inputs.body, clip.posture(self.inputs.subject(), phase));
         let mut sections: Vec<Vec<Sample>> = self.sections.iter().map(|section| section.samples(&posture)).collect();
         let rise = self.floor.rise(clip, &sections[0].iter().map(|sample| sample.position.z).collect::<Vec<_>>());
         let floor = if body.legs.is_some() || clip.take.is_none() && body.plan != Plan::Other {
@@ -161,7 +158,6 @@ impl Baker<'_> {
         };
         for sample in sections.iter_mut().flatten() {
             sample.position.z = (sample.position.z + rise).max(floor);
-            sample.position = sizing.point(sample.position);
         }
         let joints = posture.joints.take();
         let unposed = match self.anchors_in_takes.as_ref().filter(|_| clip.take.is_some()) {
@@ -170,15 +166,7 @@ impl Baker<'_> {
         };
         let anchor =
             |(&joint, pivot): (&JointId, Vec3)| joints.as_ref().map_or(pivot, |pose| carry(&pose[joint], pivot));
-        (
-            sections,
-            self.anchors
-                .iter()
-                .zip(unposed)
-                .map(anchor)
-                .map(|anchor| sizing.point(anchor + Vec3::z() * rise))
-                .collect(),
-        )
+        (sections, self.anchors.iter().zip(unposed).map(anchor).map(|anchor| anchor + Vec3::z() * rise).collect())
     }
 }
 

@@ -2,14 +2,13 @@
 
 use indexmap::IndexMap;
 
-use super::adapt;
 use super::frames::Baked;
+use super::{Inputs, adapt};
 use crate::anatomy::{LEG_NAMES, bend_sign};
 use crate::body::LegRow;
 use crate::body::{Leg, Legs, sole_centre};
 use crate::clip::{self, Clip};
 use crate::diagnostics::{Error, Result};
-use crate::fit::Inputs;
 use crate::fit::section_mesh::SectionMesh;
 use crate::lists::least;
 use crate::math::{Triangle, Vec3, corners, mean, ramp, spread_out};
@@ -46,7 +45,7 @@ struct Exporter<'a> {
     inputs: &'a Inputs<'a>,
     legs: &'a Legs,
     paw_ramp: [Centimetres; 2],
-    /// The whole's vertex for each of the coat's.
+    /// The mesh's vertex for each of the coat's.
     sources: Vec<u32>,
     baked: &'a Baked,
     decimals: i32,
@@ -54,22 +53,20 @@ struct Exporter<'a> {
 
 impl Exporter<'_> {
     fn rig(&self) -> Result<GroundRig> {
-        let (Inputs { sizing, clips, .. }, legs) = (self.inputs, self.legs);
-        let rows: Vec<Option<LegRow>> = self.sources.iter().map(|&source| self.inputs.leg_row(source)).collect();
+        let (Inputs { animal, body, clips, .. }, legs) = (self.inputs, self.legs);
+        let rows: Vec<Option<LegRow>> =
+            self.sources.iter().map(|&source| body.leg_row(&animal.positions, source)).collect();
         let members = |leg: &Leg| {
             (0..rows.len() as u32)
                 .filter(|&vertex| rows[vertex as usize].is_some_and(|row| row.leg == leg.index))
                 .collect()
         };
         let clip = |clip: &Clip| {
-            let gait = clip.gait.map(|gait| clip::in_game(gait, *sizing).0);
+            let gait = clip.gait.map(clip::nearest_in_game);
             (clip.name.clone(), GroundClip { duration: clip.seconds, looping: clip.looping, gait })
         };
         // The game only caps how deep paws sink by it, so legs of any length work.
-        let height = sizing
-            .in_game(Centimetres(legs.height))
-            .0
-            .clamp(limits::LEG_HEIGHT_CM.0 + 0.1, limits::LEG_HEIGHT_CM.1 - 1.0);
+        let height = legs.height.clamp(limits::LEG_HEIGHT_CM.0 + 0.1, limits::LEG_HEIGHT_CM.1 - 1.0);
         Ok(GroundRig {
             format: GroundRig::FORMAT.into(),
             version: 1,
@@ -82,12 +79,12 @@ impl Exporter<'_> {
     }
 
     /// Whether the clips leave it to the game to plant the paws and lay them flat, as the script's fox does.
-    fn is_scripted(&self) -> bool {
-        self.inputs.body.is_declared && !self.inputs.clips.each.iter().any(|clip| clip.planted)
+    fn is_left_to_game(&self) -> bool {
+        self.legs.game_plants && !self.inputs.clips.each.iter().any(|clip| clip.planted)
     }
 
     fn paw(&self, leg: &Leg, mut members: Vec<u32>, rows: &[Option<LegRow>]) -> Result<Paw> {
-        let (Inputs { animal, body, sizing, clips, .. }, section) = (self.inputs, &self.baked.skan.sections[0]);
+        let (Inputs { animal, body, clips, .. }, section) = (self.inputs, &self.baked.skan.sections[0]);
         let (positions, short) = (positions_of(&section.rest), |value: f32| round_to(value, self.decimals));
         let lowest = |mut vertices: Vec<u32>, count: usize| {
             vertices.sort_by(|&a, &b| positions[a as usize].z.total_cmp(&positions[b as usize].z));
@@ -112,7 +109,7 @@ impl Exporter<'_> {
                 LEG_NAMES[leg.index],
                 pad.len()
             );
-            let remedy = "put all four legs in the first section, or raise `ground.sole_height` or `fit.vertices`";
+            let remedy = "put all four legs in the first section, or raise `ground.sole_height_cm` or `fit.vertices`";
             return Err(Error::new(cause, remedy).at_key("ground"));
         }
         // The very vertices that the paws were planted by, so that the game finds them on its targets.
@@ -121,14 +118,14 @@ impl Exporter<'_> {
             leg.marks.iter().map(|&mark| members.iter().copied().find(|&vertex| place(source(vertex)) == place(mark)));
         let sole = marks
             .collect::<Option<Vec<u32>>>()
-            .filter(|marks| marks.len() >= 3 && !self.is_scripted())
+            .filter(|marks| marks.len() >= 3 && !self.is_left_to_game())
             .unwrap_or(pad.clone());
         let centre = sole_centre(&pick(&positions, &sole));
         let row = |&vertex: &u32| {
             let (source, Sample { position, normal }) = (source(vertex) as usize, section.rest[vertex as usize]);
             let (upper, lower) = rows[vertex as usize].map_or((0.0, 0.0), |row| (row.upper, row.lower));
             let upper = short(upper.clamp(0.0, 1.0));
-            let paw = match self.is_scripted() {
+            let paw = match self.is_left_to_game() {
                 true if leg.sole.binary_search(&(source as u32)).is_ok() => 1.0,
                 true => ramp(animal.positions[source].z, self.paw_ramp[0].0, self.paw_ramp[1].0),
                 false if self.legs.are_rigid => 0.0,
@@ -148,7 +145,7 @@ impl Exporter<'_> {
         for ((clip, baked), anchors) in clips.each.iter().zip(&section.clips).zip(&self.baked.anchors) {
             let anchor = |(frame, anchors): (&Vec<Sample>, &Vec<Vec3>)| {
                 let [hip, mut knee] = [0, 1].map(|joint| anchors[2 * leg.index + joint]);
-                if !self.is_scripted() {
+                if !self.is_left_to_game() {
                     knee = adapt::settled_knee(
                         hip,
                         knee,
@@ -160,10 +157,10 @@ impl Exporter<'_> {
             };
             frames.insert(clip.name.clone(), baked.frames.iter().zip(anchors).map(anchor).collect());
         }
-        let moved = sizing.point(clips.stands[leg.index] - sole_centre(&leg.marks_at_rest));
+        let moved = clips.stands[leg.index] - sole_centre(&leg.marks_at_rest);
         Ok(Paw {
             bone: Some(leg.upper.0),
-            rest: if self.is_scripted() { centre } else { centre + moved }.map(short).into(),
+            rest: if self.is_left_to_game() { centre } else { centre + moved }.map(short).into(),
             vertices: members.iter().map(row).collect(),
             triangles: pawprint(section, &pad).into_iter().map(|triangle| triangle.map(numbered)).collect(),
             sole: sole.iter().copied().map(numbered).collect(),

@@ -1,6 +1,7 @@
 //! The place inside the body for the triangles that snow needs but nobody should see.
 
-use crate::fit::{Fitted, Inputs};
+use super::Inputs;
+use crate::fit::Fitted;
 use crate::lists::least;
 use crate::math::{Triangle, Vec3, area_vector, corners, exit_distance, mean, unit_or};
 

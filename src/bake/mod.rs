@@ -3,96 +3,66 @@
 mod adapt;
 mod aim;
 pub mod authoring;
-pub mod credits;
 mod features;
 mod frames;
 mod ground;
 mod hidden;
 mod textures;
 
+use crate::body::Body;
+use crate::clip::{self, Clip, Clips, Subject};
 use crate::diagnostics::Result;
-use crate::fit::{Fitted, Inputs};
+use crate::fit::{self, Fitted, Timing};
+use crate::model::Model;
+use crate::orient::PlacedMesh;
 use crate::payload::Payload;
 use crate::payload::record::{ClipRecord, Record};
-use crate::payload::rigs::OneBased;
-use crate::pipeline::Pipeline;
+use crate::payload::rigs::{AimRig, GroundRig, OneBased};
+use crate::payload::skan::{self, Skan};
+use crate::pipeline::{CoatKeys, EyeKeys, SnowKeys};
 use crate::units::{Centimetres, round_to};
 
+pub struct Inputs<'a> {
+    pub model: &'a Model,
+    pub animal: &'a PlacedMesh,
+    pub body: &'a Body,
+    pub clips: &'a Clips,
+    /// What the sections were fitted from, which their textures are drawn from too.
+    pub fitting: &'a fit::Inputs<'a>,
+}
+
+impl<'a> Inputs<'a> {
+    pub fn subject(&self) -> Subject<'a> {
+        Subject { model: self.model, animal: self.animal, body: self.body }
+    }
+}
+
+pub struct Settings<'a> {
+    pub coat: &'a CoatKeys,
+    pub eyes: &'a EyeKeys,
+    pub snow: &'a SnowKeys,
+    pub paw_ramp: [Centimetres; 2],
+    pub smallest_pngs: bool,
+}
+
 /// The payload without its credits and authoring record, and with only what baking knows in its build record.
-/// `pipeline` has the body's guesses.
-pub fn bake(name: &str, inputs: &Inputs, fitted: &Fitted, pipeline: &Pipeline) -> Result<Payload> {
-    let model = || {
-        let baked = frames::bake(inputs, fitted, pipeline);
-        let ground = inputs
-            .body
-            .legs
-            .as_ref()
-            .map(|legs| {
-                ground::rig(
-                    inputs,
-                    legs,
-                    pipeline.ground.paw_ramp.unwrap_or_default(),
-                    &fitted.sections[0].mesh,
-                    &baked,
-                )
-            })
-            .transpose()?;
-        let aim = fitted
-            .eyes
-            .as_ref()
-            .map(|eyes| {
-                aim::rig(
-                    eyes,
-                    &baked.skan,
-                    &fitted.sections[eyes.section].mesh.positions(inputs.animal),
-                    &pipeline.eyes,
-                )
-            })
-            .transpose()?;
-        let placeholder =
-            fitted.placeholder_eyes.as_ref().map(|_| aim::placeholder(fitted.sections.len(), &pipeline.eyes));
-        Ok((baked.skan, ground, aim.or(placeholder)))
-    };
-    let (model, pictures): (Result<_>, _) = rayon::join(model, || textures::all(inputs, fitted, pipeline));
-    let ((skan, ground, aim), (mut textures, coats)) = (model?, pictures?);
+pub fn bake(name: &str, inputs: &Inputs, fitted: &Fitted, settings: &Settings) -> Result<Payload> {
+    let (moving, pictures) =
+        rayon::join(|| moving(inputs, fitted, settings), || textures::all(inputs, fitted, settings));
+    let Moving { skan, ground, aim } = moving?;
+    let (mut textures, coats) = pictures?;
     // A filler is never seen either, so it shares the shell's texture.
     textures.resize(skan.sections.len(), textures[textures.len() - 1].clone());
-    let in_game = |length: f32| inputs.sizing.in_game(Centimetres(length));
     let mut record = Record {
         hidden: (fitted.sections.len()..skan.sections.len()).map(OneBased::from_index).collect(),
-        source_to_payload: (inputs.sizing.affine() * inputs.animal.source_to_payload).row_major().map(|v| v + 0.0),
+        source_to_payload: inputs.animal.source_to_payload.row_major().map(|v| v + 0.0),
         vertices: skan.sections.iter().map(|section| section.rest.len()).sum(),
-        height_cm: Some(round_to(in_game(inputs.body.back.0).0, 2)),
-        tolerance_cm: inputs.game_tolerance.0,
+        height_cm: Some(round_to(inputs.body.back.0, 2)),
+        tolerance_cm: fitted.tolerance.0,
         ..Record::default()
     };
     for ((clip, timing), baked) in inputs.clips.each.iter().zip(&fitted.timings).zip(&skan.sections[0].clips) {
-        let mut entry = ClipRecord {
-            frames: timing.frames,
-            error_cm: round_to(in_game(timing.error).0, 3),
-            ..ClipRecord::default()
-        };
-        if let Some(cut) = &clip.take {
-            (entry.takes, entry.from, entry.to, entry.planted) =
-                (cut.takes.clone(), Some(cut.from), Some(cut.to), clip.planted);
-        }
-        entry.stride = clip.gait.map(|gait| round_to(in_game(gait.stride).0, 3));
-        entry.pipeline_stride = clip.gait.map(|gait| round_to(gait.stride, 2));
-        if let Some(ground) = &ground {
-            let (leg, is_scripted) = (
-                in_game(inputs.body.leg_height()),
-                inputs.body.is_declared && clip.take.is_none() && !clip.planted && !clip.lying,
-            );
-            let game_takes_gait = clip.gait.is_none_or(|gait| crate::clip::in_game(gait, inputs.sizing).1);
-            let adapts = if is_scripted {
-                adapt::keeps_stance(ground, baked, leg)
-            } else {
-                !clip.lying && adapt::is_on_target(ground, baked, leg)
-            };
-            entry.slide = clip.gait.and_then(|gait| adapt::slide(ground, baked, in_game(gait.stride)));
-            entry.adapt = Some(u8::from(adapts && game_takes_gait));
-        }
-        record.clips.insert(clip.name.clone(), entry);
+        record.clips.insert(clip.name.clone(), clip_record(clip, timing, baked, inputs.body, ground.as_ref()));
     }
     Ok(Payload {
         name: name.into(),
@@ -105,4 +75,60 @@ pub fn bake(name: &str, inputs: &Inputs, fitted: &Fitted, pipeline: &Pipeline) -
         credits: None,
         record: Some(record),
     })
+}
+
+struct Moving {
+    skan: Skan,
+    ground: Option<GroundRig>,
+    aim: Option<AimRig>,
+}
+
+fn moving(inputs: &Inputs, fitted: &Fitted, settings: &Settings) -> Result<Moving> {
+    let baked = frames::bake(inputs, fitted, settings);
+    let ground = match &inputs.body.legs {
+        Some(legs) => Some(ground::rig(inputs, legs, settings.paw_ramp, &fitted.sections[0].mesh, &baked)?),
+        None => None,
+    };
+    let aim = match &fitted.eyes {
+        Some(eyes) => {
+            let positions = fitted.sections[eyes.section].mesh.positions(inputs.animal);
+            Some(aim::rig(eyes, &baked.skan, &positions, settings.eyes)?)
+        }
+        None => fitted.placeholder_eyes.as_ref().map(|_| aim::placeholder(fitted.sections.len(), settings.eyes)),
+    };
+    Ok(Moving { skan: baked.skan, ground, aim })
+}
+
+fn clip_record(
+    clip: &Clip,
+    timing: &Timing,
+    baked: &skan::Clip,
+    body: &Body,
+    ground: Option<&GroundRig>,
+) -> ClipRecord {
+    let cut = clip.take.as_ref().or(clip.borrowed.as_ref());
+    let stride = clip.gait.map(|gait| gait.stride);
+    ClipRecord {
+        takes: cut.map(|cut| cut.takes.clone()).unwrap_or_default(),
+        from: cut.map(|cut| cut.from),
+        to: cut.map(|cut| cut.to),
+        planted: cut.is_some() && clip.planted,
+        stride,
+        pipeline_stride: stride,
+        frames: timing.frames,
+        error_cm: round_to(timing.error, 3),
+        slide: ground.zip(stride).and_then(|(ground, stride)| adapt::slide(ground, baked, Centimetres(stride))),
+        adapt: ground.map(|ground| u8::from(may_adapt(clip, baked, body, ground))),
+    }
+}
+
+/// Whether the game can bend the legs to the ground without spoiling the clip.
+fn may_adapt(clip: &Clip, baked: &skan::Clip, body: &Body, ground: &GroundRig) -> bool {
+    if clip.lying || clip.gait.is_some_and(|gait| !clip::suits_game(gait)) {
+        return false;
+    }
+    let leg = Centimetres(body.leg_height());
+    let is_left_to_game =
+        body.legs.as_ref().is_some_and(|legs| legs.game_plants) && clip.take.is_none() && !clip.planted;
+    if is_left_to_game { adapt::keeps_stance(ground, baked, leg) } else { adapt::is_on_target(ground, baked, leg) }
 }

@@ -2,28 +2,28 @@
 
 use rayon::prelude::*;
 
-use super::features;
+use super::{Inputs, Settings, features};
 use crate::diagnostics::Result;
-use crate::fit::{Fitted, Inputs, Section};
+use crate::fit::{Fitted, Section};
 use crate::payload::File;
 use crate::picture::Picture;
-use crate::pipeline::{CoatKeys, Pipeline};
+use crate::pipeline::CoatKeys;
 use crate::texture::{dye, png, snow};
 
 /// One texture for each visible section and then those of the placeholder eyes and the snow shell; and the coats.
-pub fn all(inputs: &Inputs, fitted: &Fitted, pipeline: &Pipeline) -> Result<(Vec<File>, Vec<File>)> {
-    let keys = &pipeline.snow;
+pub fn all(inputs: &Inputs, fitted: &Fitted, settings: &Settings) -> Result<(Vec<File>, Vec<File>)> {
+    let keys = settings.snow;
     let file = |name: &str, picture: &Picture| File {
         name: format!("{name}.png"),
-        bytes: png::encode(picture, pipeline.texture.smallest),
+        bytes: png::encode(picture, settings.smallest_pngs),
     };
-    let pictures = || fitted.sections.par_iter().map(|section| section.texture(inputs)).collect::<Vec<_>>();
+    let pictures = || fitted.sections.par_iter().map(|section| section.texture(inputs.fitting)).collect::<Vec<_>>();
     let cover = || fitted.snowfall.map(|snowfall| snow_cover(&fitted.sections[0], snowfall, inputs));
     let (cover, pictures) = rayon::join(cover, pictures);
     let mut pictures = pictures.into_iter().collect::<Result<Vec<_>>>()?;
-    if pipeline.coat != CoatKeys::default() {
+    if *settings.coat != CoatKeys::default() {
         let texels = features::texels(&fitted.sections[0], &pictures[0], inputs);
-        pictures[0] = dye::dyed(&pictures[0], &texels, &pipeline.coat);
+        pictures[0] = dye::dyed(&pictures[0], &texels, settings.coat);
     }
     let coats = |cover: snow::Cover| {
         let undercoat = cover.undercoat(&pictures[0]);
@@ -46,7 +46,8 @@ pub fn all(inputs: &Inputs, fitted: &Fitted, pipeline: &Pipeline) -> Result<(Vec
 }
 
 fn snow_cover(coat: &Section, snowfall: snow::Snowfall, inputs: &Inputs) -> snow::Cover {
-    let exposures: Vec<f32> = coat.mesh.at_rest(inputs).iter().map(|sample| snowfall.exposure(sample)).collect();
+    let exposures: Vec<f32> =
+        inputs.fitting.motion.at_rest(&coat.mesh).iter().map(|sample| snowfall.exposure(sample)).collect();
     let map = snow::draw_exposure(coat.side(), &coat.mesh.uvs(), &exposures, coat.mesh.triangles.iter().copied());
     let wraps = coat.mesh.vertices.iter().any(|vertex| vertex.uv.min() < -0.002 || vertex.uv.max() > 1.002);
     snow::Cover::new(map, coat.side(), &coat.swatches(), wraps)

@@ -1,7 +1,7 @@
 //! A body whose joints and regions the pipeline spells out.
 
-use super::legs::{self, Leg, Legs};
-use super::{Body, Guesses, Plan, sole_centre};
+use super::legs::{self, Leg, Legs, Paws};
+use super::{Body, Guesses, Plan, Settings, sole_centre};
 use crate::anatomy::LEG_NAMES;
 use crate::anatomy::torso::Torso;
 use crate::diagnostics::{Edit, Error, Log, Result, WarningKind};
@@ -10,7 +10,7 @@ use crate::math::{Vec3, ramp};
 use crate::mesh::pick;
 use crate::orient::PlacedMesh;
 use crate::pipeline::Foot;
-use crate::pipeline::{GroundKeys, JointKeys, Pipeline, RegionKeys};
+use crate::pipeline::{GroundKeys, JointKeys, RegionKeys};
 use crate::skeleton::skin::Skin;
 use crate::skeleton::{Joint, JointId, PerJoint, Skeleton};
 use crate::units::Centimetres;
@@ -18,22 +18,33 @@ use crate::units::Centimetres;
 /// Where a leg starts to follow its paw and follows it wholly, as shares of the leg's height and at most of the knee's.
 const PAW_RAMP: [(f32, f32); 2] = [(0.22, 0.7), (0.08, 0.3)];
 
-pub fn build(animal: &PlacedMesh, foot: Option<Foot>, pipeline: &Pipeline, log: &mut Log) -> Result<(Body, Guesses)> {
-    let skin_key = pipeline.rig.skin.map(|_| "rig.skin".to_owned());
-    if let Some(key) = pipeline.anatomy.keys().next().map(|name| format!("anatomy.{name}")).or(skin_key) {
+/// The height of the back at the shoulders, if the rig has four legs.
+pub fn back(animal: &PlacedMesh, settings: &Settings) -> Option<Centimetres> {
+    let pivot = |name: &String| settings.rig.joints.iter().find(|joint| joint.name == *name).map(pivot_of);
+    let hips: Vec<Vec3> = settings.ground.legs.iter().map(|leg| pivot(&leg.hip)).collect::<Option<_>>()?;
+    let hips = hips.try_into().ok().filter(|&hips| legs::check_placement(hips, None).is_ok())?;
+    (settings.ground.enabled != Some(false)).then(|| Centimetres(Torso::measure(&animal.surface, hips).backs[0]))
+}
+
+fn pivot_of(joint: &JointKeys) -> Vec3 {
+    joint.pivot.map(|length| length.0).into()
+}
+
+pub fn build(animal: &PlacedMesh, settings: &Settings, log: &mut Log) -> Result<(Body, Guesses)> {
+    let skin_key = settings.rig.skin.map(|_| "rig.skin".to_owned());
+    if let Some(key) = settings.pins.keys().next().map(|name| format!("joints.{name}")).or(skin_key) {
         let cause = format!("`{key}` corrects the automatic rig, but `rig.joints` replaces that");
         return Err(Error::new(cause, "remove one of them").at_needless_key(key));
     }
-    let correcting = "to move a joint of the automatic rig instead, give it under `[anatomy]`";
-    if pipeline.rig.regions.is_empty() {
+    let correcting = "to move a joint of the automatic rig instead, give it under `[joints]`";
+    if settings.rig.regions.is_empty() {
         let cause =
             "`rig.joints` replaces the whole automatic rig, and no `[[rig.region]]` binds the skin to the new one";
         return Err(Error::new(cause, correcting).at_key("rig.joints"));
     }
-    let mut body =
-        Body { back: Centimetres(animal.bounds.size().z), is_declared: true, ..joints(&pipeline.rig.joints)? };
-    body.skin = bind(&body, &animal.positions, &pipeline.rig.regions)?;
-    let keys = &pipeline.ground;
+    let mut body = Body { back: Centimetres(animal.bounds.size().z), ..joints(&settings.rig.joints)? };
+    body.skin = bind(&body, &animal.positions, &settings.rig.regions)?;
+    let keys = settings.ground;
     if keys.enabled == Some(false) || keys.enabled.is_none() && keys.legs.is_empty() {
         if keys.enabled.is_none() && animal.feet.is_ok() {
             let lost =
@@ -42,15 +53,15 @@ pub fn build(animal: &PlacedMesh, foot: Option<Foot>, pipeline: &Pipeline, log: 
             log.warn(WarningKind::NoDeclaredLegs, "ground.legs", message)
                 .cure(Edit::set(&["ground", "enabled"], false));
         }
-        return Ok((body, Guesses { ground: keys.clone(), foot: pipeline.rig.foot, ..Guesses::default() }));
+        return Ok((body, Guesses::default()));
     }
-    let foot = pipeline.rig.foot.or(foot).unwrap_or(Foot::Toe);
-    let ground = add_legs(&mut body, animal, foot, keys)?;
-    Ok((body, Guesses { ground, foot: Some(foot), ..Guesses::default() }))
+    let foot = settings.rig.foot.or(settings.species.map(|species| species.foot)).unwrap_or(Foot::Toe);
+    let paws = add_legs(&mut body, animal, foot, keys)?;
+    Ok((body, Guesses { paws: Some(paws), foot: Some(foot), ..Guesses::default() }))
 }
 
 /// A declared leg is taken exactly as it stands. It gains a paw, which can stay flat while the leg swings.
-fn add_legs(body: &mut Body, animal: &PlacedMesh, foot: Foot, keys: &GroundKeys) -> Result<GroundKeys> {
+fn add_legs(body: &mut Body, animal: &PlacedMesh, foot: Foot, keys: &GroundKeys) -> Result<Paws> {
     let mut each: Vec<Leg> = Vec::new();
     for (i, leg) in keys.legs.iter().enumerate() {
         let hip = body.expect_joint(&leg.hip, format!("ground.legs.{i}.hip"))?;
@@ -69,19 +80,13 @@ fn add_legs(body: &mut Body, animal: &PlacedMesh, foot: Foot, keys: &GroundKeys)
     let hips = each.each_ref().map(|leg| body.pivots[leg.upper]);
     legs::check_placement(hips, None)?;
     let (hip, knee) = (largest(hips.map(|hip| hip.z)), smallest(each.iter().map(|leg| body.pivots[leg.lower].z)));
-    let ground = legs::settle(keys, hips, PAW_RAMP.map(|(of_leg, of_knee)| (of_leg * hip).min(of_knee * knee)))?;
-    let [high, low] = ground.paw_ramp.unwrap_or_default().map(|height| height.0);
+    let paws = Paws::settle(keys, hips, PAW_RAMP.map(|(of_leg, of_knee)| (of_leg * hip).min(of_knee * knee)))?;
+    let [high, low] = paws.ramp.map(|height| height.0);
     let torso = Torso::measure(&animal.surface, hips);
-    let mut legs = Legs::measure(
-        body,
-        each,
-        Default::default(),
-        &animal.positions,
-        &torso,
-        foot,
-        ground.sole_height.unwrap_or_default(),
-    )?;
-    (legs.spacing, body.plan) = (ground.paw_spacing, Plan::Walking(foot));
+    let mut legs = Legs::measure(body, each, Default::default(), &animal.positions, &torso, foot, paws.sole_height)?;
+    legs.spacing = keys.paw_spacing;
+    legs.game_plants = keys.game_plants;
+    body.plan = Plan::Walking(foot);
     let soles = legs.each.each_ref().map(|leg| sole_centre(&pick(&animal.positions, &leg.sole)));
     legs.height = largest((0..4).map(|leg| hips[leg].z - soles[leg].z));
     for (leg, sole) in legs.each.iter().zip(soles) {
@@ -100,7 +105,7 @@ fn add_legs(body: &mut Body, animal: &PlacedMesh, foot: Foot, keys: &GroundKeys)
         skin.weights.push(weights.iter().flat_map(split).filter(|weight| weight.1 > 0.0));
     }
     (body.skin, body.back, body.legs) = (skin, Centimetres(torso.backs[0]), Some(legs));
-    Ok(ground)
+    Ok(paws)
 }
 
 fn joints(keys: &[JointKeys]) -> Result<Body> {
@@ -127,11 +132,7 @@ fn joints(keys: &[JointKeys]) -> Result<Body> {
         )
         .at_key(format!("rig.joints.{looped}.parent"))
     })?;
-    Ok(Body {
-        skeleton,
-        pivots: PerJoint(keys.iter().map(|joint| joint.pivot.map(|value| value.0).into()).collect()),
-        ..Body::default()
-    })
+    Ok(Body { skeleton, pivots: PerJoint(keys.iter().map(pivot_of).collect()), ..Body::default() })
 }
 
 fn bind(body: &Body, positions: &[Vec3], regions: &[RegionKeys]) -> Result<Skin> {

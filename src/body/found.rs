@@ -1,10 +1,8 @@
 //! A body found from the shape and the artist's skin, with whichever joints the pipeline corrects.
 
-use indexmap::IndexMap;
-
 use super::artist::Artist;
-use super::legs::{self, Leg, Legs};
-use super::{Body, Guesses, Plan, bind, boxes, edge_loops, square};
+use super::legs::{self, Leg, Legs, Paws};
+use super::{Body, Guesses, Plan, Settings, Spots, bind, boxes, edge_loops, square};
 use crate::anatomy::landmarks::{self, LEG_SUFFIXES, Landmarks, LegLandmarks, NECK_NAMES, TAIL_NAMES, TRUNK_NAMES};
 use crate::anatomy::torso::Torso;
 use crate::anatomy::{LEG_NAMES, is_front, limbs};
@@ -14,15 +12,34 @@ use crate::math::{Vec3, mean};
 use crate::mesh::surface::Point;
 use crate::model::Model;
 use crate::orient::PlacedMesh;
-use crate::pipeline::{Pipeline, SkinChoice};
+use crate::pipeline::{Foot, SkinChoice};
 use crate::skeleton::{JointId, Pivots, Skeleton};
-use crate::species::{self, Species};
-use crate::units::{Centimetres, round_to};
+use crate::species;
+use crate::units::Centimetres;
 
 /// In leg heights. The artist's weights were painted for the artist's joints, and pinch a leg that bends farther away.
 const FAR_FROM_ARTISTS: f32 = 0.05;
 
-type Pins = IndexMap<String, [Centimetres; 3]>;
+/// A quadruped's joints, whatever its size.
+pub struct Joints {
+    spots: Spots,
+    foot: Foot,
+    /// For each leg, whether the pipeline has it bend far from the artist's bones.
+    moved: [bool; 4],
+}
+
+impl Joints {
+    fn on(&self, animal: &PlacedMesh) -> Landmarks {
+        let mut joints = Landmarks::default();
+        joints.named().into_iter().for_each(|(name, joint)| *joint = animal.point_at(self.spots[&name]));
+        joints.jaw = self.spots.get("jaw").map(|&jaw| animal.point_at(jaw));
+        joints
+    }
+
+    pub fn back(&self, animal: &PlacedMesh) -> Centimetres {
+        Centimetres(Torso::measure(&animal.surface, self.on(animal).hips()).backs[0])
+    }
+}
 
 /// Which joint of the skeleton is which landmark.
 pub struct Layout {
@@ -36,14 +53,14 @@ pub struct Layout {
 }
 
 /// A surface point on each paw, from the pipeline where it says, or why there are none.
-pub fn feet(animal: &PlacedMesh, pipeline: &Pipeline) -> Result<Result<Vec<Point>, String>> {
+pub fn feet(animal: &PlacedMesh, pins: &Spots) -> Result<Result<Vec<Point>, String>> {
     let known: Vec<String> =
         Landmarks::default().named().into_iter().map(|joint| joint.0).chain(["jaw".into()]).collect();
-    if let Some(name) = pipeline.anatomy.keys().find(|name| !known.contains(name)) {
-        return Err(Error::unknown("joint", name, known.iter().map(String::as_str)).at_key(format!("anatomy.{name}")));
+    if let Some(name) = pins.keys().find(|name| !known.contains(name)) {
+        return Err(Error::unknown("joint", name, known.iter().map(String::as_str)).at_key(format!("joints.{name}")));
     }
-    let foot = |leg: usize| match pipeline.anatomy.get(&format!("{}_paw", LEG_NAMES[leg])) {
-        Some(paw) => Ok(animal.surface.nearest(point(paw))),
+    let foot = |leg: usize| match pins.get(&format!("{}_paw", LEG_NAMES[leg])) {
+        Some(&paw) => Ok(animal.surface.nearest(animal.point_at(paw))),
         None => animal.feet.as_ref().map(|feet| feet[leg]).map_err(Clone::clone),
     };
     Ok((0..4).map(foot).collect())
@@ -53,37 +70,44 @@ pub fn back(animal: &PlacedMesh, feet: &[Point]) -> Centimetres {
     Centimetres(landmarks::hips(&animal.surface, &limbs::grow(&animal.surface, feet)).1.backs[0])
 }
 
-pub fn build(
-    animal: PlacedMesh,
-    model: &Model,
-    feet: &[Point],
-    species: Option<&Species>,
-    pipeline: &Pipeline,
-    log: &mut Log,
-) -> Result<(PlacedMesh, Body, Guesses)> {
+fn artist(animal: &PlacedMesh, model: &Model, settings: &Settings) -> Option<Artist> {
+    (settings.rig.skin != Some(SkinChoice::Own)).then(|| Artist::of(animal, model)).flatten()
+}
+
+pub fn locate(animal: &PlacedMesh, model: &Model, feet: &[Point], settings: &Settings) -> Result<Joints> {
     let limbs = limbs::grow(&animal.surface, feet);
-    let foot = pipeline
-        .rig
-        .foot
-        .or(species.map(|species| species.foot))
-        .unwrap_or_else(|| landmarks::foot(&animal.surface, &limbs));
-    let artist = (pipeline.rig.skin != Some(SkinChoice::Own)).then(|| Artist::of(&animal, model)).flatten();
-    if artist.is_none() && pipeline.rig.skin == Some(SkinChoice::Source) {
+    let given_foot = settings.rig.foot.or(settings.species.map(|species| species.foot));
+    let foot = given_foot.unwrap_or_else(|| landmarks::foot(&animal.surface, &limbs));
+    let artist = artist(animal, model, settings);
+    if artist.is_none() && settings.rig.skin == Some(SkinChoice::Source) {
         return Err(Error::new("the download has no skeleton of its own", "remove `skin`").at_needless_key("rig.skin"));
     }
     let mut found = Landmarks::find(&animal.surface, &limbs, foot);
     if let Some(artist) = &artist {
-        found = artist.snap(&found, &animal, &limbs);
+        found = artist.snap(&found, animal, &limbs);
     }
-    let (joints, anatomy) = pinned(found.clone(), &pipeline.anatomy)?;
-    let guessed_artist = artist.as_ref().filter(|_| pipeline.rig.skin.is_none());
+    let (joints, spots) = pinned(found.clone(), settings.pins, animal)?;
+    legs::check_placement(joints.hips(), Some(smallest(joints.legs.map(|leg| leg.paw.z))))?;
+    let guessed_artist = artist.as_ref().filter(|_| settings.rig.skin.is_none());
     let moved = [0, 1, 2, 3].map(|leg| {
         guessed_artist.is_some_and(|artist| bends_elsewhere(found.legs[leg], &joints.legs[leg], leg, artist))
     });
+    Ok(Joints { spots, foot, moved })
+}
+
+pub fn build(
+    animal: PlacedMesh,
+    model: &Model,
+    located: Joints,
+    settings: &Settings,
+    log: &mut Log,
+) -> Result<(PlacedMesh, Body, Guesses)> {
+    let (joints, artist) = (located.on(&animal), artist(&animal, model, settings));
+    let Joints { spots, foot, moved } = located;
     let torso = Torso::measure(&animal.surface, joints.hips());
     let is_boxy = artist.is_none() && boxes::is_boxy(&animal);
     // A take moves the vertices that the artist made, and no others.
-    let may_cut = !is_boxy && artist.is_none() && model.takes.is_empty() && pipeline.sections.is_empty();
+    let may_cut = !is_boxy && artist.is_none() && model.takes.is_empty() && !settings.keeps_vertices;
     // From here on only the joints count, so that pinning them changes nothing.
     let regrown =
         |animal: &PlacedMesh| limbs::grow(&animal.surface, &joints.legs.map(|leg| animal.surface.nearest(leg.paw)));
@@ -91,13 +115,10 @@ pub fn build(
     let limbs = regrown(&animal);
 
     let (skeleton, pivots, layout) = skeleton(&joints);
-    let paws = joints.legs.map(|leg| leg.paw);
-    legs::check_placement(joints.hips(), Some(smallest(paws.map(|paw| paw.z))))?;
     let ankle = joints.legs.iter().map(|leg| (leg.foot - leg.paw).norm()).sum::<f32>() / 4.0;
-    let ground = legs::settle(&pipeline.ground, joints.hips(), [2.0 * ankle, 0.4 * ankle])?;
+    let paws = Paws::settle(settings.ground, joints.hips(), [2.0 * ankle, 0.4 * ankle])?;
     let flattenings = [0, 1, 2, 3].map(|leg| square::flattening(&animal.surface, &limbs, &joints, leg));
-    let own =
-        bind::Own::new(&animal, &joints, &layout, &torso, &limbs, flattenings, ground.paw_ramp.unwrap_or_default());
+    let own = bind::Own::new(&animal, &joints, &layout, &torso, &limbs, flattenings, paws.ramp);
     let (mut skin, from_artist) = bind::skin(&own, artist.as_ref(), &pivots, moved);
     if is_boxy {
         skin = boxes::rigid(&skin, &animal, &layout);
@@ -111,7 +132,7 @@ pub fn build(
         let [blade, upper, middle, lower, foot] = layout.legs[index];
         Leg { blade: is_front(index).then_some(blade), middle: Some(middle), ..Leg::new(index, upper, lower, foot) }
     };
-    let plan = if species.is_some_and(|species| species.plan == species::Plan::Hopper) {
+    let plan = if settings.species.is_some_and(|species| species.plan == species::Plan::Hopper) {
         Plan::Hopping
     } else {
         Plan::Walking(foot)
@@ -125,20 +146,13 @@ pub fn build(
         back: Centimetres(torso.backs[0]),
         ..Body::default()
     };
-    let mut legs = Legs::measure(
-        &body,
-        [0, 1, 2, 3].map(leg),
-        flattenings,
-        &animal.positions,
-        &torso,
-        foot,
-        ground.sole_height.unwrap_or_default(),
-    )?;
-    legs.spacing = ground.paw_spacing;
+    let mut legs =
+        Legs::measure(&body, [0, 1, 2, 3].map(leg), flattenings, &animal.positions, &torso, foot, paws.sole_height)?;
+    legs.spacing = settings.ground.paw_spacing;
     legs.are_rigid = is_boxy;
     body.skin = legs.with_rigid_soles(&body.skin);
     let body = square::stand(body, legs, flattenings, &animal.positions);
-    Ok((animal, body, Guesses { anatomy, ground, foot: Some(foot) }))
+    Ok((animal, body, Guesses { joints: spots, foot: Some(foot), paws: Some(paws) }))
 }
 
 /// Whether the pipeline has moved a bend of the `index`th leg well away from where it was `found`, and from any bone.
@@ -153,20 +167,15 @@ fn bends_elsewhere(mut found: LegLandmarks, settled: &LegLandmarks, index: usize
         .any(is_astray)
 }
 
-fn point(written: &[Centimetres; 3]) -> Vec3 {
-    written.map(|value| value.0).into()
-}
-
 /// The joints with the pipeline's corrections, rounded as they are written, and all of them by name.
-fn pinned(mut joints: Landmarks, pins: &Pins) -> Result<(Landmarks, Pins)> {
-    let written = |joint: Vec3| -> [Centimetres; 3] { joint.map(|value| Centimetres(round_to(value, 2))).into() };
+fn pinned(mut joints: Landmarks, pins: &Spots, animal: &PlacedMesh) -> Result<(Landmarks, Spots)> {
     let pin = |joints: &mut Landmarks| {
         let settle = |(name, joint): (String, &mut Vec3)| {
-            let settled = pins.get(&name).copied().unwrap_or(written(*joint));
-            *joint = point(&settled);
+            let settled = pins.get(&name).copied().unwrap_or(animal.spot_at(*joint));
+            *joint = animal.point_at(settled);
             (name, settled)
         };
-        joints.named().into_iter().map(settle).collect::<Pins>()
+        joints.named().into_iter().map(settle).collect::<Spots>()
     };
     pin(&mut joints);
     // The lesser joints follow the greater ones, unless they are pinned too.
@@ -175,14 +184,14 @@ fn pinned(mut joints: Landmarks, pins: &Pins) -> Result<(Landmarks, Pins)> {
         joints.respace_neck();
     }
     let mut settled = pin(&mut joints);
-    let jaw = pins.get("jaw").copied().or(joints.jaw.map(written));
-    joints.jaw = jaw.as_ref().map(point);
+    let jaw = pins.get("jaw").copied().or(joints.jaw.map(|jaw| animal.spot_at(jaw)));
+    joints.jaw = jaw.map(|jaw| animal.point_at(jaw));
     settled.extend(jaw.map(|jaw| ("jaw".to_owned(), jaw)));
     for (leg, name) in joints.legs.iter().zip(LEG_NAMES) {
         if !(leg.upper.z > leg.lower.z && leg.lower.z > leg.paw.z) {
             let cause = format!("the hip, knee and paw of `{name}` do not lie one under the other");
-            return Err(Error::new(cause, "correct those joints under `[anatomy]`, or set `ground.enabled = false`")
-                .at_key(format!("anatomy.{name}")));
+            return Err(Error::new(cause, "correct those joints under `[joints]`, or set `ground.enabled = false`")
+                .at_key(format!("joints.{name}")));
         }
     }
     Ok((joints, settled))

@@ -6,8 +6,8 @@ use crate::math::{Vec3, mean, ramp};
 
 /// A vertex that the game would move by less than this share gets no row.
 const FAINT_GRIP: f32 = 0.15;
-/// The script's fox has a row for every vertex that follows a leg at all.
-const FAINT_DECLARED_GRIP: f32 = 0.001;
+/// Where the game plants the paws, each vertex that follows a leg at all has a row.
+const FAINTEST_PULL: f32 = 0.001;
 /// In shares of the way from the hip to the sole: where the game's grip on a leg starts, and where it is whole.
 /// So a slope bends the leg from the elbow or the stifle down, and the shoulder and the haunch need no rows.
 const GRIP_DEPTHS: (f32, f32) = (0.17, 0.55);
@@ -27,9 +27,9 @@ impl Body {
         let vertex = vertex as usize;
         let legs = self.legs.as_ref()?;
         let (leg, pull) = least(legs.each.iter().map(|leg| (leg, leg.pull(&self.skin, vertex))), |pull| -pull.1)
-            .filter(|pull| pull.1 > FAINT_DECLARED_GRIP)?;
+            .filter(|pull| pull.1 > FAINTEST_PULL)?;
         let lower = self.skin.share(vertex, |joint| joint == leg.lower || joint == leg.foot);
-        if self.is_declared {
+        if legs.game_plants {
             return Some(LegRow { leg: leg.index, upper: pull - lower, lower });
         }
         let hip = self.found_pivots()[leg.upper];

@@ -37,7 +37,7 @@ pub fn close(
         .zip(hinge)
         .map(|(mouth, hinge)| Degrees((OVERBITE * mouth.gape(hinge)).to_degrees().round().clamp(0.0, 90.0)));
     let Some((gape, hinge)) = keys.gape.or(measured).zip(hinge) else {
-        let cure = "if it is open, give its hinge as `jaw` under `[anatomy]` and its angle as `rig.gape`; else remove `close_jaw`";
+        let cure = "if it is open, give its hinge as `jaw` under `[joints]` and its angle as `rig.gape`; else remove `close_jaw`";
         log.warn(WarningKind::NoOpenMouth, "rig.close_jaw", format!("no open mouth was found: {cure}"))
             .cure(Edit::remove(&["rig", "close_jaw"]))
             .cure(Edit::remove(&["rig", "gape"]));

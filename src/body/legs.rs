@@ -12,7 +12,7 @@ use crate::pipeline::Foot;
 use crate::pipeline::GroundKeys;
 use crate::skeleton::JointId;
 use crate::skeleton::skin::Skin;
-use crate::units::{Centimetres, round_to};
+use crate::units::{Centimetres, round_to_digits};
 
 /// A vertex that follows a leg less than this is the flank's.
 pub const FAINT_PULL: f32 = 0.2;
@@ -47,6 +47,8 @@ pub struct Legs<const COUNT: usize = 4> {
     pub stoutness: f32,
     /// Each is one box, which swings whole.
     pub are_rigid: bool,
+    /// Whether the game holds them from the hip down.
+    pub game_plants: bool,
 }
 
 #[derive(Debug)]
@@ -76,15 +78,26 @@ pub fn sole_centre(points: &[Vec3]) -> Vec3 {
     mean(points.iter().copied()).xy().push(smallest(points.iter().map(|point| point.z)))
 }
 
-/// The keys with `sole_height` settled, and `paw_ramp` from its `guess`.
-pub fn settle(given: &GroundKeys, hips: [Vec3; 4], guess: [f32; 2]) -> Result<GroundKeys> {
-    let length = |centimetres: f32| Centimetres(round_to(centimetres, 2).max(0.01));
-    let paw_ramp = given.paw_ramp.unwrap_or(guess.map(length));
-    if paw_ramp[0] < paw_ramp[1] {
-        return Err(Error::new("`paw_ramp` runs upward", "give the greater height first").at_key("ground.paw_ramp"));
+/// Where a leg ends and its paw begins.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Paws {
+    pub sole_height: Centimetres,
+    /// The heights at which a leg starts to follow its paw, and follows it wholly.
+    pub ramp: [Centimetres; 2],
+}
+
+impl Paws {
+    pub fn settle(given: &GroundKeys, hips: [Vec3; 4], guessed_ramp: [f32; 2]) -> Result<Self> {
+        let length = |centimetres: f32| Centimetres(round_to_digits(centimetres.max(0.001), 3));
+        let ramp = given.paw_ramp.unwrap_or(guessed_ramp.map(length));
+        if ramp[0] < ramp[1] {
+            return Err(
+                Error::new("`paw_ramp_cm` runs upward", "give the greater height first").at_key("ground.paw_ramp_cm")
+            );
+        }
+        let sole_height = given.sole_height.unwrap_or(length(SOLE_HEIGHT * largest(hips.map(|hip| hip.z))));
+        Ok(Self { sole_height, ramp })
     }
-    let sole_height = given.sole_height.or(Some(length(SOLE_HEIGHT * largest(hips.map(|hip| hip.z)))));
-    Ok(GroundKeys { enabled: Some(true), sole_height, paw_ramp: Some(paw_ramp), ..given.clone() })
 }
 
 /// The game takes Z = 0 for the ground, and tells front legs from rear ones by the sign of X.
@@ -148,7 +161,18 @@ impl<const COUNT: usize> Legs<COUNT> {
         let hips = body.pivots[each[COUNT - 2].upper].lerp(&body.pivots[each[COUNT - 1].upper], 0.5);
         let haunches = positions.iter().filter(|position| (*position - hips).xz().norm() < torso.radius);
         let half_width = largest(haunches.map(|position| (position.y - hips.y).abs())).max(0.3 * torso.radius);
-        Ok(Self { each, height, back, belly, half_width, spacing: None, foot, stoutness, are_rigid: false })
+        Ok(Self {
+            each,
+            height,
+            back,
+            belly,
+            half_width,
+            spacing: None,
+            foot,
+            stoutness,
+            are_rigid: false,
+            game_plants: false,
+        })
     }
 
     /// The skin with each sole following its foot alone, so that planting the foot plants the sole.

@@ -22,15 +22,16 @@ use indexmap::IndexMap;
 use crate::anatomy::{stance, upright};
 use crate::diagnostics::{Error, Log, Result, WarningKind};
 use crate::math::Vec3;
+use crate::mesh::surface::Point;
 use crate::model::Model;
 use crate::orient::PlacedMesh;
-use crate::pipeline::{Foot, GroundKeys, Pipeline};
+use crate::pipeline::{Foot, GroundKeys, RigKeys};
 use crate::skeleton::skin::Skin;
 use crate::skeleton::{JointId, ModelPose, Pivots, Skeleton};
 use crate::species::{self, Species};
-use crate::units::Centimetres;
+use crate::units::{Centimetres, Spot};
 pub use grip::LegRow;
-pub use legs::{FAINT_PULL, Leg, Legs, sole_centre};
+pub use legs::{FAINT_PULL, Leg, Legs, Paws, sole_centre};
 pub use square::NEAREST_MIDDLE;
 
 /// How a body gets about, which decides the clips that it is given.
@@ -65,7 +66,6 @@ pub struct Body {
     pub nose: Option<Vec3>,
     /// The height of the back at the shoulders; without legs, the whole height.
     pub back: Centimetres,
-    pub is_declared: bool,
     /// For an animal that was caught in mid-stride, or whose jaw was closed.
     pub squaring: Option<Squaring>,
 }
@@ -77,70 +77,127 @@ pub struct Squaring {
     pub pose: ModelPose,
 }
 
-/// The keys that `find` settles.
-#[derive(Debug, Default)]
-pub struct Guesses {
-    pub anatomy: IndexMap<String, [Centimetres; 3]>,
-    pub ground: GroundKeys,
-    pub foot: Option<Foot>,
+/// Joints by name.
+pub type Spots = IndexMap<String, Spot>;
+
+pub struct Settings<'a> {
+    pub pins: &'a Spots,
+    /// A declared rig is measured at the size that the animal has at the time.
+    pub rig: &'a RigKeys,
+    pub ground: &'a GroundKeys,
+    pub species: Option<&'a Species>,
+    /// Whether the mesh must keep the very vertices that it has.
+    pub keeps_vertices: bool,
 }
 
-/// The animal comes back with more vertices if it had too few to bend.
-pub fn find(
-    animal: PlacedMesh,
-    model: &Model,
-    species: Option<&Species>,
-    pipeline: &Pipeline,
-    log: &mut Log,
-) -> Result<(PlacedMesh, Body, Guesses)> {
-    let wanted = pipeline.ground.enabled;
-    if !pipeline.rig.joints.is_empty() {
-        let (body, guesses) = declared::build(&animal, species.map(|species| species.foot), pipeline, log)?;
-        return Ok((animal, body, guesses));
+#[derive(Debug, Default)]
+pub struct Guesses {
+    pub joints: Spots,
+    pub foot: Option<Foot>,
+    /// With a ground rig.
+    pub paws: Option<Paws>,
+}
+
+/// What the animal's size is measured by.
+#[derive(Debug, Clone, Copy)]
+pub struct Stature {
+    /// Of the back at the shoulders; without four legs, the whole height.
+    pub height: Centimetres,
+    pub is_on_four_legs: bool,
+}
+
+/// What is known of a body before its size is.
+pub struct Located {
+    pub stature: Stature,
+    finding: Finding,
+}
+
+enum Finding {
+    Declared,
+    FourLegs(found::Joints),
+    /// It has four, but is to have no ground rig.
+    UnwantedLegs(Vec<Point>),
+    /// With the reason.
+    NoFourLegs(String),
+}
+
+const LEGS_REMEDY: &str = "if it does stand on four legs, correct `orient.up` or give the four `joints.*_paw`";
+
+/// Finds the joints, as spots on the model, so that they hold at whatever size it is then given.
+pub fn locate(animal: &PlacedMesh, model: &Model, settings: &Settings) -> Result<Located> {
+    let on_four_legs = |height| Stature { height, is_on_four_legs: true };
+    let upright = Stature { height: Centimetres(animal.bounds.size().z), is_on_four_legs: false };
+    let wanted = settings.ground.enabled;
+    if !settings.rig.joints.is_empty() {
+        let stature = declared::back(animal, settings).map_or(upright, on_four_legs);
+        return Ok(Located { stature, finding: Finding::Declared });
     }
-    if !pipeline.ground.legs.is_empty() || !pipeline.rig.regions.is_empty() {
-        let key = if pipeline.ground.legs.is_empty() { "rig.region" } else { "ground.legs" };
+    if !settings.ground.legs.is_empty() || !settings.rig.regions.is_empty() {
+        let key = if settings.ground.legs.is_empty() { "rig.region" } else { "ground.legs" };
         return Err(
             Error::new(format!("`{key}` needs `rig.joints`"), "declare the joints, or remove it").at_needless_key(key)
         );
     }
-    let remedy = "if it does stand on four legs, correct `orient.up` or give the four `anatomy.*_paw` joints";
-    let mut feet = found::feet(&animal, pipeline)?;
+    let mut feet = found::feet(animal, settings.pins)?;
     // A tail and a wing can pass for two more legs.
-    if species.is_some_and(|species| species.plan == species::Plan::Biped)
+    if settings.species.is_some_and(|species| species.plan == species::Plan::Biped)
         && wanted != Some(true)
-        && !pipeline.anatomy.keys().any(|joint| joint.starts_with("front_"))
+        && !settings.pins.keys().any(|joint| joint.starts_with("front_"))
     {
         feet = Err("it is a biped".into());
     }
-    let body = match feet {
+    let (stature, finding) = match feet {
         // Legs still tell where the shoulders are.
-        Ok(feet) if wanted == Some(false) => Body { back: found::back(&animal, &feet), ..Body::default() },
-        Ok(feet) => return found::build(animal, model, &feet, species, pipeline, log),
-        Err(why) if wanted == Some(true) => {
-            return Err(Error::new(format!("it cannot have a ground rig: {why}"), remedy).at_key("ground.enabled"));
+        Ok(feet) if wanted == Some(false) => (on_four_legs(found::back(animal, &feet)), Finding::UnwantedLegs(feet)),
+        Ok(feet) => {
+            let joints = found::locate(animal, model, &feet, settings)?;
+            (on_four_legs(joints.back(animal)), Finding::FourLegs(joints))
         }
-        Err(why) => {
-            let body = without_four_legs(&animal, model, species, pipeline);
+        Err(why) if wanted == Some(true) => {
+            return Err(Error::new(format!("it cannot have a ground rig: {why}"), LEGS_REMEDY).at_key("ground.enabled"));
+        }
+        Err(why) => (upright, Finding::NoFourLegs(why)),
+    };
+    Ok(Located { stature, finding })
+}
+
+/// Gives the animal, now at its true size, a skeleton and a skin. It comes back with more vertices if it had too few
+/// to bend.
+pub fn build(
+    animal: PlacedMesh,
+    model: &Model,
+    located: Located,
+    settings: &Settings,
+    log: &mut Log,
+) -> Result<(PlacedMesh, Body, Guesses)> {
+    let (wanted, species) = (settings.ground.enabled, settings.species);
+    let body = match located.finding {
+        Finding::Declared => {
+            let (body, guesses) = declared::build(&animal, settings, log)?;
+            return Ok((animal, body, guesses));
+        }
+        Finding::FourLegs(joints) => return found::build(animal, model, joints, settings, log),
+        Finding::UnwantedLegs(feet) => Body { back: found::back(&animal, &feet), ..Body::default() },
+        Finding::NoFourLegs(why) => {
+            let body = without_four_legs(&animal, model, species, settings.pins);
             let hint = "if it is a bird or sits, name its `species`; `ground.enabled = false` accepts it as it is";
             match (body.plan, species) {
                 _ if wanted == Some(false) => {}
                 (Plan::Other, None) => {
-                    log.warn(WarningKind::NoLegs, "ground.enabled", format!("no ground rig or generated clips, as it is not a standing quadruped: {why}; {remedy}; {hint}")).cure_with(false);
+                    log.warn(WarningKind::NoLegs, "ground.enabled", format!("no ground rig or generated clips, as it is not a standing quadruped: {why}; {LEGS_REMEDY}; {hint}")).cure_with(false);
                 }
                 (Plan::Sitting, _) => {
-                    log.warn(WarningKind::Sitting, "ground.enabled", format!("it will not walk, as it seems to be sitting or lying ({why}); {remedy}; `ground.enabled = false` accepts it as it is")).cure_with(false);
+                    log.warn(WarningKind::Sitting, "ground.enabled", format!("it will not walk, as it seems to be sitting or lying ({why}); {LEGS_REMEDY}; `ground.enabled = false` accepts it as it is")).cure_with(false);
                 }
                 _ => {}
             }
             body
         }
     };
-    let ground = GroundKeys { enabled: Some(false), ..pipeline.ground.clone() };
-    Ok((animal, body, Guesses { anatomy: pipeline.anatomy.clone(), ground, foot: pipeline.rig.foot }))
+    Ok((animal, body, Guesses::default()))
 }
 
-fn without_four_legs(animal: &PlacedMesh, model: &Model, species: Option<&Species>, pipeline: &Pipeline) -> Body {
+fn without_four_legs(animal: &PlacedMesh, model: &Model, species: Option<&Species>, pins: &Spots) -> Body {
     let (size, kind) = (animal.bounds.size(), species.map(|species| species.plan));
     let legs = matches!(kind, None | Some(species::Plan::Biped)).then(|| upright::two_legs(&animal.surface)).flatten();
     let is_flying =
@@ -157,7 +214,7 @@ fn without_four_legs(animal: &PlacedMesh, model: &Model, species: Option<&Specie
     if plan == Plan::Other {
         Body { back: Centimetres(size.z), ..Body::default() }
     } else {
-        simple::build(animal, plan, legs, pipeline)
+        simple::build(animal, plan, legs, pins)
     }
 }
 

@@ -9,7 +9,6 @@ use crate::math::{Vec3, smoothstep};
 use crate::mesh::surface::{Point, Surface};
 use crate::orient::PlacedMesh;
 use crate::pipeline::Foot;
-use crate::pipeline::Pipeline;
 use crate::skeleton::JointId;
 use crate::skeleton::skin::Blending;
 use crate::units::Centimetres;
@@ -66,8 +65,8 @@ fn hidden_leg(surface: &Surface, centre: Vec3, side: f32, height: f32) -> Shape 
 }
 
 /// `limbs` are a biped's legs, if they show.
-pub fn build(animal: &PlacedMesh, plan: Plan, limbs: Option<[Limb; 2]>, pipeline: &Pipeline) -> Body {
-    let pinned = |name: &str, found: Vec3| pipeline.anatomy.get(name).map_or(found, |pin| pin.map(|v| v.0).into());
+pub fn build(animal: &PlacedMesh, plan: Plan, limbs: Option<[Limb; 2]>, pins: &super::Spots) -> Body {
+    let pinned = |name: &str, found: Vec3| pins.get(name).map_or(found, |&pin| animal.point_at(pin));
     let (surface, height) = (&animal.surface, animal.bounds.size().z);
     let Upright { torso, outward, neck, head, nose } = upright::find(surface);
     let [neck, head, nose] = [pinned("neck", neck), pinned("head", head), pinned("nose", nose)];

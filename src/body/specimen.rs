@@ -9,7 +9,7 @@ use crate::math::{Vec3, perpendicular};
 use crate::mesh::Mesh;
 use crate::model::Model;
 use crate::orient::{self, PlacedMesh};
-use crate::pipeline::Pipeline;
+use crate::pipeline::OrientKeys;
 use crate::source::Source;
 
 pub const HIP_HEIGHT: f32 = 47.0;
@@ -73,20 +73,25 @@ fn with_legs(leg: impl Fn(f32, f32) -> Vec<Vec3>) -> (Model, PlacedMesh, Body) {
         }
         count += 8 * (spans + 3);
     }
+    let (model, animal) = placed(&text);
+    let log = &mut Log::default();
+    let (pins, rig, ground) = &Default::default();
+    let settings = super::Settings { pins, rig, ground, species: None, keeps_vertices: false };
+    let located = super::locate(&animal, &model, &settings).unwrap();
+    let (animal, body, _) = super::build(animal, &model, located, &settings, log).unwrap();
+    (model, animal, body)
+}
+
+/// An OBJ file that faces +X with Z up, in centimetres.
+pub fn placed(text: &str) -> (Model, PlacedMesh) {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("deer.obj"), text).unwrap();
     let (source, log) = (Source::open(&folder.path().join("deer.obj"), None).unwrap(), &mut Log::default());
     let mut model =
         import::import(&source, &Request { model: None, wanted: &|_| true, repainted: &|_| false }, log).unwrap();
-    let pipeline: Pipeline = toml::from_str("orient = { forward = '+x', up = '+z', scale = 1 }").unwrap();
-    let (animal, _) = orient::place(
-        Mesh::assemble(&mut model).welded(),
-        crate::cleanup::strip::Found::Free,
-        &model,
-        &pipeline.orient,
-        log,
-    )
-    .unwrap();
-    let (animal, body, _) = super::find(animal, &model, None, &pipeline, log).unwrap();
-    (model, animal, body)
+    let orient: OrientKeys = toml::from_str("forward = '+x'\nup = '+z'\nscale = 1").unwrap();
+    let (animal, _) =
+        orient::place(Mesh::assemble(&mut model).welded(), crate::cleanup::strip::Found::Free, &model, &orient, log)
+            .unwrap();
+    (model, animal)
 }

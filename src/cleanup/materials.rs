@@ -1,31 +1,45 @@
 //! Applies what the pipeline says of sections and materials to the model.
 
+use super::Settings;
 use crate::diagnostics::{Edit, Error, Log, Result, WarningKind};
 use crate::mesh::Mesh;
 use crate::model::{Image, ImageId, Material, MaterialId, Model, Node, NodeId, PartNames, Texture, Trs};
-use crate::pipeline::{Pipeline, matches};
+use crate::pipeline::{MaterialKeys, matches};
 use crate::texture::gamma::GAMMA;
 
 pub fn names_part(patterns: &[String], names: &PartNames) -> bool {
     patterns.iter().any(|pattern| [&names.mesh, &names.node, &names.material].iter().any(|name| matches(pattern, name)))
 }
 
-/// The declared section that takes a part.
-pub fn section_of(pipeline: &Pipeline, names: &PartNames) -> Option<usize> {
-    pipeline.sections.iter().position(|section| names_part(&section.meshes, names))
-}
+impl Settings<'_> {
+    /// The declared section that takes a part.
+    pub fn section_of(&self, names: &PartNames) -> Option<usize> {
+        self.sections.iter().position(|section| names_part(&section.meshes, names))
+    }
 
-pub fn is_wanted(pipeline: &Pipeline, names: &PartNames) -> bool {
-    (pipeline.sections.is_empty() || section_of(pipeline, names).is_some())
-        && (names_part(&pipeline.parts.keep, names) || !names_part(&pipeline.parts.drop, names))
+    pub fn wants(&self, names: &PartNames) -> bool {
+        (self.sections.is_empty() || self.section_of(names).is_some())
+            && (names_part(&self.parts.keep, names) || !names_part(&self.parts.drop, names))
+    }
+
+    /// Whether the pipeline replaces the look of a part.
+    pub fn repaints(&self, names: &PartNames) -> bool {
+        let has_texture = |section: usize| self.sections[section].texture.is_some();
+        self.section_of(names).is_some_and(has_texture) || self.repaints_material(&names.material)
+    }
+
+    fn repaints_material(&self, material: &str) -> bool {
+        let is_chosen = |pattern: &str| pattern == "*" || matches(pattern, material);
+        self.materials.iter().any(|(pattern, keys)| is_chosen(pattern) && *keys != MaterialKeys::default())
+    }
 }
 
 /// Refuses a pattern that matches nothing, since that is a slip of the pen.
-pub fn check_patterns(pipeline: &Pipeline, model: &Model) -> Result<()> {
+pub fn check_patterns(settings: &Settings, model: &Model) -> Result<()> {
     let all = || model.parts.iter().map(|part| &part.names).chain(&model.skipped);
     let sections =
-        pipeline.sections.iter().enumerate().map(|(i, section)| (format!("section.{i}.meshes"), &section.meshes));
-    let lists = [("parts.keep".into(), &pipeline.parts.keep), ("parts.drop".into(), &pipeline.parts.drop)];
+        settings.sections.iter().enumerate().map(|(i, section)| (format!("section.{i}.meshes"), &section.meshes));
+    let lists = [("parts.keep".into(), &settings.parts.keep), ("parts.drop".into(), &settings.parts.drop)];
     for (key, patterns) in sections.chain(lists) {
         if let Some(i) = (0..patterns.len()).find(|&i| !all().any(|names| names_part(&patterns[i..=i], names))) {
             let known =
@@ -43,12 +57,12 @@ pub fn check_patterns(pipeline: &Pipeline, model: &Model) -> Result<()> {
 }
 
 /// `find` gives the image that a key names.
-pub fn apply(pipeline: &Pipeline, mut find: impl FnMut(&str, &str) -> Result<Image>, model: &mut Model) -> Result<()> {
+pub fn apply(settings: &Settings, mut find: impl FnMut(&str, &str) -> Result<Image>, model: &mut Model) -> Result<()> {
     let mut texture = |name: &str, key: String| -> Result<Texture> {
         model.images.push(find(name, &key)?);
         Ok(Texture::of(ImageId(model.images.len() - 1)))
     };
-    for (pattern, keys) in &pipeline.materials {
+    for (pattern, keys) in settings.materials {
         let key = format!("materials.{pattern}");
         // `*` also reaches the nameless material of a model that has none.
         let chosen = |material: &Material| pattern == "*" || matches(pattern, &material.name);
@@ -65,16 +79,16 @@ pub fn apply(pipeline: &Pipeline, mut find: impl FnMut(&str, &str) -> Result<Ima
             (material.texture, material.opacity, material.factor) = (texture, None, [r, g, b, 1.0]);
         }
     }
-    for (i, section) in pipeline.sections.iter().enumerate() {
+    for (i, section) in settings.sections.iter().enumerate() {
         let Some(name) = &section.texture else { continue };
         let texture = Some(texture(name, format!("section.{i}.texture"))?);
         let (name, factor) = (section.name.clone(), [1.0; 4]);
         model.materials.push(Material { name, factor, texture, opacity: None, uses_alpha: false, double_sided: false });
-        for part in model.parts.iter_mut().filter(|part| section_of(pipeline, &part.names) == Some(i)) {
+        for part in model.parts.iter_mut().filter(|part| settings.section_of(&part.names) == Some(i)) {
             (part.material, part.colours) = (MaterialId(model.materials.len() - 1), Vec::new());
         }
     }
-    if !pipeline.source.node_transforms {
+    if !settings.node_transforms {
         ignore_nodes(model);
     }
     Ok(())
@@ -122,10 +136,10 @@ fn painted_brown(pattern: &str) -> Edit {
 }
 
 /// Warns when the whole animal is one shade of grey that the pipeline did not ask for, as an editor's default is.
-pub fn warn_of_no_colour(pipeline: &Pipeline, model: &Model, mesh: &Mesh, log: &mut Log) {
+pub fn warn_of_no_colour(settings: &Settings, model: &Model, mesh: &Mesh, log: &mut Log) {
     const SAME: f32 = 0.02;
     let is_given =
-        |id: MaterialId| model.materials[id].texture.is_some() || pipeline.repaints(None, &model.materials[id].name);
+        |id: MaterialId| model.materials[id].texture.is_some() || settings.repaints_material(&model.materials[id].name);
     if in_use(model, mesh).into_iter().any(is_given) {
         return;
     }

@@ -4,7 +4,7 @@ mod clear;
 mod cracks;
 mod cut;
 mod doubled;
-pub mod gather;
+mod gather;
 mod half;
 mod herd;
 mod hidden;
@@ -21,7 +21,64 @@ mod stand_ins;
 pub mod strip;
 #[cfg(test)]
 mod tests;
-pub mod thin;
+mod thin;
 mod visibility;
 mod webbing;
 mod winding;
+
+use indexmap::IndexMap;
+
+use crate::diagnostics::{Log, Result};
+use crate::mesh::Mesh;
+use crate::model::Model;
+use crate::pipeline::{Direction, MaterialKeys, PartKeys, SectionKeys};
+use crate::texture::albedo::Images;
+use strip::Found;
+
+pub struct Settings<'a> {
+    pub parts: &'a PartKeys,
+    pub sections: &'a [SectionKeys],
+    pub materials: &'a IndexMap<String, MaterialKeys>,
+    pub node_transforms: bool,
+    pub up: Option<Direction>,
+}
+
+pub struct Cleaned {
+    pub mesh: Mesh,
+    pub found: Found,
+    /// Whether anything was left out.
+    pub is_stripped: bool,
+    pub guesses: Guesses,
+}
+
+pub struct Guesses {
+    /// The names of the parts that went, the pipeline's own among them.
+    pub drop: Vec<String>,
+    pub animal: Option<usize>,
+}
+
+/// An export `is_clean` already, and is only assembled.
+pub fn clean(
+    model: &mut Model,
+    is_clean: bool,
+    images: &Images,
+    settings: &Settings,
+    log: &mut Log,
+) -> Result<Cleaned> {
+    // These keys pick parts by names that gathering would lose.
+    if settings.sections.is_empty() && settings.parts.keep.is_empty() {
+        gather::gather(model);
+    }
+    thin::thin(model);
+    let mesh = Mesh::assemble(model);
+    let whole = mesh.triangles.len();
+    // Declared sections are taken as they are, vertex for vertex.
+    let (mesh, parts, found) = match settings.sections {
+        [] if !is_clean => strip::strip(mesh.welded(), model, images, settings, log)?,
+        [] => (mesh.welded(), settings.parts.clone(), Found::Free),
+        _ => (mesh, settings.parts.clone(), Found::Free),
+    };
+    materials::warn_of_missing_images(model, &mesh, log);
+    let is_stripped = mesh.triangles.len() < whole || !model.skipped.is_empty();
+    Ok(Cleaned { mesh, found, is_stripped, guesses: Guesses { drop: parts.drop, animal: parts.animal } })
+}

@@ -8,14 +8,14 @@ use super::materials::{names_part, warn_of_no_colour};
 use super::scene::Scene;
 use super::visibility::{self, Seen};
 use super::{
-    clear, cracks, cut, doubled, half, herd, hidden, hull, lining, mound, plinth, scenery, sides, stand_ins, webbing,
-    winding,
+    Settings, clear, cracks, cut, doubled, half, herd, hidden, hull, lining, mound, plinth, scenery, sides, stand_ins,
+    webbing, winding,
 };
 use crate::diagnostics::{Log, Result, WarningKind, listed};
 use crate::math::{Triangle, Vec3};
 use crate::mesh::{Mesh, Pieces, instant};
 use crate::model::{Model, PartId, PartNames, Presence};
-use crate::pipeline::{PartKeys, Pipeline};
+use crate::pipeline::PartKeys;
 use crate::texture::albedo::Images;
 use crate::words::words;
 
@@ -41,12 +41,12 @@ pub fn strip(
     mesh: Mesh,
     model: &Model,
     images: &Images,
-    pipeline: &Pipeline,
+    settings: &Settings,
     log: &mut Log,
 ) -> Result<(Mesh, PartKeys, Found)> {
-    let kept = model.parts.iter().map(|part| names_part(&pipeline.parts.keep, &part.names)).collect();
-    let mut stripper = Stripper { mesh, model, pipeline, kept, dropped: IndexMap::new() };
-    let mut settled = pipeline.parts.clone();
+    let kept = model.parts.iter().map(|part| names_part(&settings.parts.keep, &part.names)).collect();
+    let mut stripper = Stripper { mesh, model, settings, kept, dropped: IndexMap::new() };
+    let mut settled = settings.parts.clone();
     stripper.drop_declared();
     let mut pending =
         Pending { herd: settled.animal != Some(ALL_ANIMALS), half: true, winding: true, cracks: true, webbing: true };
@@ -75,7 +75,7 @@ pub fn strip(
         }
     };
     let Stripper { mesh, dropped, .. } = stripper;
-    warn_of_no_colour(pipeline, model, &mesh, log);
+    warn_of_no_colour(settings, model, &mesh, log);
     let stays = present(model, &mesh);
     let found = if dropped.contains_key(SHEET) { Found::OnSheet } else { Found::Free };
     for (reason, parts) in dropped {
@@ -95,7 +95,7 @@ pub fn strip(
             log.note(format!("{message}; `parts.keep` brings it back"));
         } else {
             let names = parts.iter().filter_map(|&part| own_name(model, part, &stays).or(any_name(model, part)));
-            let keep: indexmap::IndexSet<&String> = pipeline.parts.keep.iter().chain(names).collect();
+            let keep: indexmap::IndexSet<&String> = settings.parts.keep.iter().chain(names).collect();
             log.warn(WarningKind::DroppedParts, "parts.keep", message).cure_with(keep);
         }
     }
@@ -150,7 +150,7 @@ impl Posed {
 struct Stripper<'a> {
     mesh: Mesh,
     model: &'a Model,
-    pipeline: &'a Pipeline,
+    settings: &'a Settings<'a>,
     /// For each part, whether `parts.keep` names it.
     kept: Vec<bool>,
     dropped: IndexMap<&'static str, Vec<PartId>>,
@@ -192,7 +192,7 @@ impl Stripper<'_> {
 
     /// Drops what the file itself says is not the animal to be seen.
     fn drop_declared(&mut self) {
-        let (model, keys) = (self.model, &self.pipeline.parts);
+        let (model, keys) = (self.model, self.settings.parts);
         if keys.drop_hidden {
             self.drop_parts(
                 "hidden in the file",
@@ -206,7 +206,7 @@ impl Stripper<'_> {
     }
 
     fn up(&self) -> Vec3 {
-        self.pipeline.orient.up.map_or(self.model.up, |up| up.unit())
+        self.settings.up.map_or(self.model.up, |up| up.unit())
     }
 
     fn mark_pieces(&self, pieces: &Pieces, marked: &[bool]) -> Vec<bool> {
@@ -229,7 +229,7 @@ impl Stripper<'_> {
 
     /// What the artist never saw as a solid surface of its own.
     fn drop_unreal(&mut self, Posed { positions, pieces }: &Posed, images: &Images) -> Result<bool> {
-        let (model, keys) = (self.model, &self.pipeline.parts);
+        let (model, keys) = (self.model, self.settings.parts);
         if keys.drop_transparent
             && self.drop("mostly transparent", &clear::find(&self.mesh, model, positions, pieces, images)?)
         {
@@ -243,7 +243,7 @@ impl Stripper<'_> {
     /// What is under and around the animals.
     fn drop_setting(&mut self, posed: &Posed) -> bool {
         let (Posed { positions, pieces }, up) = (posed, self.up());
-        if !self.pipeline.parts.drop_ground {
+        if !self.settings.parts.drop_ground {
             return false;
         }
         let loose = plinth::loose(positions, &self.mesh.triangles, pieces, up);
@@ -254,7 +254,7 @@ impl Stripper<'_> {
 
     /// What is not the one animal that is left.
     fn drop_props(&mut self, posed: &Posed) -> bool {
-        let (Posed { positions, pieces }, up, keys) = (posed, self.up(), &self.pipeline.parts);
+        let (Posed { positions, pieces }, up, keys) = (posed, self.up(), self.settings.parts);
         if !keys.drop_ground {
             return false;
         }
@@ -281,14 +281,14 @@ impl Stripper<'_> {
     /// The number of the animal that was taken, if there were several.
     fn choose_animal(&mut self, posed: &Posed, log: &mut Log) -> Result<Option<usize>> {
         let herd = herd::find(&self.mesh, &posed.positions, &posed.pieces, self.up());
-        let choice = herd::choose(herd, &self.mesh, self.model, &self.kept, self.pipeline.parts.animal, log)?;
+        let choice = herd::choose(herd, &self.mesh, self.model, &self.kept, self.settings.parts.animal, log)?;
         let Some((number, others)) = choice else { return Ok(None) };
         self.remove(&others);
         Ok(Some(number))
     }
 
     fn drop_unseen(&mut self, posed: &Posed, seen: &[Seen]) -> bool {
-        let (Posed { positions, pieces }, model, keys) = (posed, self.model, &self.pipeline.parts);
+        let (Posed { positions, pieces }, model, keys) = (posed, self.model, self.settings.parts);
         keys.drop_copies
             && (self.drop(DOUBLED, &doubled::backs(&self.mesh, positions, pieces, seen))
                 || self.drop("a toon outline", &hull::find(&self.mesh, model, positions, pieces, seen)))
@@ -300,7 +300,7 @@ impl Stripper<'_> {
     }
 
     fn complete_half(&mut self, log: &mut Log) -> bool {
-        let whole = self.pipeline.parts.repair_sides.then(|| half::completed(&self.mesh, self.model, self.up()));
+        let whole = self.settings.parts.repair_sides.then(|| half::completed(&self.mesh, self.model, self.up()));
         let Some(whole) = whole.flatten() else { return false };
         log.note("it was only one half of an animal, so the other was mirrored from it");
         self.mesh = whole;
@@ -309,7 +309,7 @@ impl Stripper<'_> {
 
     fn mend_winding(&mut self, posed: &Posed, seen: &[Seen], log: &mut Log) -> bool {
         let turned =
-            if self.pipeline.parts.repair_sides { winding::mend(&mut self.mesh, &posed.pieces, seen) } else { 0 };
+            if self.settings.parts.repair_sides { winding::mend(&mut self.mesh, &posed.pieces, seen) } else { 0 };
         if turned > 0 {
             log.note(format!("turned {turned} backward triangle(s) the right way"));
         }
@@ -325,7 +325,7 @@ impl Stripper<'_> {
     }
 
     fn part_legs(&mut self, posed: &Posed) -> bool {
-        if !self.pipeline.parts.repair_sides || !self.model.takes.is_empty() {
+        if !self.settings.parts.repair_sides || !self.model.takes.is_empty() {
             return false;
         }
         let web = webbing::find(&self.mesh.triangles, &posed.positions, &posed.pieces, self.up());

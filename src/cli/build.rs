@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::options::Handling;
 use super::previews::{self, Gallery};
-use crate::convert::{STAGES, convert};
+use crate::convert::{Stage, convert};
 use crate::diagnostics::{Error, ErrorKind, Result, printable};
 use crate::job::Job;
 use crate::output::{self, SetAside};
@@ -59,7 +59,7 @@ impl Outcome {
 /// Draws only on a terminal.
 pub fn progress_bar(name: &str) -> ProgressBar {
     let style = ProgressStyle::with_template("{prefix:20!} {bar:24} {msg}").expect("the template is valid");
-    ProgressBar::new(STAGES.len() as u64 + 1).with_style(style).with_prefix(printable(name))
+    ProgressBar::new(Stage::COUNT as u64 + 1).with_style(style).with_prefix(printable(name))
 }
 
 pub fn build(input: &Path, job: &Job, gallery: &Gallery, handling: &Handling, bar: &ProgressBar) -> Outcome {
@@ -80,7 +80,7 @@ fn attempt(
     outcome: &mut Outcome,
 ) -> Result<Status> {
     let folder = &gallery.folder;
-    let progress = |stage: &'static str| {
+    let progress = |stage: String| {
         bar.set_message(stage);
         bar.inc(1);
     };
@@ -113,10 +113,10 @@ fn attempt(
         show(outcome)?;
         return Ok(Status::Unchanged);
     }
-    let payload = convert(job, &progress)?;
+    let payload = convert(job, &|stage| progress(stage.name()))?;
     outcome.record = payload.record.clone();
     deny_warnings(&outcome.record)?;
-    progress("writing");
+    progress("writing".into());
     let parsed = |record: &File| serde_json::from_slice(&record.bytes).ok();
     if !handling.verify {
         let (files, record) = payload.into_outgoing();

@@ -9,9 +9,9 @@ use super::build::{Outcome, build, progress_bar};
 use super::options::{Handling, Recipe};
 use super::previews::Gallery;
 use super::{Cli, complain, index, report, say, tell_set_aside, watch};
-use crate::api::Options;
 use crate::diagnostics::{Error, Result, printable};
 use crate::job::Job;
+use crate::job::Options;
 
 /// Convert one animal (the default command)
 #[derive(clap::Args)]
@@ -86,7 +86,7 @@ impl Order {
                     }
                     outcome.set_aside.extend(set_aside);
                 }
-                let files = [job.inputs().into_paths(), job.beside.absent].concat();
+                let files = [job.inputs().into_paths(), job.external.absent].concat();
                 Round { outcome, gallery: Some(gallery), files }
             }
             Err(error) => Round { outcome: Outcome::failed(&self.input, error), gallery: None, files: Vec::new() },

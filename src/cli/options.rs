@@ -3,8 +3,8 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use crate::api::Options;
 use crate::diagnostics::{Error, Result};
+use crate::job::Options;
 
 /// How an animal is converted.
 #[derive(clap::Args)]

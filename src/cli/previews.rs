@@ -35,6 +35,8 @@ pub struct Gallery {
     pub folder: PathBuf,
     name: String,
     has_own: bool,
+    /// The folder around the payload's, if that has the animal's name.
+    above: Option<PathBuf>,
     /// Whether the folder above has an index, or is about to.
     is_in_herd: bool,
     is_watched: bool,
@@ -42,17 +44,22 @@ pub struct Gallery {
 
 impl Gallery {
     pub fn in_batch(herd: &Path, name: &str) -> Self {
-        Self { folder: herd.join(name), name: name.into(), has_own: false, is_in_herd: true, is_watched: false }
+        let above = Some(herd.to_owned());
+        Self { folder: herd.join(name), name: name.into(), has_own: false, above, is_in_herd: true, is_watched: false }
     }
 
     pub fn alone(folder: PathBuf, name: &str, is_watched: bool) -> Self {
-        let gallery = Self { folder, name: name.into(), has_own: true, is_in_herd: false, is_watched };
-        Self { is_in_herd: gallery.above().is_some_and(index::exists), ..gallery }
+        // `.`, a link or a name in other capitals may lead to a herd's animal too.
+        let spellings = [Some(folder.clone()), folder.canonicalize().ok()];
+        let own = spellings.into_iter().flatten().find(|path| path.ends_with(name));
+        let above = own.and_then(|own| own.parent().map(Path::to_owned));
+        let is_in_herd = above.as_deref().is_some_and(index::exists);
+        Self { folder, name: name.into(), has_own: true, above, is_in_herd, is_watched }
     }
 
     /// The folder whose index lists this animal.
     pub fn herd(&self) -> Option<&Path> {
-        self.above().filter(|_| self.is_in_herd)
+        self.above.as_deref().filter(|_| self.is_in_herd)
     }
 
     /// The animal's own page.
@@ -95,7 +102,7 @@ impl Gallery {
     pub fn remove_outdated(&self, will_show: bool, set_aside: &mut Vec<SetAside>) -> Result<()> {
         let _turn = ONE_AT_A_TIME.lock().unwrap_or_else(PoisonError::into_inner);
         let is_left = |home: &&Path| !will_show || self.homes().all(|shown| shown != *home);
-        for home in [self.folder.as_path()].into_iter().chain(self.above()).filter(is_left) {
+        for home in [self.folder.as_path()].into_iter().chain(self.above.as_deref()).filter(is_left) {
             for suffix in [PAGE, SHEET, PORTRAIT, NEWS] {
                 set_aside.extend(output::remove_preview(home, &self.file(suffix))?);
             }
@@ -103,10 +110,6 @@ impl Gallery {
             let _ = std::fs::remove_dir(home.join(names::PREVIEWS));
         }
         Ok(())
-    }
-
-    fn above(&self) -> Option<&Path> {
-        self.folder.parent().filter(|_| self.folder.ends_with(&self.name))
     }
 
     /// The folders whose `_preview` shows this animal.

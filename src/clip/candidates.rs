@@ -11,7 +11,7 @@ use crate::clip_names;
 use crate::diagnostics::{Log, Result, listed};
 use crate::mesh::playback::{Player, take_name};
 use crate::pipeline::ClipKeys;
-use crate::units::{Centimetres, Seconds, round_to};
+use crate::units::{Seconds, round_to};
 
 /// A shorter take is one action. Of a longer one, no more than this is looked at.
 const TIMELINE_SECONDS: std::ops::Range<f32> = 2.5..90.0;
@@ -24,8 +24,13 @@ pub struct Candidate<'a> {
     pub by_motion: Option<&'static str>,
 }
 
-/// From the takes that none of `entries` plays.
-pub fn gather<'a>(entries: &[Entry], reader: &Reader<'a>, log: &mut Log) -> Result<Vec<Candidate<'a>>> {
+/// From the takes that none of `entries` plays, and that are not `skipped`.
+pub fn gather<'a>(
+    entries: &[Entry],
+    skipped: &[usize],
+    reader: &Reader<'a>,
+    log: &mut Log,
+) -> Result<Vec<Candidate<'a>>> {
     let model = reader.subject.model;
     let is_used = |take: &usize| entries.iter().flat_map(|entry| &entry.cut).any(|cut| cut.takes.contains(take));
     let lasts = |take: &usize| {
@@ -33,7 +38,7 @@ pub fn gather<'a>(entries: &[Entry], reader: &Reader<'a>, log: &mut Log) -> Resu
         to - from > 1e-4
     };
     let (takes, empty): (Vec<usize>, Vec<usize>) =
-        (0..model.takes.len()).filter(|take| !is_used(take)).partition(lasts);
+        (0..model.takes.len()).filter(|take| !is_used(take) && !skipped.contains(take)).partition(lasts);
     if !empty.is_empty() {
         let names: Vec<String> = empty.iter().map(|&take| format!("`{}`", model.takes[take].name)).collect();
         log.note(format!("skipped the take(s) that last 0 s: {}", listed(&names)));
@@ -159,9 +164,7 @@ fn name_of_motion(entry: &Entry, reader: &Reader) -> Option<&'static str> {
     match (entry.measured, entry.action) {
         (_, Action::BeatingWings) => Some("fly"),
         (Some(measured), _) if body.pair.is_some() => {
-            let [stride, leg] =
-                [measured.gait.stride, body.leg_height()].map(|cm| reader.subject.sizing.in_game(Centimetres(cm)).0);
-            let speed = stride / seconds;
+            let (speed, leg) = (measured.gait.stride / seconds, body.leg_height());
             Some(if measured.gait.stance < 0.45 || speed * speed > RUNNING_PACE * gait::GRAVITY * leg {
                 "run"
             } else {

@@ -2,14 +2,16 @@
 
 use super::candidates::{self, Candidate};
 use super::library::Library;
+use super::source::take;
 use super::takes::{Entry, Reader};
-use super::{Subject, edit, gait};
-use crate::body::Body;
+use super::{Settings, Subject, gait};
+use crate::body::{Body, Plan};
 use crate::clip_names;
 use crate::diagnostics::{Log, Result, WarningKind, listed};
+use crate::mesh::playback::find_take;
 use crate::payload::limits;
 use crate::payload::rigs::Gait;
-use crate::pipeline::{ClipKeys, ClipListKeys};
+use crate::pipeline::ClipKeys;
 
 /// Past this drift, in leg heights, planting would leave little of the artist's walk.
 const WORST_WALK_DRIFT: f32 = 0.25;
@@ -19,19 +21,19 @@ pub fn with_guesses(
     mut entries: Vec<Entry>,
     reader: &Reader,
     library: &Library,
-    keys: &ClipListKeys,
+    settings: &Settings,
     log: &mut Log,
 ) -> Result<Vec<Entry>> {
-    let mut candidates = if keys.other_takes { candidates::gather(&entries, reader, log)? } else { Vec::new() };
-    let can_generate = |name: &str| {
-        keys.generate
-            && !reader.subject.body.skeleton.joints.is_empty()
-            && library.standard(name).is_some()
-            && (reader.subject.body.legs.is_some() || !reader.subject.body.is_declared)
-    };
+    // A take that has left the download needs no skipping.
+    let skipped: Vec<usize> =
+        settings.skip_takes.iter().flat_map(|take| find_take(reader.subject.model, take)).collect();
+    let mut candidates =
+        if settings.other_takes { candidates::gather(&entries, &skipped, reader, log)? } else { Vec::new() };
+    let can_generate =
+        |name: &str| settings.generate && reader.subject.body.plan != Plan::Other && library.standard(name).is_some();
     let is_taken = |entries: &[Entry], name: &str| entries.iter().any(|entry| entry.keys.name == name);
     // A pipeline that lists all nine has chosen its clips, and perhaps budgeted for them.
-    let adds_extras = !keys.always_adapt
+    let adds_extras = !settings.standard_only
         && can_generate(clip_names::EXTRAS[0][0])
         && !clip_names::STANDARD.iter().all(|name| is_taken(&entries, name));
     let wanted = clip_names::STANDARD
@@ -39,12 +41,12 @@ pub fn with_guesses(
         .into_iter()
         .chain(clip_names::EXTRAS.map(|names| (names, adds_extras)));
     let mut left_out = Vec::new();
-    let count = if keys.always_adapt { clip_names::STANDARD.len() } else { usize::MAX };
+    let count = if settings.standard_only { clip_names::STANDARD.len() } else { usize::MAX };
     for (names, generates) in wanted.chain([(["fly"; 2], false)]).take(count) {
         if names.iter().any(|name| is_taken(&entries, name)) {
             continue;
         }
-        let is_allowed = |&i: &usize| !keys.always_adapt || candidates[i].bears_adapting(names[0], reader.subject);
+        let is_allowed = |&i: &usize| !settings.always_adapt || candidates[i].bears_adapting(names[0], reader.subject);
         let fitting = (0..candidates.len()).filter(is_allowed).filter_map(|i| {
             Some((
                 i,
@@ -62,12 +64,12 @@ pub fn with_guesses(
             None => continue,
         };
         entry.keys.name = name.into();
-        if keys.always_adapt && entry.cut.is_some() {
+        if settings.always_adapt && entry.cut.is_some() {
             entry.keys.planted = Some(true);
         }
         if entries.len() < limits::CLIPS { entries.push(entry) } else { left_out.push(name) }
     }
-    if keys.always_adapt && !candidates.is_empty() {
+    if settings.standard_only && !candidates.is_empty() {
         let unused: Vec<&str> = candidates.drain(..).map(|candidate| candidate.take_name).collect();
         log.note(format!("left out these takes, as only the nine standard clips are played: {}", listed(&unused)));
     }
@@ -128,8 +130,7 @@ impl Candidate<'_> {
         let entry = &self.entry;
         let is_sound = match entry.measured {
             Some(measured) => {
-                gait::in_game(Gait { lift: 0.0, ..measured.gait }, subject.sizing).1
-                    && (name == "walk" || measured.drift < edit::NEAR_THE_CURVE)
+                gait::suits_game(Gait { lift: 0.0, ..measured.gait }) && take::is_near_the_curve(name, entry.measured)
             }
             None => entry.stays_put && entry.upright && entry.keys.looping == Some(true),
         };

@@ -27,8 +27,14 @@ impl Deformer {
         Self::with_shape(subject, vertices, subject.animal.mesh.shape.select(vertices))
     }
 
-    /// `source` is the mesh's shape at `vertices`, perhaps with other normals.
-    pub fn with_shape(Subject { animal, body, .. }: Subject, vertices: &[u32], source: Deformable) -> Self {
+    /// The `normals` are in the mesh's bind space, and replace its own.
+    pub fn with_normals(subject: Subject, vertices: &[u32], normals: impl IntoIterator<Item = Vec3>) -> Self {
+        let mut shape = subject.animal.mesh.shape.select(vertices);
+        shape.samples.iter_mut().zip(normals).for_each(|(sample, normal)| sample.normal = normal);
+        Self::with_shape(subject, vertices, shape)
+    }
+
+    fn with_shape(Subject { animal, body, .. }: Subject, vertices: &[u32], source: Deformable) -> Self {
         let skin = if body.skeleton.joints.is_empty() { Skin::default() } else { body.skin.select(vertices) };
         let mut rest = source.samples(&animal.rest_pose);
         if let Some(squaring) = &body.squaring {

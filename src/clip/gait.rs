@@ -1,13 +1,13 @@
 //! Measures a take's gait in the game's terms, and settles a clip's gait.
 
-use super::Subject;
+use crate::body::Body;
 use crate::diagnostics::{Error, Result};
 use crate::lists::{largest, least, quantile, smallest};
 use crate::math::{Vec3, mean};
 use crate::payload::limits;
 use crate::payload::rigs::Gait;
 use crate::pipeline::{ClipKeys, GaitKeys};
-use crate::units::{Centimetres, Degrees, GameCentimetres, LegHeights, Sizing, round_to};
+use crate::units::{Centimetres, Degrees, LegHeights, round_to, round_to_digits};
 
 pub const PHASES: usize = 64;
 /// In cm/s².
@@ -17,6 +17,8 @@ pub const GRAVITY: f32 = 981.0;
 const SHORTEST_STEP: f32 = 0.15;
 const TRAVELS: f32 = 0.3;
 const WILDEST: f32 = 0.6;
+/// Of a stride or a lift that is guessed.
+const DIGITS: i32 = 4;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Measured {
@@ -42,7 +44,12 @@ pub fn measure(paths: &[Vec<Vec3>; 4], travel: f32, leg: f32, roll: Degrees) -> 
     // The game's paws step side by side.
     let stagger = largest([0, 2].map(|left| (centres[left].x - centres[left + 1].x).abs())) / 2.0 / leg;
     let with_stance = |stance: f32| {
-        let mut gait = Gait { stride: round_to(stride, 1), stance, lift: round_to(lift, 1), offsets: [0.0; 4] };
+        let mut gait = Gait {
+            stride: round_to_digits(stride, DIGITS),
+            stance,
+            lift: round_to_digits(lift, DIGITS),
+            offsets: [0.0; 4],
+        };
         let curve: Vec<Vec3> =
             (0..PHASES).map(|i| gait.target(0, i as f32 / PHASES as f32)).map(|(x, z)| Vec3::new(x, 0.0, z)).collect();
         let mut drifts = [0.0; 4];
@@ -107,14 +114,10 @@ pub fn name(gait: &Gait) -> &'static str {
 }
 
 /// The keys, filled in from a `guess` where they are silent.
-pub fn settled(given: &GaitKeys, guess: Gait, sizing: Sizing) -> GaitKeys {
+pub fn settled(given: &GaitKeys, guess: Gait) -> GaitKeys {
     // A paw lifted a little less is better than legs that the game cannot fit to the ground. The margin outlasts rounding.
-    let highest = if in_game(Gait { lift: 0.0, ..guess }, sizing).1 {
-        0.99 * sizing.before(GameCentimetres(limits::LIFT_CM)).0
-    } else {
-        f32::MAX
-    };
-    let length = |given: Option<Centimetres>, guess: f32| given.or(Some(Centimetres(round_to(guess, 2))));
+    let highest = if suits_game(Gait { lift: 0.0, ..guess }) { 0.99 * limits::LIFT_CM } else { f32::MAX };
+    let length = |given: Option<Centimetres>, guess: f32| given.or(Some(Centimetres(round_to_digits(guess, DIGITS))));
     GaitKeys {
         stride: length(given.stride, guess.stride.max(0.01)),
         lift: length(given.lift, guess.lift.min(highest)),
@@ -139,44 +142,44 @@ pub fn of_keys(keys: &GaitKeys, defaults: Option<Gait>, leg: f32, key: &str) -> 
             offsets: keys.offsets.or(defaults.map(|gait| gait.offsets))?,
         })
     };
-    let remedy = "give `stride`, `stance`, `lift` and `offsets`";
+    let remedy = "give `stride_cm`, `stance`, `lift_cm` and `offsets`";
     whole().ok_or_else(|| {
         Error::new("this gait is incomplete, and none could be measured", remedy).at_key(format!("{key}.gait"))
     })
 }
 
-/// The nearest gait that the game takes, at the final size, and whether that is the true one.
-pub fn in_game(gait: Gait, sizing: Sizing) -> (Gait, bool) {
-    let [stride, lift] = [gait.stride, gait.lift].map(|length| round_to(sizing.in_game(Centimetres(length)).0, 3));
-    let nearest = Gait {
-        stride: stride.clamp(limits::STRIDE_CM.0 + 0.001, limits::STRIDE_CM.1),
-        lift: lift.min(limits::LIFT_CM),
-        ..gait
-    };
-    (nearest, (nearest.stride, nearest.lift) == (stride, lift))
+/// The nearest gait that the game takes.
+pub fn nearest_in_game(gait: Gait) -> Gait {
+    let stride = gait.stride.clamp(limits::STRIDE_CM.0 + 0.001, limits::STRIDE_CM.1);
+    Gait { stride, lift: gait.lift.min(limits::LIFT_CM), ..gait }
+}
+
+pub fn suits_game(gait: Gait) -> bool {
+    nearest_in_game(gait) == gait
 }
 
 /// The nearest stride that the game takes. The margin outlasts rounding.
-pub fn allowed_stride(stride: f32, sizing: Sizing) -> f32 {
-    let limits = [1.02 * limits::STRIDE_CM.0, 0.99 * limits::STRIDE_CM.1];
-    let [shortest, longest] = limits.map(|limit| sizing.before(GameCentimetres(limit)).0);
-    stride.clamp(shortest, longest)
+pub fn allowed_stride(stride: f32) -> f32 {
+    stride.clamp(1.02 * limits::STRIDE_CM.0, 0.99 * limits::STRIDE_CM.1)
+}
+
+/// The height that sets an animal's tempo.
+pub fn back(body: &Body) -> f32 {
+    body.legs.as_ref().map_or(body.back.0, |legs| legs.back)
 }
 
 /// How long a cycle takes at a `pace`. Animals of any size move alike at the same pace.
-pub fn seconds(Subject { body, sizing, .. }: Subject, gait: Gait, pace: f32) -> f32 {
-    let [stride, back] = [gait.stride, body.legs.as_ref().map_or(body.back.0, |legs| legs.back)]
-        .map(|cm| sizing.in_game(Centimetres(cm)).0);
-    round_to(stride / (pace * GRAVITY * back).sqrt(), 3).clamp(0.01, limits::CLIP_SECONDS)
+pub fn seconds(body: &Body, gait: Gait, pace: f32) -> f32 {
+    round_to(gait.stride / (pace * GRAVITY * back(body)).sqrt(), 3).clamp(0.01, limits::CLIP_SECONDS)
 }
 
 /// The duration that a clip's own keys ask for.
-pub fn given_seconds(subject: Subject, keys: &ClipKeys, gait: Option<Gait>, key: &str) -> Result<Option<f32>> {
+pub fn given_seconds(body: &Body, keys: &ClipKeys, gait: Option<Gait>, key: &str) -> Result<Option<f32>> {
     match (keys.duration, gait.zip(keys.gait.as_ref().and_then(|gait| gait.pace))) {
         (Some(_), Some(_)) => Err(Error::new("`pace` and `duration` both set the duration", "remove one")
             .at_needless_key(format!("{key}.gait.pace"))),
         (duration, paced) => {
-            Ok(duration.map(|seconds| seconds.0).or(paced.map(|(gait, pace)| seconds(subject, gait, pace))))
+            Ok(duration.map(|seconds| seconds.0).or(paced.map(|(gait, pace)| seconds(body, gait, pace))))
         }
     }
 }
@@ -193,6 +196,7 @@ fn the_games_own_curve_measures_as_itself() {
         "{measured:?}"
     );
     assert_eq!(name(&measured), "trot");
-    let (nearest, is_true) = in_game(trot, Sizing::making(Centimetres(1.0), GameCentimetres(2.0)));
-    assert_eq!((nearest.stride, nearest.lift, is_true), (150.0, 18.0, false));
+    let too_long = Gait { stride: 160.0, ..trot };
+    assert!(suits_game(trot) && !suits_game(too_long));
+    assert_eq!((nearest_in_game(too_long).stride, nearest_in_game(too_long).lift), (150.0, 9.0));
 }

@@ -26,7 +26,7 @@ const WORST_FEW: (f32, f32) = (0.94, 0.25);
 const ASKEW: Vec3 = Vec3::new(0.83, 0.29, 0.47);
 
 #[derive(Debug, Clone, Copy, Default)]
-pub struct Harm {
+pub struct SkinDistortion {
     /// The absolute log of an edge's change in length, 99th percentile. Artists' rigs reach 0.65 to 1.4.
     pub strain: f32,
     /// The share of their thickness that the legs lose, 90th percentile. Artists' lose about 0.27.
@@ -176,14 +176,14 @@ impl Gauge {
     }
 
     /// At the track's keys, but for the last, which is a loop's first again.
-    pub fn harm(&self, subject: Subject, track: &Track) -> Harm {
+    pub fn distortion(&self, subject: Subject, track: &Track) -> SkinDistortion {
         let (triangles, mut ratios) = (&self.triangles[..], vec![1.0f32; self.rest_lengths.len()]);
         let (mut losses, mut gaps) = (vec![0.0f32; self.calipers.len()], vec![0.0f32; self.touching.len()]);
         for key in 0..track.poses.len() - 1 {
             let mut positions = self
                 .deformer
                 .positions(&Posture { take: None, joints: Some(track.model_pose(&subject.body.skeleton, key)) });
-            // Baking flattens what sinks into the ground, and that harms the skin too.
+            // Baking flattens what sinks into the ground, and that distorts the skin too.
             positions.iter_mut().for_each(|position| position.z = position.z.max(0.0));
             for ((ratio, then), now) in
                 ratios.iter_mut().zip(&self.rest_lengths).zip(edge_lengths(triangles, &positions, self.slack))
@@ -196,7 +196,7 @@ impl Gauge {
             }
             gaps.iter_mut().zip(&self.touching).for_each(|(gap, &[a, b])| *gap = gap.max(between(a, b).norm()));
         }
-        Harm {
+        SkinDistortion {
             strain: libm::logf(quantile(ratios, 0.99).max(1.0)),
             thinning: quantile(losses.iter().copied(), 0.9).max(quantile(losses, WORST_FEW.0) - WORST_FEW.1),
             tear: quantile(gaps, 0.99) / self.back,

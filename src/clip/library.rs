@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use indexmap::IndexMap;
+use serde::Deserialize;
 
 use super::waves::Waves;
 use crate::anatomy::LEG_NAMES;
@@ -10,12 +11,22 @@ use crate::body::Body;
 use crate::body::Plan;
 use crate::diagnostics::{Error, Result};
 use crate::pipeline::Foot;
-use crate::pipeline::{ClipKeys, MotionKeys, Pipeline};
+use crate::pipeline::{ClipKeys, MotionKeys};
 
-/// A file of clips and motions, parsed when it is first needed.
+/// What a file of the library holds. It is written as a pipeline is.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct LibraryFile {
+    #[serde(rename = "clip")]
+    clips: Vec<ClipKeys>,
+    #[serde(rename = "motion")]
+    pub motions: IndexMap<String, MotionKeys>,
+}
+
+/// Parses such a file when it is first needed.
 macro_rules! library {
     ($name:literal) => {{
-        static PARSED: LazyLock<Pipeline> = LazyLock::new(|| {
+        static PARSED: LazyLock<LibraryFile> = LazyLock::new(|| {
             toml::from_str(include_str!(concat!("../../pipelines/", $name, ".toml"))).expect("a test parses it")
         });
         &*PARSED
@@ -23,7 +34,7 @@ macro_rules! library {
 }
 
 /// The standard clips and their motions, and then what replaces some of them for such a body.
-pub fn built_in(plan: Plan) -> Vec<&'static Pipeline> {
+pub fn built_in(plan: Plan) -> Vec<&'static LibraryFile> {
     let strutting = || library!("motions-strutting");
     let own = match plan {
         Plan::Other | Plan::Walking(Foot::Toe) => vec![],
@@ -45,19 +56,19 @@ pub struct Library {
 }
 
 impl Library {
-    pub fn new(body: &Body, pipeline: &Pipeline) -> Result<Self> {
+    /// With `holds_paws`, built-in motions leave the paws in their places.
+    pub fn new(body: &Body, own: &IndexMap<String, MotionKeys>, holds_paws: bool) -> Result<Self> {
         let built_in = built_in(body.plan);
         let mut motions = IndexMap::new();
         // They serve any rig, so they may name joints that this one lacks.
         for (name, motion) in built_in.iter().flat_map(|library| &library.motions) {
             let mut waves = resolved(body, motion).0;
-            if pipeline.clips.always_adapt {
-                // The game would put the paws back.
+            if holds_paws {
                 waves.0.retain(|(joint, ..)| body.each_leg().iter().all(|leg| leg.foot != *joint));
             }
             motions.insert(name.clone(), waves);
         }
-        for (name, motion) in &pipeline.motions {
+        for (name, motion) in own {
             let (waves, unknown) = resolved(body, motion);
             if let Some(joint) = unknown {
                 let paws = LEG_NAMES.map(|leg| format!("{leg}_paw"));
@@ -79,7 +90,7 @@ impl Library {
         }
         // The first file's clips are a quadruped's. Of those, any animal can stand idle.
         let clips = built_in.iter().enumerate().flat_map(|(i, file)| {
-            file.listed_clips.iter().filter(move |clip| i > 0 || body.legs.is_some() || clip.name == "idle")
+            file.clips.iter().filter(move |clip| i > 0 || body.legs.is_some() || clip.name == "idle")
         });
         Ok(Self { clips: clips.collect(), motions })
     }

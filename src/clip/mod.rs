@@ -1,25 +1,26 @@
-//! Clips. Each is a track of joint-local poses, laid over the rest shape or over a take of the source, and shaped by
-//! the passes in `pass`.
+//! Clips. `choose` decides which there are. Each starts as a track from a `source`; `driver` settles its `recipe`, and
+//! that runs the passes in `pass`.
 
 mod action;
-mod borrow;
 mod candidates;
 mod choose;
 mod deformer;
-mod edit;
+mod driver;
 mod follower;
 mod gait;
 mod gauge;
-mod generate;
 pub mod library;
 mod loops;
 pub mod pass;
+mod recipe;
+mod source;
 mod take_sets;
 mod takes;
 mod timeline;
 mod track;
 mod waves;
 
+use indexmap::IndexMap;
 use rayon::prelude::*;
 
 use crate::body::Body;
@@ -30,14 +31,27 @@ use crate::model::Model;
 use crate::orient::PlacedMesh;
 use crate::payload::limits;
 use crate::payload::rigs::Gait;
-use crate::pipeline::{ClipKeys, Pipeline, is_legal_word};
-use crate::units::Sizing;
-use borrow::Loan;
+use crate::pipeline::{ClipKeys, MotionKeys, TakeName, is_legal_word};
 pub use deformer::{Deformer, Posture};
+use driver::{Animator, Probes};
 pub use follower::Follower;
-pub use gait::in_game;
+pub use gait::{nearest_in_game, suits_game};
+use source::borrowed::{self, RetargetSource};
+use source::{motions, take};
 use takes::{Cut, Entry};
 use track::Track;
+
+pub struct Settings<'a> {
+    pub listed: &'a [ClipKeys],
+    pub motions: &'a IndexMap<String, MotionKeys>,
+    /// These are the keys of `[clips]`.
+    pub other_takes: bool,
+    pub skip_takes: &'a [TakeName],
+    pub generate: bool,
+    pub standard_only: bool,
+    pub always_adapt: bool,
+    pub as_written: bool,
+}
 
 /// What is being animated.
 #[derive(Clone, Copy)]
@@ -45,7 +59,6 @@ pub struct Subject<'a> {
     pub model: &'a Model,
     pub animal: &'a PlacedMesh,
     pub body: &'a Body,
-    pub sizing: Sizing,
 }
 
 #[derive(Default)]
@@ -53,7 +66,7 @@ pub struct Clip {
     pub name: String,
     pub seconds: f32,
     pub looping: bool,
-    /// The true one, in centimetres before `orient.height`.
+    /// The true one, which the game may be unable to hold.
     pub gait: Option<Gait>,
     /// Without one, it starts from the rest shape.
     pub take: Option<Cut>,
@@ -90,51 +103,93 @@ impl Clip {
 }
 
 /// `lenders` are the animals that clips name as their `file`.
-pub fn clips(subject: Subject, lenders: &[(&str, Subject)], pipeline: &Pipeline, log: &mut Log) -> Result<Clips> {
-    check_names(&pipeline.listed_clips)?;
-    let library = library::Library::new(subject.body, pipeline)?;
-    let loan = |(i, keys): (usize, &ClipKeys)| {
-        let lender = lenders.iter().find(|lender| Some(lender.0) == keys.file.as_deref());
-        lender.map(|lender| Loan::take_up(lender.1, subject.body, keys, &format!("clip.{i}"))).transpose()
-    };
-    let mut loans = pipeline.listed_clips.iter().enumerate().map(loan).collect::<Result<Vec<_>>>()?;
-    let entries = || {
-        let reader = takes::Reader::new(subject);
-        let cut = |(i, keys): (usize, &ClipKeys)| match &loans[i] {
-            Some(loan) => Ok(Entry { keys: loan.keys().clone(), ..Entry::default() }),
-            None => reader.cut(keys.clone(), &format!("clip.{i}")),
-        };
-        let listed: Vec<_> = pipeline.listed_clips.par_iter().enumerate().map(cut).collect();
-        choose::with_guesses(listed.into_iter().collect::<Result<_>>()?, &reader, &library, &pipeline.clips, log)
-    };
-    let (entries, probes) = rayon::join(entries, || generate::Probes::new(subject));
+pub fn clips(subject: Subject, lenders: &[(&str, Subject)], settings: &Settings, log: &mut Log) -> Result<Clips> {
+    check_names(settings.listed)?;
+    // The game would put a paw that leaves its place back there.
+    let library = library::Library::new(subject.body, settings.motions, settings.always_adapt)?;
+    let mut lent = lent_takes(subject.body, lenders, settings.listed)?;
+    let (entries, probes) =
+        rayon::join(|| entries(subject, &lent, &library, settings, log), || Probes::new(subject, settings));
     let entries = entries?;
+    lent.resize_with(entries.len(), || None);
     let stands = stands(subject.body, &entries);
-    let animator = generate::Animator { subject, library, stands, probes, always_adapts: pipeline.clips.always_adapt };
-    let tracker = entries.iter().any(|entry| entry.cut.is_some()).then(|| edit::tracker(subject));
-    let finish = |(i, (mut entry, loan)): (usize, (Entry, Option<Loan>))| {
-        let (key, mut log) = (format!("clip.{i}"), std::mem::take(&mut entry.log));
-        let (clip, keys) = match (loan, &tracker) {
-            (Some(loan), _) => borrow::clip(&animator, loan, &key, &mut log)?,
-            (None, Some(tracker)) if entry.cut.is_some() => edit::clip(&animator, tracker, entry, &key)?,
-            _ => animator.clip(entry.keys, &key, &mut log)?,
-        };
-        if clip.gait.is_some() && !clip.looping {
-            let error = Error::new(format!("`{}` is a gait, which must loop", clip.name), "remove `loop = false`");
-            return Err(error.at_needless_key(format!("{key}.loop")));
-        }
-        Ok((clip, keys, log))
-    };
-    loans.resize_with(entries.len(), || None);
-    let finished: Vec<Result<_>> = entries.into_par_iter().zip(loans).with_max_len(1).enumerate().map(finish).collect();
+    let animator = Animator { subject, settings, library, stands, probes };
+    let tracker = entries.iter().any(|entry| entry.cut.is_some()).then(|| take::tracker(subject));
+    let numbered = entries.into_par_iter().zip(lent).with_max_len(1).enumerate();
+    let made: Vec<Result<Made>> = numbered
+        .map(|(i, (entry, lent))| make(&animator, tracker.as_ref(), entry, lent, &format!("clip.{i}")))
+        .collect();
     let mut clips = Clips { each: Vec::new(), stands, settled: Vec::new() };
-    for outcome in finished {
-        let (clip, keys, said) = outcome?;
-        clips.each.push(clip);
-        clips.settled.push(keys);
-        log.append(said);
+    for made in made {
+        let made = made?;
+        clips.each.push(made.clip);
+        clips.settled.push(made.keys);
+        log.append(made.log);
     }
     Ok(clips)
+}
+
+/// For each listed clip, the take that it borrows.
+fn lent_takes<'a>(
+    borrower: &Body,
+    lenders: &[(&str, Subject<'a>)],
+    listed: &[ClipKeys],
+) -> Result<Vec<Option<RetargetSource<'a>>>> {
+    let mut lent = Vec::new();
+    for (i, keys) in listed.iter().enumerate() {
+        let lender = lenders.iter().find(|(file, _)| Some(*file) == keys.file.as_deref());
+        lent.push(
+            lender.map(|&(_, lender)| RetargetSource::new(lender, borrower, keys, &format!("clip.{i}"))).transpose()?,
+        );
+    }
+    Ok(lent)
+}
+
+/// The listed clips, and then those that are guessed.
+fn entries(
+    subject: Subject,
+    lent: &[Option<RetargetSource>],
+    library: &library::Library,
+    settings: &Settings,
+    log: &mut Log,
+) -> Result<Vec<Entry>> {
+    let reader = takes::Reader::new(subject);
+    let cut = |(i, keys): (usize, &ClipKeys)| match &lent[i] {
+        Some(lent) => Ok(Entry { keys: lent.keys().clone(), ..Entry::default() }),
+        None => reader.cut(keys.clone(), &format!("clip.{i}")),
+    };
+    let listed: Vec<_> = settings.listed.par_iter().enumerate().map(cut).collect();
+    choose::with_guesses(listed.into_iter().collect::<Result<_>>()?, &reader, library, settings, log)
+}
+
+struct Made {
+    clip: Clip,
+    keys: ClipKeys,
+    log: Log,
+}
+
+fn make(
+    animator: &Animator,
+    tracker: Option<&Follower>,
+    mut entry: Entry,
+    lent: Option<RetargetSource>,
+    key: &str,
+) -> Result<Made> {
+    let (keys, mut log) = (entry.keys.clone(), std::mem::take(&mut entry.log));
+    let (source, proposal) = match (lent, tracker) {
+        (Some(mut lent), _) => {
+            log.append(lent.take_log());
+            borrowed::propose(animator, lent, key)?
+        }
+        (None, Some(tracker)) if entry.cut.is_some() => take::propose(animator, tracker, entry, key)?,
+        _ => motions::propose(animator, &keys, key)?,
+    };
+    // A pinned gait would count as known steps, so what followed from unknown ones is pinned with it.
+    let is_unplanted_gait =
+        !proposal.gaits.is_empty() && !proposal.planted && !animator.subject.body.each_leg().is_empty();
+    let planted = keys.planted.or((is_unplanted_gait && !keys.takes.is_empty()).then_some(false));
+    let (clip, gait) = animator.clip(source, proposal, &keys, key, &mut log)?;
+    Ok(Made { clip, keys: ClipKeys { gait, planted, ..keys }, log })
 }
 
 /// Where the source has a walk, the paws stand in the middle of its steps, so that it needs the least change.
@@ -177,9 +232,4 @@ fn check_names(clips: &[ClipKeys]) -> Result<()> {
         return Err(Error::new(cause, remedy).at_key(format!("clip.{i}.name")));
     }
     Ok(())
-}
-
-fn needs_legs(key: &str, name: &str) -> Error {
-    let remedy = "remove it, or give the animal a ground rig: see `ground.enabled` and `ground.legs`";
-    Error::new(format!("`{name}` needs an animal with four legs"), remedy).at_key(format!("{key}.{name}"))
 }

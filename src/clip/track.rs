@@ -12,6 +12,11 @@ pub struct Track {
 }
 
 impl Track {
+    /// With `spans` between its keys.
+    pub fn unposed(skeleton: &Skeleton, spans: usize, bases: Vec<Base>) -> Self {
+        Self { poses: vec![skeleton.unposed(); spans + 1], bases }
+    }
+
     pub fn phase(&self, key: usize) -> f32 {
         key as f32 / (self.poses.len() - 1) as f32
     }

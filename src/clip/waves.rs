@@ -4,10 +4,9 @@ use std::f32::consts::{PI, TAU};
 
 use super::track::Track;
 use crate::body::Body;
-use crate::body::reach::Base;
 use crate::math::{Quat, Vec3, curve};
 use crate::pipeline::Wave;
-use crate::skeleton::{JointId, LocalPose};
+use crate::skeleton::JointId;
 
 /// The channel of a turn about Y. Channels 0 to 2 are turns, and 3 to 5 shifts.
 pub const PITCH: usize = 1;
@@ -18,6 +17,13 @@ const SPREADS: [(&str, &[(&str, f32)]); 3] = [
     ("spine", &[("spine", 0.6), ("chest", 0.4)]),
     ("pelvis", &[("loin", 0.55), ("pelvis", 0.45)]),
 ];
+
+/// Whether a turn is spread over the joints of its part.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Turns {
+    Spread,
+    AsWritten,
+}
 
 #[derive(Debug, Clone, Default)]
 pub struct Waves(pub Vec<(JointId, usize, Wave)>);
@@ -51,36 +57,41 @@ impl Waves {
         scaled
     }
 
-    /// With `spans` between its keys.
-    pub fn track(&self, body: &Body, spans: usize, bases: Vec<Base>) -> Track {
-        let targets = |&(joint, channel, _): &(JointId, usize, Wave)| {
-            let spread = SPREADS
-                .iter()
-                .find(|spread| !body.is_declared && channel < 3 && spread.0 == body.skeleton.joints[joint].name);
-            let shares = spread
-                .into_iter()
-                .flat_map(|spread| spread.1)
-                .filter_map(|&(name, share)| Some((body.skeleton.find(name)?, share)));
-            Some(shares.collect::<Vec<_>>()).filter(|shares| !shares.is_empty()).unwrap_or(vec![(joint, 1.0)])
-        };
-        let targets: Vec<Vec<(JointId, f32)>> = self.0.iter().map(targets).collect();
-        let pose = |key: usize| -> LocalPose {
+    pub fn lay_over(&self, body: &Body, turns: Turns, track: &mut Track) {
+        let targets: Vec<_> = self.0.iter().map(|&(joint, channel, _)| targets(body, turns, joint, channel)).collect();
+        for (phase, pose, _) in track.keys_mut() {
             let mut values = vec![[0.0; 6]; body.skeleton.joints.len()];
             for ((_, channel, wave), targets) in self.0.iter().zip(&targets) {
-                let value = value(wave, key as f32 / spans as f32);
+                let value = value(wave, phase);
                 targets.iter().for_each(|(joint, share)| values[joint.0][*channel] += value * share);
             }
-            let mut pose = body.skeleton.unposed();
             for (local, values) in pose.0.iter_mut().zip(values) {
                 for axis in (0..3).filter(|&axis| values[axis] != 0.0) {
                     local.turn =
                         Quat::from_axis_angle(&Vec3::ith_axis(axis), f32::to_radians(values[axis])) * local.turn;
                 }
-                local.shift = Vec3::new(values[3], values[4], values[5]) * body.leg_height();
+                local.shift += Vec3::new(values[3], values[4], values[5]) * body.leg_height();
             }
-            pose
-        };
-        Track { poses: (0..=spans).map(pose).collect(), bases }
+        }
+    }
+
+    /// Over the rest shape.
+    #[cfg(test)]
+    pub fn track(&self, body: &Body, spans: usize) -> Track {
+        let mut track = Track::unposed(&body.skeleton, spans, vec![body.base()]);
+        self.lay_over(body, Turns::Spread, &mut track);
+        track
+    }
+}
+
+/// The joints that a wave of `joint` moves, each with its share. That of a joint which the body lacks stays with `joint`.
+fn targets(body: &Body, turns: Turns, joint: JointId, channel: usize) -> Vec<(JointId, f32)> {
+    let spread = SPREADS.iter().find(|spread| spread.0 == body.skeleton.joints[joint].name);
+    match spread.filter(|_| turns == Turns::Spread && channel < 3) {
+        Some((_, shares)) => {
+            shares.iter().map(|&(name, share)| (body.skeleton.find(name).unwrap_or(joint), share)).collect()
+        }
+        None => vec![(joint, 1.0)],
     }
 }
 

@@ -2,28 +2,28 @@
 
 use std::collections::BTreeMap;
 
-use super::rigged::{Rigged, rig};
-use crate::bake::credits;
+use super::{Animal, rig};
 use crate::clip::Clips;
+use crate::credits;
 use crate::diagnostics::{Log, Result, WarningKind};
 use crate::job::Job;
-use crate::payload::record::{LenderRecord, Record};
+use crate::payload::record::LenderRecord;
 use crate::texture::albedo::Images;
 
 pub struct Lender<'a> {
     /// As the pipeline spells it.
     pub file: &'a str,
     job: &'a Job,
-    pub rigged: Rigged,
+    pub animal: Animal,
 }
 
 /// Of all that is said about a lender, only its licence concerns the borrower.
 pub fn rig_all<'a>(borrower: &'a Job, log: &mut Log) -> Result<Vec<Lender<'a>>> {
     let mut lenders = Vec::new();
-    for (file, (_, job)) in &borrower.beside.lenders {
+    for (file, (_, job)) in &borrower.external.lenders {
         let mut said = Log::default();
-        let rigged = rig(job, &Images::new(&job.source, BTreeMap::new()), &|_| (), &mut said);
-        lenders.push(Lender { file, job, rigged: rigged.map_err(|error| job.locate(error))? });
+        let animal = rig(job, &Images::new(&job.source, BTreeMap::new()), &|_| (), &mut said);
+        lenders.push(Lender { file, job, animal: animal.map_err(|error| job.locate(error))? });
         for warning in said.warnings.iter().filter(|warning| is_about_licence(warning.kind)) {
             let cure = "to settle this, borrow from a pipeline of that download that gives its `credits.licence`";
             log.warn(
@@ -37,7 +37,8 @@ pub fn rig_all<'a>(borrower: &'a Job, log: &mut Log) -> Result<Vec<Lender<'a>>> 
 }
 
 fn is_about_licence(kind: WarningKind) -> bool {
-    matches!(kind, WarningKind::UnknownLicence | WarningKind::LicenceCondition | WarningKind::LicenceBan)
+    use WarningKind::*;
+    matches!(kind, UnknownLicence | LicenceCondition | LicenceBan | LenderLicence | OtherDownload)
 }
 
 impl Lender<'_> {
@@ -47,20 +48,10 @@ impl Lender<'_> {
     }
 
     pub fn credit(&self, clips: &Clips) -> String {
-        credits::for_loan(&self.lent(clips), &self.job.name, &self.rigged.guessed.credits)
+        credits::for_loan(&self.lent(clips), &self.job.name, &self.animal.facts.credits)
     }
-}
 
-pub fn record(lenders: &[Lender], clips: &Clips, record: &mut Record) -> Result<()> {
-    for lender in lenders {
-        let inputs = lender.job.source.digests()?.into_iter().collect();
-        record.lenders.push(LenderRecord { clips: lender.lent(clips), inputs });
+    pub fn record(&self, clips: &Clips) -> Result<LenderRecord> {
+        Ok(LenderRecord { clips: self.lent(clips), inputs: self.job.source.digests()?.into_iter().collect() })
     }
-    for (clip, entry) in clips.each.iter().zip(record.clips.values_mut()) {
-        if let Some(cut) = &clip.borrowed {
-            (entry.takes, entry.from, entry.to, entry.planted) =
-                (cut.takes.clone(), Some(cut.from), Some(cut.to), clip.planted);
-        }
-    }
-    Ok(())
 }

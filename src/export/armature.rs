@@ -5,15 +5,14 @@ use crate::body::artist::Artist;
 use crate::body::sole_centre;
 use crate::clip::Subject;
 use crate::lists::quantile;
-use crate::math::{Rigid, Vec3};
+use crate::math::Vec3;
 use crate::skeleton::skin::Skin;
-use crate::skeleton::{JointId, ModelPose, PerJoint, Pivots, Skeleton};
-use crate::units::Sizing;
+use crate::skeleton::{JointId, ModelPose, Pivots, Skeleton};
 
 /// glTF players read this many weights a vertex.
 pub const INFLUENCES: usize = 4;
 
-/// At the final size. Parents come before their children only in the skeleton's own order.
+/// Parents come before their children only in the skeleton's own order.
 #[derive(Default)]
 pub struct Armature {
     pub skeleton: Skeleton,
@@ -27,7 +26,7 @@ pub struct Armature {
 impl Armature {
     /// For these vertices of the whole mesh. A quadruped has the body's joints. Any other animal with takes is better served
     /// by its artist's, which reach into wings and fins.
-    pub fn new(Subject { model, animal, body, sizing }: Subject, vertices: &[u32]) -> Self {
+    pub fn new(Subject { model, animal, body }: Subject, vertices: &[u32]) -> Self {
         let mut armature = Self::default();
         let artist = (body.legs.is_none() && !model.takes.is_empty()).then(|| Artist::of(animal, model)).flatten();
         let vertices = vertices.iter().map(|&vertex| vertex as usize);
@@ -57,7 +56,6 @@ impl Armature {
                 armature.add(&name, Some(parent), pivot);
             }
         }
-        armature.pivots.0.iter_mut().for_each(|pivot| *pivot = sizing.point(*pivot));
         armature
     }
 
@@ -88,10 +86,8 @@ impl Armature {
         self.skin.weights.push(kept.into_iter().map(|(joint, weight)| (joint, weight / total)));
     }
 
-    /// The body's own `joints` at the final size, and as high off the ground as the frame was `baked`.
-    pub fn posed_as(&self, joints: ModelPose, sizing: Sizing, rest: &[Vec3], baked: &[Vec3]) -> ModelPose {
-        let sized = |by: Rigid| Rigid::from_parts(sizing.point(by.translation.vector).into(), by.rotation);
-        let mut pose = PerJoint(joints.0.into_iter().map(sized).collect::<Vec<_>>());
+    /// The body's own `pose`, as high off the ground as the frame was `baked`.
+    pub fn posed_as(&self, mut pose: ModelPose, rest: &[Vec3], baked: &[Vec3]) -> ModelPose {
         for end in &self.skeleton.joints[pose.0.len()..] {
             pose.0.push(end.parent.map(|parent| pose[parent]).unwrap_or_default());
         }

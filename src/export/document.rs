@@ -5,10 +5,11 @@ use serde_json::{Value, json};
 
 use super::armature::{Armature, INFLUENCES};
 use super::glb::{Glb, Use};
-use super::{ARMATURE, LOOP_BONE, LOOP_METRES, STRIDE_BONE, Skinned};
+use super::{ARMATURE, LOOP_METRES, Skinned};
 use crate::fit::Fitted;
 use crate::lists::least;
 use crate::math::{Quat, Rigid, Vec3, least_turn, unit_or};
+use crate::model::{LOOP_BONE, STRIDE_BONE};
 use crate::payload::{Payload, skan};
 use crate::pipeline::CreditKeys;
 use crate::skeleton::{JointId, ModelPose, PerJoint};
@@ -66,10 +67,9 @@ pub fn write(payload: &Payload, fitted: &Fitted, skinned: &Skinned, credits: &Cr
         let view = writer.glb.view(&payload.textures[index].bytes, Use::Other);
         images.push(json!({"name": name, "mimeType": "image/png", "bufferView": view}));
     }
-    let (mut animations, mut first) = (Vec::new(), 0);
-    for clip in payload.skan.clips() {
-        animations.push(writer.animation(clip, first, payload.stride(&clip.name), armature + 1..nodes.len()));
-        first += clip.frames.len();
+    let mut animations = Vec::new();
+    for (clip, keys) in payload.skan.clips().iter().zip(&skinned.clips) {
+        animations.push(writer.animation(clip, keys.clone(), payload.stride(&clip.name), armature + 1..nodes.len()));
     }
     let unbound = writer.bones.0.iter().copied().chain(MARKS_AT_REST.map(Rigid::from)).map(|bone| bone.inverse());
     let binds = unbound.map(|bind| bind.to_homogeneous()).map(|matrix| std::array::from_fn::<_, 16, _>(|i| matrix[i]));
@@ -156,17 +156,14 @@ impl Writer<'_> {
         mesh
     }
 
-    /// `first` is the clip's first frame among all.
     fn animation(
         &mut self,
         clip: &skan::Clip,
-        first: usize,
+        keys: std::ops::Range<usize>,
         stride: Option<f32>,
         meshes: std::ops::Range<usize>,
     ) -> Value {
-        // A loop ends on its first frame again.
-        let (count, spans) = (clip.frames.len(), clip.frames.len() - usize::from(!clip.looping));
-        let frames = || (0..=spans).map(|key| first + key % count);
+        let (spans, frames) = (keys.len() - 1, || keys.clone());
         let times = self.glb.floats((0..=spans).map(|key| [clip.seconds * key as f32 / spans as f32]), Use::Other);
         let (joints, mut outputs) = (self.bones.0.len(), Vec::new());
         for joint in 0..joints {

@@ -125,8 +125,7 @@ fn natural_side(paints: &Paints, inputs: &Inputs) -> Result<usize> {
             Paint::Swatch(_) => 32 * 32,
             Paint::Sheet(material) => {
                 // Snow needs some detail of its own.
-                let side =
-                    inputs.images.albedo(inputs.model, material)?.picture.map_or(0, |p| p.width.max(p.height)).max(256);
+                let side = inputs.palette.albedo(material)?.picture.map_or(0, |p| p.width.max(p.height)).max(256);
                 (side * side) as usize
             }
         };
@@ -161,7 +160,7 @@ fn inner(rect: &Rect) -> (Vec2, Vec2) {
 }
 
 fn draw_sheet(cell: &Cell, material: &Material, inputs: &Inputs) -> Result<Vec<[u8; 3]>> {
-    let albedo = inputs.images.albedo(inputs.model, material)?;
+    let albedo = inputs.palette.albedo(material)?;
     let Some(picture) = &albedo.picture else { return Ok(vec![srgb(albedo.factor); cell.rect.texels().count()]) };
     let Some((low, high)) = cell.window else {
         let gamma = &*GAMMA;

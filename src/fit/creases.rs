@@ -59,7 +59,7 @@ impl<'a> Creases<'a> {
         let mut facets: Vec<usize> = Vec::new();
         for members in self.groups.iter() {
             facets.clear();
-            let is_dear = members.len() > 1 && self.inputs.leg_row(vertices[members[0] as usize].source).is_some();
+            let is_dear = members.len() > 1 && self.inputs.motion.has_leg_row(vertices[members[0] as usize].source);
             let limit = if is_dear { limit * super::cost::ROW_LENIENCE } else { limit };
             for member in members.iter().map(|&member| member as usize) {
                 let loss = |facet: usize| {

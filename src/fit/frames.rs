@@ -2,8 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::Inputs;
-use crate::clip::{Clip, Deformer};
+use super::{ClipOutline, Inputs, Selection};
 use crate::lists::{largest, least, smallest};
 use crate::math::{Vec3, mean};
 use crate::payload::limits;
@@ -31,7 +30,7 @@ pub struct Timing {
 
 /// How much an error counts at a point that travels `jump` centimetres from one of the game's poses to the next.
 fn sharpness(jump: f32, inputs: &Inputs) -> f32 {
-    if inputs.allows_blur { 1.0 / (1.0 + BLUR * jump / inputs.tolerance).min(MOST_BLURRED) } else { 1.0 }
+    if inputs.allows_blur() { 1.0 / (1.0 + BLUR * jump / inputs.tolerance).min(MOST_BLURRED) } else { 1.0 }
 }
 
 /// A clip's choices, each with more frames and less error than the one before, until one is within the tolerance.
@@ -43,18 +42,19 @@ pub struct Ladder {
 
 impl Ladder {
     /// Estimated on the probes.
-    pub fn new(clip: &Clip, pinned: Option<usize>, inputs: &Inputs) -> Self {
+    pub fn new(clip: &ClipOutline, inputs: &Inputs) -> Self {
+        let pinned = clip.pinned_frames;
         let steps = ((clip.seconds * 50.0) as usize).clamp(96, 360);
         // Motion has a kink at each key. Frames that fall on the keys follow it far better than a few more would.
-        let keyed = clip.take.as_ref().map_or(1, |cut| cut.spans);
+        let keyed = clip.key_spans;
         let steps = if keyed <= steps { steps.max(2 * keyed).next_multiple_of(keyed) } else { steps };
-        let probes = |step: usize| inputs.positions(&inputs.probes, clip, step as f32 / steps as f32);
+        let probes = |step: usize| inputs.probes.at(clip, step as f32 / steps as f32);
         let truth: Vec<Vec<Quartet>> = (0..=steps).map(|step| probes(step).chunks(4).map(quartet).collect()).collect();
         let sharpnesses = squared_sharpnesses(&truth, clip, inputs);
         let mut worst_step = 0;
         // None as soon as the error reaches `limit`. The step that was worst last time is tried first.
         let mut timing = |frames: usize, limit: f32| {
-            let (spans, mut timing) = (frames - usize::from(!clip.looping), Timing { frames, error: 0.0, seen: 0.0 });
+            let (spans, mut timing) = (clip.spans(frames), Timing { frames, error: 0.0, seen: 0.0 });
             for step in (worst_step..=steps).chain(0..worst_step) {
                 let (span, blend) = split(step * spans, steps, spans);
                 let [before, after] = [span, span + 1].map(|frame| {
@@ -101,14 +101,14 @@ struct Footsteps {
 impl Footsteps {
     const PHASES: usize = 96;
 
-    fn of(clip: &Clip, inputs: &Inputs) -> Option<Self> {
-        let (gait, legs) = (clip.gait.filter(|_| clip.planted)?, inputs.body.each_leg());
-        let marks = Deformer::new(inputs.subject(), &Vec::from_iter(legs.iter().flat_map(|leg| leg.marks.clone())));
-        let mut paths: Vec<(usize, Vec<f32>)> = legs.iter().map(|leg| (leg.index, Vec::new())).collect();
+    fn of(clip: &ClipOutline, inputs: &Inputs) -> Option<Self> {
+        let (gait, soles) = (clip.footfalls?, &inputs.landmarks.soles);
+        let marks = inputs.motion.select(&Vec::from_iter(soles.iter().flat_map(|sole| sole.marks).copied()));
+        let mut paths: Vec<(usize, Vec<f32>)> = soles.iter().map(|sole| (sole.leg, Vec::new())).collect();
         for step in 0..Self::PHASES {
-            let mut points = inputs.positions(&marks, clip, step as f32 / Self::PHASES as f32).into_iter();
-            for (leg, (_, path)) in legs.iter().zip(&mut paths) {
-                path.push(mean(points.by_ref().take(leg.marks.len())).x);
+            let mut points = marks.at(clip, step as f32 / Self::PHASES as f32).into_iter();
+            for (sole, (_, path)) in soles.iter().zip(&mut paths) {
+                path.push(mean(points.by_ref().take(sole.marks.len())).x);
             }
         }
         Some(Self { gait, paths })
@@ -135,7 +135,7 @@ impl Footsteps {
 }
 
 /// For each step of the `truth`, and each probe.
-fn squared_sharpnesses(truth: &[Vec<Quartet>], clip: &Clip, inputs: &Inputs) -> Vec<Vec<[f32; 4]>> {
+fn squared_sharpnesses(truth: &[Vec<Quartet>], clip: &ClipOutline, inputs: &Inputs) -> Vec<Vec<[f32; 4]>> {
     let steps = truth.len() - 1;
     let apart = POSE_INTERVAL / clip.seconds * steps as f32;
     let reach = (apart as usize).clamp(1, steps);
@@ -220,10 +220,10 @@ pub fn share(ladders: &[Ladder], total: usize) -> (Vec<Timing>, f32) {
 }
 
 /// Shares out `total` frames, measures the result on `vertices`, and spends what is left where the probes missed something.
-pub fn choose(ladders: &[Ladder], total: usize, vertices: &Deformer, inputs: &Inputs) -> Vec<Timing> {
+pub fn choose(ladders: &[Ladder], total: usize, vertices: &dyn Selection, inputs: &Inputs) -> Vec<Timing> {
     let (estimates, _) = share(ladders, total);
     let spare = total.saturating_sub(estimates.iter().map(|timing| timing.frames).sum()) / ladders.len();
-    let settle = |((clip, ladder), estimate): ((&Clip, &Ladder), Timing)| {
+    let settle = |((clip, ladder), estimate): ((&ClipOutline, &Ladder), Timing)| {
         let measured = measure(clip, estimate.frames, vertices, inputs);
         let mut best =
             Timing { error: estimate.error.max(measured.error), seen: estimate.seen.max(measured.seen), ..estimate };
@@ -244,13 +244,13 @@ pub fn choose(ladders: &[Ladder], total: usize, vertices: &Deformer, inputs: &In
         }
         best
     };
-    inputs.clips.each.par_iter().zip(ladders).zip(estimates).map(settle).collect()
+    inputs.clips.par_iter().zip(ladders).zip(estimates).map(settle).collect()
 }
 
 /// The largest miss of any vertex halfway between two frames.
-fn measure(clip: &Clip, frames: usize, vertices: &Deformer, inputs: &Inputs) -> Timing {
-    let at = |frame: f32| inputs.positions(vertices, clip, clip.phase(frame, frames));
-    let spans = frames - usize::from(!clip.looping);
+fn measure(clip: &ClipOutline, frames: usize, vertices: &dyn Selection, inputs: &Inputs) -> Timing {
+    let at = |frame: f32| vertices.at(clip, frame / clip.spans(frames) as f32);
+    let spans = clip.spans(frames);
     let poses_apart = clip.seconds / spans as f32 / POSE_INTERVAL;
     let (mut before, mut timing) = (at(0.0), Timing { frames, error: 0.0, seen: 0.0 });
     for frame in 0..spans {

@@ -2,10 +2,8 @@
 
 use rayon::prelude::*;
 
-use super::Inputs;
 use super::reduce::Guide;
-use crate::cleanup::strip::is_precious;
-use crate::clip::{Clip, Deformer, Posture};
+use super::{ClipOutline, Inputs};
 use crate::lists::least;
 use crate::math::{Bounds, Vec3, mean, spread_out};
 use crate::mesh::Pieces;
@@ -18,16 +16,15 @@ const PRECIOUS_PIECES: usize = 4;
 const TOUCHING: f32 = 0.005;
 
 pub fn guide(inputs: &Inputs) -> Guide {
-    let Inputs { animal, body, clips, .. } = *inputs;
+    let (animal, soles) = (inputs.animal, &inputs.landmarks.soles);
     // Each next pose is the one least like those chosen.
     let centred = |points: Vec<Vec3>| {
         let middle = mean(points.iter().copied());
         points.into_iter().map(|point| point - middle).collect::<Vec<_>>()
     };
-    let moments = clips.each.iter().flat_map(|clip| [0.1, 0.35, 0.6, 0.85, 1.0].map(|phase| (clip, phase)));
-    let seen: Vec<_> =
-        moments.map(|(clip, phase)| (clip, phase, centred(inputs.positions(&inputs.probes, clip, phase)))).collect();
-    let at_rest = centred(inputs.probes.positions(&Posture::default()));
+    let moments = inputs.clips.iter().flat_map(|clip| [0.1, 0.35, 0.6, 0.85, 1.0].map(|phase| (clip, phase)));
+    let seen: Vec<_> = moments.map(|(clip, phase)| (clip, phase, centred(inputs.probes.at(clip, phase)))).collect();
+    let at_rest = centred(inputs.probes.at_rest());
     let difference =
         |a: &[Vec3], b: &[Vec3]| a.iter().zip(b).map(|(a, b)| (a - b).norm()).sum::<f32>() / a.len() as f32;
     let mut novelty: Vec<f32> = seen.iter().map(|moment| difference(&moment.2, &at_rest)).collect();
@@ -41,18 +38,18 @@ pub fn guide(inputs: &Inputs) -> Guide {
             .zip(&seen)
             .for_each(|(novelty, moment)| *novelty = novelty.min(difference(&moment.2, &seen[next].2)));
     }
-    let whole = Deformer::new(inputs.subject(), &(0..animal.positions.len() as u32).collect::<Vec<_>>());
-    let offsets = |(clip, phase, _): &&(&Clip, f32, Vec<Vec3>)| {
-        let mut offsets = inputs.positions(&whole, clip, *phase);
+    let whole = inputs.motion.select(&(0..animal.positions.len() as u32).collect::<Vec<_>>());
+    let offsets = |(clip, phase, _): &&(&ClipOutline, f32, Vec<Vec3>)| {
+        let mut offsets = whole.at(clip, *phase);
         offsets.iter_mut().zip(&animal.positions).for_each(|(posed, rest)| *posed -= rest);
         centred(offsets)
     };
-    let soles = body.each_leg().iter().flat_map(|leg| {
-        if inputs.is_frugal { spread_out(&animal.positions, &leg.marks, 3) } else { leg.marks.clone() }
+    let marks = soles.iter().flat_map(|sole| {
+        if inputs.is_frugal() { spread_out(&animal.positions, sole.marks, 3) } else { sole.marks.to_vec() }
     });
     let (poses, outlines) = rayon::join(|| chosen.par_iter().map(offsets).collect(), || precious_outlines(inputs));
-    let seat = if body.each_leg().is_empty() { seat(inputs) } else { Vec::new() };
-    Guide { poses, kept: soles.chain(outlines).chain(seat).collect() }
+    let seat = if soles.is_empty() { seat(inputs) } else { Vec::new() };
+    Guide { poses, kept: marks.chain(outlines).chain(seat).collect() }
 }
 
 /// A few of the vertices that touch the ground, for an animal without soles.
@@ -66,10 +63,9 @@ fn seat(Inputs { animal, .. }: &Inputs) -> Vec<u32> {
 fn precious_outlines(inputs: &Inputs) -> Vec<u32> {
     let animal = inputs.animal;
     let vertices = Pieces::new(&animal.positions, &animal.mesh.triangles).vertices();
-    let in_head = inputs.body.share_of("head", animal);
+    let in_head = &inputs.landmarks.in_head;
     let size = |piece: &[u32]| Bounds::of(piece.iter().map(|&vertex| animal.positions[vertex as usize])).diagonal();
-    let is_named: Vec<bool> = inputs.model.parts.iter().map(|part| is_precious(&part.names)).collect();
-    let named = |piece: &[u32]| is_named[animal.mesh.parts[piece[0] as usize].0];
+    let named = |piece: &[u32]| inputs.landmarks.precious_parts[animal.mesh.parts[piece[0] as usize].0];
     let precious = |piece: &&[u32]| {
         size(piece) < 0.1 * animal.bounds.diagonal() && (named(piece) || in_head[piece[0] as usize] > 0.5)
     };

@@ -1,14 +1,12 @@
 //! Divides the whole mesh into sections: those that the pipeline declares, or a coat and the eyeballs.
 
 use super::section::Outline;
-use super::{Inputs, Snowfall};
-use crate::anatomy::eyes::{self, Ball, fit_ball};
-use crate::body::Body;
-use crate::cleanup::materials::section_of;
+use super::{Inputs, Settings, Snowfall};
+use crate::anatomy::eyes::{Ball, fit_ball};
 use crate::diagnostics::{Error, Result};
 use crate::math::{Triangle, Vec3};
 use crate::payload::{limits, names};
-use crate::pipeline::{Pipeline, is_legal_word};
+use crate::pipeline::is_legal_word;
 
 /// Eyes are a few centimetres across.
 const EYE_TEXTURE_SIDE: u32 = 128;
@@ -20,25 +18,21 @@ pub struct Eyes {
     pub markers: bool,
 }
 
-pub fn outlines(
-    inputs: &Inputs,
-    pipeline: &Pipeline,
-    snowfall: Option<Snowfall>,
-) -> Result<(Vec<Outline>, Option<Eyes>)> {
-    let (animal, keys) = (inputs.animal, &pipeline.eyes);
+pub fn outlines(inputs: &Inputs, snowfall: Option<Snowfall>) -> Result<(Vec<Outline>, Option<Eyes>)> {
+    let (animal, settings, keys) = (inputs.animal, &inputs.settings, inputs.settings.eyes);
     let outline = |name: &str, belongs: &dyn Fn(Triangle) -> bool| Outline {
         name: name.into(),
         triangles: animal.mesh.triangles.iter().copied().filter(|&triangle| belongs(triangle)).collect(),
-        side: pipeline.texture.size,
+        side: settings.texture.size,
         rebake: None,
         snowfall: None,
     };
-    let part_sections: Vec<_> = inputs.model.parts.iter().map(|part| section_of(pipeline, &part.names)).collect();
+    let part_sections = &inputs.landmarks.part_sections;
     let mut outlines = Vec::new();
-    for (i, section) in pipeline.sections.iter().enumerate() {
+    for (i, section) in settings.sections.iter().enumerate() {
         let mut declared =
             outline(&section.name, &|triangle| part_sections[animal.mesh.part_of(triangle).0] == Some(i));
-        check(pipeline, i, &declared)?;
+        check(settings, i, &declared)?;
         if section.texture.is_some() {
             (declared.side, declared.rebake) = (declared.side.or(Some(limits::TEXTURE_SIDE)), Some(false));
         }
@@ -46,7 +40,7 @@ pub fn outlines(
     }
     let mut eyes = None;
     if let Some(name) = keys.section.as_ref().filter(|_| keys.enabled) {
-        let known = || pipeline.sections.iter().map(|section| section.name.as_str());
+        let known = || settings.sections.iter().map(|section| section.name.as_str());
         let section = known()
             .position(|known| known == name)
             .ok_or_else(|| Error::unknown("section", name, known()).at_key("eyes.section"))?;
@@ -58,7 +52,7 @@ pub fn outlines(
     }
     if keys.enabled
         && eyes.is_none()
-        && let Some(found) = eyes::find(&animal.mesh, inputs.model, &animal.positions, skull(inputs.body))
+        && let Some(found) = &inputs.landmarks.eyeballs
     {
         let is_eye = |triangle: &Triangle| found.members[triangle[0] as usize];
         let markers = keys.markers.unwrap_or(true);
@@ -69,9 +63,9 @@ pub fn outlines(
             Some(section) if others().all(|outline| !outline.triangles.iter().any(is_eye)) => {
                 eyes = Some(Eyes { section, balls: found.balls, markers })
             }
-            None if has_room(&outlines, pipeline) => {
+            None if has_room(&outlines, settings) => {
                 let name = name_for_eyes(&outlines);
-                let side = Some(EYE_TEXTURE_SIDE.min(pipeline.texture.size.unwrap_or(u32::MAX)));
+                let side = Some(EYE_TEXTURE_SIDE.min(settings.texture.size.unwrap_or(u32::MAX)));
                 outlines.iter_mut().for_each(|outline| outline.triangles.retain(|triangle| !is_eye(triangle)));
                 outlines.push(Outline { side, ..outline(&name, &|triangle| is_eye(&triangle)) });
                 eyes = Some(Eyes { section: outlines.len() - 1, balls: found.balls, markers });
@@ -79,12 +73,12 @@ pub fn outlines(
             _ => {}
         }
     }
-    (outlines[0].snowfall, outlines[0].rebake) = (snowfall, pipeline.texture.rebake.or(outlines[0].rebake));
+    (outlines[0].snowfall, outlines[0].rebake) = (snowfall, settings.texture.rebake.or(outlines[0].rebake));
     Ok((outlines, eyes))
 }
 
-fn has_room(outlines: &[Outline], pipeline: &Pipeline) -> bool {
-    outlines.len() + usize::from(pipeline.snow.coats > 0) < limits::SECTIONS
+fn has_room(outlines: &[Outline], settings: &Settings) -> bool {
+    outlines.len() + usize::from(settings.snow.coats > 0) < limits::SECTIONS
 }
 
 fn name_for_eyes(outlines: &[Outline]) -> String {
@@ -92,26 +86,20 @@ fn name_for_eyes(outlines: &[Outline]) -> String {
 }
 
 /// For an animal without eyeballs: the name of the section that stands in for them, if one is asked for.
-pub fn placeholder_eyes(outlines: &[Outline], pipeline: &Pipeline) -> Option<String> {
-    (pipeline.eyes.enabled && pipeline.eyes.placeholder && has_room(outlines, pipeline))
+pub fn placeholder_eyes(outlines: &[Outline], settings: &Settings) -> Option<String> {
+    (settings.eyes.enabled && settings.eyes.placeholder && has_room(outlines, settings))
         .then(|| name_for_eyes(outlines))
 }
 
-/// A ball around the head, where that is known.
-fn skull(body: &Body) -> Option<Ball> {
-    let (pivot, nose) = (body.found_pivots()[body.skeleton.find("head")?], body.nose?);
-    Some(Ball { centre: pivot.lerp(&nose, 0.3), radius: 1.3 * (nose - pivot).norm() })
-}
-
-fn check(pipeline: &Pipeline, index: usize, outline: &Outline) -> Result<()> {
+fn check(settings: &Settings, index: usize, outline: &Outline) -> Result<()> {
     let name = &outline.name;
-    let most = limits::SECTIONS - usize::from(pipeline.snow.coats > 0);
+    let most = limits::SECTIONS - usize::from(settings.snow.coats > 0);
     let (cause, remedy) = if !is_legal_word(name) || name.len() > 64 || !names::is_plain(name) || name == "snow" {
         (
             format!("`{name}` cannot name a section and its PNG"),
             "use a-z, 0-9 and _, starting with a letter, and not `snow`",
         )
-    } else if pipeline.sections[..index].iter().any(|other| other.name == *name) {
+    } else if settings.sections[..index].iter().any(|other| other.name == *name) {
         (format!("two sections are named `{name}`"), "rename one")
     } else if outline.triangles.is_empty() {
         (format!("the section `{name}` is empty"), "its meshes are dropped or in an earlier section; remove it")

@@ -7,7 +7,7 @@ use super::{Inputs, Snowfall};
 use crate::diagnostics::Result;
 use crate::lists::{Lists, Sets};
 use crate::math::{Triangle, Vec2, area_vector, corners};
-use crate::model::{Material, MaterialId, Wrap};
+use crate::model::{Material, Wrap};
 use crate::texture::gamma::GAMMA;
 use crate::texture::snow::{draw_exposure, texel_under};
 
@@ -49,19 +49,21 @@ fn footprint(uvs: &[Vec2], triangles: impl Iterator<Item = Triangle>) -> f32 {
 
 /// Sets each vertex's `paint`. With `keep_uvs`, a palette texture stays a sheet.
 pub fn assign(mesh: &mut SectionMesh, inputs: &Inputs, keep_uvs: bool) -> Result<Paints> {
-    let (whole, model) = (&inputs.animal.mesh, inputs.model);
+    let (whole, palette) = (&inputs.animal.mesh, inputs.palette);
     let material_of =
-        |t: &Triangle| model.parts[whole.parts[mesh.vertices[t[0] as usize].source as usize]].material.0 as u32;
-    let groups =
-        Lists::grouped(model.materials.len(), &mesh.triangles.iter().map(|t| (material_of(t), *t)).collect::<Vec<_>>());
+        |t: &Triangle| palette.material_of(whole.parts[mesh.vertices[t[0] as usize].source as usize]).0 as u32;
+    let groups = Lists::grouped(
+        palette.materials().len(),
+        &mesh.triangles.iter().map(|t| (material_of(t), *t)).collect::<Vec<_>>(),
+    );
     let (uvs, colours) = (mesh.uvs(), crate::mesh::pick(&whole.colours, &mesh.sources()));
     let (mut paints, mut lossy) = (IndexMap::new(), false);
     for (id, triangles) in groups.iter().enumerate().filter(|(_, triangles)| !triangles.is_empty()) {
-        let material = &model.materials[MaterialId(id)];
+        let material = &palette.materials()[id];
         let vertices = || triangles.as_flattened().iter().map(|&vertex| vertex as usize);
         // A texture that is barely covered is a palette, if each triangle lies on one colour of it.
         if material.texture.is_none() || !keep_uvs && footprint(&uvs, triangles.iter().copied()) < 0.05 {
-            let albedo = inputs.images.albedo(model, material)?;
+            let albedo = palette.albedo(material)?;
             let at = |vertex: u32, uv: Vec2| srgb(tinted(albedo.at(uv), colours[vertex as usize]));
             let is_flat = |&[a, b, c]: &Triangle| {
                 let [ua, ub, uc] = corners(&uvs, [a, b, c]);

@@ -49,18 +49,18 @@ pub fn unwrap(mesh: &SectionMesh, positions: &[Vec3], side: usize) -> Option<Sec
 
 /// Each texel of `mesh` takes the colour of the nearest of the whole mesh's `original` triangles over or under it.
 pub fn bake(mesh: &SectionMesh, original: &[Triangle], side: usize, inputs: &Inputs) -> Result<Picture> {
-    let (animal, model) = (inputs.animal, inputs.model);
+    let (animal, palette) = (inputs.animal, inputs.palette);
     let (whole, positions, uvs) = (&animal.mesh, mesh.positions(animal), mesh.uvs());
-    let mut albedos: Vec<Option<Albedo>> = vec![None; model.materials.len()];
-    for material in original.iter().map(|&triangle| model.parts[whole.part_of(triangle)].material) {
+    let mut albedos: Vec<Option<Albedo>> = vec![None; palette.materials().len()];
+    for material in original.iter().map(|&triangle| palette.material_of(whole.part_of(triangle))) {
         if albedos[material.0].is_none() {
-            albedos[material.0] = Some(inputs.images.albedo(model, &model.materials[material])?);
+            albedos[material.0] = Some(palette.albedo(&palette.materials()[material.0])?);
         }
     }
     let colour_at = |triangle: Triangle, weights: [f32; 3]| {
         let (uvs, colours) = (corners(&whole.uvs, triangle), corners(&whole.colours, triangle));
         let tint = std::array::from_fn(|channel| (0..3).map(|i| colours[i][channel] * weights[i]).sum());
-        let albedo = albedos[model.parts[whole.part_of(triangle)].material.0].as_ref();
+        let albedo = albedos[palette.material_of(whole.part_of(triangle)).0].as_ref();
         srgb(tinted(albedo.map_or([1.0; 4], |albedo| albedo.at((0..3).map(|i| uvs[i] * weights[i]).sum())), tint))
     };
     // Where nothing was simplified, a triangle is its own original.

@@ -176,7 +176,7 @@ impl Draft {
         let (mesh, canvas) = if let Some(Reduced { mut mesh, .. }) = self.keeping_uvs(budget, inputs) {
             let atlas = Atlas::new(&mesh, &self.paints, inputs, *side, *rebake == Some(false))?;
             let exposure = |sample| snowfall.map_or(0.0, |snowfall| snowfall.exposure(sample));
-            let exposures: Vec<f32> = mesh.at_rest(inputs).iter().map(exposure).collect();
+            let exposures: Vec<f32> = inputs.motion.at_rest(&mesh).iter().map(exposure).collect();
             atlas.apply(&mut mesh, &exposures);
             (mesh, Canvas::Atlas(atlas))
         } else {

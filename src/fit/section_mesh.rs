@@ -1,6 +1,5 @@
 //! A section's mesh while it is being fitted. Its vertices stay vertices of the whole mesh, so any clip can pose them.
 
-use crate::clip::{Deformer, Posture, Subject};
 use crate::math::{Triangle, Vec2, Vec3};
 use crate::mesh::{compact, pick};
 use crate::orient::PlacedMesh;
@@ -44,6 +43,10 @@ impl SectionMesh {
         self.vertices.iter().map(|vertex| vertex.source).collect()
     }
 
+    pub fn normals(&self) -> impl Iterator<Item = Vec3> {
+        self.vertices.iter().map(|vertex| vertex.normal)
+    }
+
     pub fn uvs(&self) -> Vec<Vec2> {
         self.vertices.iter().map(|vertex| vertex.uv).collect()
     }
@@ -55,17 +58,5 @@ impl SectionMesh {
 
     pub fn paint_of(&self, triangle: Triangle) -> usize {
         self.vertices[triangle[0] as usize].paint as usize
-    }
-
-    /// With the mesh's own normals.
-    pub fn at_rest(&self, inputs: &super::Inputs) -> Vec<crate::payload::skan::Sample> {
-        self.deformer(inputs.subject()).samples(&Posture::default())
-    }
-
-    pub fn deformer(&self, subject: Subject) -> Deformer {
-        let sources = self.sources();
-        let mut shape = subject.animal.mesh.shape.select(&sources);
-        shape.samples.iter_mut().zip(&self.vertices).for_each(|(sample, vertex)| sample.normal = vertex.normal);
-        Deformer::with_shape(subject, &sources, shape)
     }
 }

@@ -136,7 +136,7 @@ fn shaded(mesh: &SectionMesh, inputs: &Inputs) -> SectionMesh {
     // A mesh's normals are in bind space. Posing each axis shows how that is turned at each vertex.
     let axes = [Vec3::x(), Vec3::y(), Vec3::z()].map(|normal| {
         let vertices = shaded.vertices.iter().map(|&vertex| Vertex { normal, ..vertex }).collect();
-        SectionMesh { vertices, triangles: Vec::new() }.at_rest(inputs)
+        inputs.motion.at_rest(&SectionMesh { vertices, triangles: Vec::new() })
     });
     for (index, (vertex, normal)) in shaded.vertices.iter_mut().zip(normals).enumerate() {
         vertex.normal = unit_or(Vec3::from_fn(|axis, _| axes[axis][index].normal.dot(&normal)), Vec3::z());

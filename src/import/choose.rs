@@ -75,6 +75,18 @@ impl<'a> Choice<'a> {
         self.eligible().next().is_some()
     }
 
+    /// Rules out foxconv's own exports, if there is a model that they may have been made from. `is_export` tells that
+    /// of a file with a mesh. Gives the files that were ruled out.
+    pub fn pass_over_exports(&mut self, is_export: impl Fn(&str, Format) -> Option<bool>) -> Vec<String> {
+        let kinds: Vec<_> = self.eligible().map(|one| (one.file.clone(), is_export(&one.file, one.format))).collect();
+        if kinds.iter().all(|(_, kind)| *kind != Some(false)) {
+            return Vec::new();
+        }
+        let exports: Vec<String> = kinds.into_iter().filter(|(_, kind)| *kind == Some(true)).map(|one| one.0).collect();
+        self.candidates.retain(|candidate| !exports.contains(&candidate.file));
+        exports
+    }
+
     /// Formats turn bones differently, so only a file of the same one can hold takes for `file`.
     pub fn others_like(&self, file: &str, format: Format) -> Vec<&str> {
         self.candidates.iter().filter(|c| c.file != file && c.format == format).map(|c| c.file.as_str()).collect()

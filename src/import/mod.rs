@@ -52,7 +52,20 @@ pub fn import(source: &Source, request: &Request, log: &mut Log) -> Result<Model
     let (mut model, mut said) = loop {
         let ((file, format), mut said) = (choice.best(), Log::default());
         let model = read(&file, format, &mut said)?;
-        if !model.parts.is_empty() || !model.skipped.is_empty() {
+        if model.is_export() {
+            let exports = choice.pass_over_exports(|other, format| match other == file {
+                true => Some(true),
+                false => read(other, format, &mut Log::default()).ok().filter(has_mesh).map(|other| other.is_export()),
+            });
+            if !exports.is_empty() {
+                let exports = crate::diagnostics::listed(&exports);
+                log.note(format!(
+                    "passed over what `foxconv export` made, {exports}; to convert that, give it as the input"
+                ));
+                continue;
+            }
+        }
+        if has_mesh(&model) {
             break (model, said);
         }
         // It may be a take, which can be larger than the mesh that it is for.
@@ -63,13 +76,21 @@ pub fn import(source: &Source, request: &Request, log: &mut Log) -> Result<Model
         }
     };
     let (file, format) = choice.best();
-    let read_other = |other: &str| read(other, format, &mut Log::default());
+    // An export's clips are the model's own takes over again.
+    let read_other = |other: &str| {
+        let other = read(other, format, &mut Log::default())?;
+        Ok(if other.is_export() { Model { takes: Vec::new(), ..other } } else { other })
+    };
     let used = take_files::gather(&mut model, &choice.others_like(&file, format), read_other, &mut said);
     choice.tell(&used.map_err(|error| error.in_file(source.describe("")))?, log);
     log.append(said);
     flipbook::resolve(&mut model, log);
     credits::complete(source, &mut model)?;
     Ok(model)
+}
+
+fn has_mesh(model: &Model) -> bool {
+    !model.parts.is_empty() || !model.skipped.is_empty()
 }
 
 fn read(source: &Source, request: &Request, file: &str, claimed: Format, log: &mut Log) -> Result<Model> {

@@ -1,5 +1,6 @@
 //! Turns, sizes and centres the mesh, and stands it on Z = 0.
 
+mod spots;
 mod squarest;
 mod survey;
 
@@ -103,6 +104,18 @@ impl PlacedMesh {
         Ok(Self { mesh, source_to_payload, rest_pose, rest, positions, bounds, surface, feet })
     }
 
+    /// About the origin.
+    pub fn resized(mut self, factor: f32) -> Self {
+        let by = Affine::linear(Mat3::identity() * factor);
+        self.source_to_payload = by * self.source_to_payload;
+        self.rest_pose = self.rest_pose.then(by);
+        self.rest.iter_mut().for_each(|sample| sample.position *= factor);
+        self.positions = positions_of(&self.rest);
+        self.bounds = Bounds::of([self.bounds.low * factor, self.bounds.high * factor]);
+        self.surface = self.surface.moved(by);
+        self
+    }
+
     /// After vertices were added to the mesh.
     pub fn remeasured(self) -> Self {
         let rest = self.mesh.shape.samples(&self.rest_pose);
@@ -122,8 +135,8 @@ fn ground_under_middle(surface: &Surface, limbs: &[Limb]) -> Vec3 {
     mean(limbs.iter().map(|limb| limb.root(surface))).xy().push(smallest(limbs.iter().map(|limb| limb.bottom)))
 }
 
-/// Centimetres per source unit, before `orient.height`. Stored pipelines pin joints at this scale without naming it,
-/// so it must stay as it is.
+/// Centimetres per source unit until the true size is known. Pipelines of version 1 measure at this scale without
+/// naming it, so it must stay as it is.
 fn working_scale(surface: &Surface, limbs: &[Limb], metres_per_unit: f32) -> f32 {
     let length = surface.bounds().size().max();
     let own = BELIEVABLE_METRES.contains(&(length * metres_per_unit)).then_some(100.0 * metres_per_unit);

@@ -73,7 +73,7 @@ impl Payload {
         is_shell || self.record.as_ref().is_some_and(|record| record.hidden.contains(&OneBased::from_index(section)))
     }
 
-    /// How far a gait truly goes in a cycle. A rig holds no more than the game allows, and is all that 0.1.0 wrote.
+    /// How far a gait truly goes in a cycle. A rig holds no more than the game allows, but not every payload has a record.
     pub fn stride(&self, clip: &str) -> Option<f32> {
         let recorded = self.record.as_ref().and_then(|record| record.clips.get(clip)?.stride);
         recorded.or_else(|| Some(self.ground.as_ref()?.clips.get(clip)?.gait?.stride))
@@ -82,11 +82,6 @@ impl Payload {
     /// What to type into a pipeline for this size, since it is neither the length nor the whole height.
     pub fn height_key(&self) -> Option<String> {
         Some(format!("height = {}", self.record.as_ref()?.height_cm?))
-    }
-
-    /// What to type into a pipeline for the stride of `clip`.
-    pub fn stride_key(&self, clip: &str) -> Option<String> {
-        Some(format!("stride = {}", self.record.as_ref()?.clips.get(clip)?.pipeline_stride?))
     }
 }
 

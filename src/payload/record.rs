@@ -30,7 +30,7 @@ pub struct Record {
     pub lenders: Vec<LenderRecord>,
     /// A digest of everything else that decides the output: the pipeline, the options and the members on offer.
     pub settings: String,
-    /// The joints that the pipeline gave under `[anatomy]`.
+    /// The joints that the pipeline gave under `[joints]`.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub pinned_joints: Vec<String>,
     /// In section order.
@@ -103,7 +103,7 @@ pub struct ClipRecord {
     /// For a gait: the true distance of a cycle in centimetres, which the ground rig may be unable to hold.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub stride: Option<f32>,
-    /// The same stride as a pipeline spells it, which is before `orient.height`.
+    /// What a pipeline gives as `stride_cm` for this gait.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pipeline_stride: Option<f32>,
     pub frames: usize,

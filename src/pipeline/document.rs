@@ -1,14 +1,17 @@
 //! A pipeline's text: parsing it, and showing the line that an error is about.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use serde::Deserialize;
 use toml::de::{DeTable, DeValue};
 use toml::{Table, Value};
 
 use super::schema::{SCHEMA, validate};
 use super::{Pipeline, VERSION, edit};
 use crate::diagnostics::{Error, ErrorKind, Result};
+use crate::migration;
 
 const BACKSLASH_REMEDY: &str =
     "write a path with / or in 'single quotes', since \\ starts an escape in \"double quotes\"";
@@ -20,6 +23,14 @@ pub struct Document {
     pub text: String,
     /// A built-in one has none.
     pub path: Option<PathBuf>,
+}
+
+/// A document's own keys, as today's version spells them.
+pub struct Keys {
+    pub table: Table,
+    /// Those of them that a version 1 file measured before `orient.height`.
+    pub at_scale: BTreeSet<String>,
+    pub is_version_1: bool,
 }
 
 impl Document {
@@ -34,26 +45,29 @@ impl Document {
     }
 
     /// Its own keys, once they are known to be sound.
-    pub fn keys(&self) -> Result<Table> {
+    pub fn keys(&self) -> Result<Keys> {
         self.parse().map_err(|error| self.locate(error.of_kind(ErrorKind::Pipeline)))
     }
 
-    fn parse(&self) -> Result<Table> {
+    fn parse(&self) -> Result<Keys> {
         let refuse = |error: toml::de::Error| {
             let line =
                 error.span().and_then(|span| self.text.lines().nth(self.text[..span.start].matches('\n').count()));
             let cause = error.message().trim_end();
             self.quote(Error::new(cause, remedy(line.unwrap_or_default(), cause)), error.span())
         };
-        let table: Table = toml::from_str(&self.text).map_err(refuse)?;
+        let mut file = DeTable::parse(&self.text).map_err(refuse)?;
+        let is_version_1 = migration::pipeline::is_version_1(file.get_ref());
+        let at_scale = migration::pipeline::upgrade(file.get_mut());
+        let table = Table::deserialize(toml::Deserializer::from(file.clone())).map_err(refuse)?;
         // Before the keys, since those of a later version would only be called unknown.
         if let Some(version) = table.get("version").and_then(Value::as_integer).filter(|&v| v > VERSION.into()) {
             let cause = format!("this pipeline is version {version}, and this foxconv reads up to {VERSION}");
             return Err(Error::new(cause, "install a newer foxconv").at_key("version"));
         }
         validate(&Value::Table(table.clone()), &SCHEMA, "")?;
-        self.refuse_escaped_paths(toml::from_str(&self.text).map_err(refuse)?)?;
-        Ok(table)
+        self.refuse_escaped_paths(Pipeline::deserialize(toml::Deserializer::from(file)).map_err(refuse)?)?;
+        Ok(Keys { table, at_scale, is_version_1 })
     }
 
     /// `"downloads\fox.zip"` is sound TOML, in which `\f` stands for a form feed.
@@ -75,13 +89,18 @@ impl Document {
 
     /// Adds the file and the line to an error about a key.
     pub fn locate(&self, error: Error) -> Error {
-        let span =
-            error.key().and_then(|key| span_of(&DeValue::Table(DeTable::parse(&self.text).ok()?.into_inner()), key));
+        let span = error.key().and_then(|key| self.span_of(key));
         if error.key().is_none() || self.file.is_empty() {
             return error;
         }
         let edit = self.text.parse().ok().and_then(|keys| edit::curing(&error, &keys));
         self.quote(error.with_edit(edit.unwrap_or_default()), span)
+    }
+
+    fn span_of(&self, key: &str) -> Option<Range<usize>> {
+        let mut file = DeTable::parse(&self.text).ok()?.into_inner();
+        migration::pipeline::upgrade(&mut file);
+        span_of(&DeValue::Table(file), key).filter(|span| !span.is_empty())
     }
 
     fn quote(&self, error: Error, span: Option<Range<usize>>) -> Error {

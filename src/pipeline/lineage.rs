@@ -4,22 +4,67 @@ use std::path::{Path, PathBuf};
 
 use toml::{Table, Value};
 
-use super::{Document, Pipeline, builtin};
+use super::document::Keys;
+use super::{AtScale, Document, Pipeline, builtin};
 use crate::diagnostics::{Error, Result};
 
 /// The pipeline itself first, each with its own keys.
-pub struct Lineage(Vec<(Document, Table)>);
+pub struct Lineage(Vec<(Document, Keys)>);
+
+pub struct WrittenFor<'a> {
+    pub sha256: Option<&'a str>,
+    pub file: Option<&'a str>,
+    pub is_built_in: bool,
+}
 
 impl Lineage {
     pub fn read(first: Document) -> Result<Self> {
         let (mut lineage, mut next) = (Self(Vec::new()), Some(first));
         while let Some(document) = next {
             let keys = document.keys()?;
-            let base = keys.get("based_on").and_then(Value::as_str).map(|name| lineage.base(&document, name));
+            let base = keys.table.get("based_on").and_then(Value::as_str).map(|name| lineage.base(&document, name));
             next = base.transpose().map_err(|error| document.locate(error.at_key("based_on")))?;
             lineage.0.push((document, keys));
         }
+        lineage.check_rig_has_scale()?;
         Ok(lineage)
+    }
+
+    fn check_rig_has_scale(&self) -> Result<()> {
+        let Some((document, keys)) = self.starting_at_giver("rig.joints").first() else { return Ok(()) };
+        let is_empty = keys.table["rig"]["joints"].as_array().is_some_and(Vec::is_empty);
+        if is_empty || keys.is_version_1 || !self.starting_at_giver("orient.scale").is_empty() {
+            return Ok(());
+        }
+        let remedy = "give `scale` under `[orient]`, the centimetres in one unit of the download";
+        Err(document.locate(Error::new("these pivots have no size to be measured at", remedy).at_key("rig.joints")))
+    }
+
+    /// The nearest pipeline that gives the dotted `key`, and then those that it builds on.
+    fn starting_at_giver(&self, key: &str) -> &[(Document, Keys)] {
+        let nearest = self.0.iter().position(|(_, keys)| gives(&keys.table, key));
+        &self.0[nearest.unwrap_or(self.0.len())..]
+    }
+
+    /// Which figures of the merged `pipeline` are still to be resized.
+    pub fn at_scale(&self, pipeline: &Pipeline) -> AtScale {
+        let is_migrated =
+            |key: &str| self.starting_at_giver(key).first().is_some_and(|(_, own)| own.at_scale.contains(key));
+        // A pipeline that is sized by its rig alone describes the animal at that size.
+        let is_rigs = |key: &str| {
+            let gives = |other: &str| self.starting_at_giver(key).iter().any(|(_, keys)| gives(&keys.table, other));
+            gives("rig.joints") && !gives("orient.height") && !pipeline.rig.joints.is_empty()
+        };
+        let joints = pipeline.joints.keys().map(|name| format!("joints.{name}")).filter(|key| is_migrated(key));
+        let lengths: Vec<String> = pipeline.clone().lengths_mut().into_iter().map(|(key, _)| key).collect();
+        AtScale(lengths.into_iter().filter(|key| is_migrated(key) || is_rigs(key)).chain(joints).collect())
+    }
+
+    /// The download that the pipeline which gives the dotted `key` was written for.
+    pub fn written_for(&self, key: &str) -> Option<WrittenFor<'_>> {
+        let (document, keys) = self.starting_at_giver(key).first()?;
+        let source = |key: &str| keys.table.get("source")?.get(key)?.as_str();
+        Some(WrittenFor { sha256: source("known_sha256"), file: source("file"), is_built_in: document.path.is_none() })
     }
 
     fn base(&self, heir: &Document, name: &str) -> Result<Document> {
@@ -41,9 +86,9 @@ impl Lineage {
     /// A variant of a file of the user's does not take that file's name, or it would replace its payload.
     pub fn pipeline(&self) -> Pipeline {
         let mut merged = Table::new();
-        self.0.iter().rev().for_each(|(_, keys)| overlay(&mut merged, keys.clone()));
+        self.0.iter().rev().for_each(|(_, keys)| overlay(&mut merged, keys.table.clone()));
         merged.remove("based_on");
-        if self.elder_name().is_some() && !self.0[0].1.contains_key("name") {
+        if self.base_pipeline_name().is_some() && !self.0[0].1.table.contains_key("name") {
             merged.remove("name");
         }
         // By way of text, since a second deserialiser for every key would slow the build.
@@ -51,10 +96,10 @@ impl Lineage {
     }
 
     /// What the user's own pipeline that all the others build on calls its animal.
-    pub fn elder_name(&self) -> Option<String> {
+    pub fn base_pipeline_name(&self) -> Option<String> {
         let (path, keys) =
             self.0[1..].iter().rev().find_map(|(document, keys)| Some((document.path.as_ref()?, keys)))?;
-        keys.get("name").and_then(Value::as_str).or(path.file_stem()?.to_str()).map(String::from)
+        keys.table.get("name").and_then(Value::as_str).or(path.file_stem()?.to_str()).map(String::from)
     }
 
     pub fn paths(&self) -> impl Iterator<Item = PathBuf> {
@@ -63,7 +108,7 @@ impl Lineage {
 
     /// The user's file that gives the dotted `key`; failing that, the first.
     fn giver(&self, key: &str) -> &Document {
-        let found = self.0.iter().find(|(document, keys)| document.path.is_some() && gives(keys, key));
+        let found = self.0.iter().find(|(document, keys)| document.path.is_some() && gives(&keys.table, key));
         &found.unwrap_or(&self.0[0]).0
     }
 

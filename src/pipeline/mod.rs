@@ -1,7 +1,8 @@
 //! The pipeline language: every choice of a conversion, as data.
 //!
 //! A key left out is guessed. A stage rounds its guess before using it and returns it, so the pipeline with every guess
-//! merged in reproduces the conversion, and is what `init` writes.
+//! merged in reproduces the conversion, and is what `init` writes. No stage sees a `Pipeline`: `convert::settings` tells
+//! each what concerns it.
 //!
 //! The doc comments of keys become the JSON Schema and `docs/pipeline-keys.md`: a description, a `Default:` line
 //! where the type cannot tell, and an `Example:` line.
@@ -10,6 +11,7 @@ pub mod builtin;
 mod direction;
 mod document;
 pub mod edit;
+mod lengths;
 pub mod lineage;
 mod motion_keys;
 #[cfg(test)]
@@ -24,23 +26,24 @@ use serde::{Deserialize, Serialize};
 
 pub use direction::Direction;
 pub use document::Document;
+pub use lengths::AtScale;
 pub use lineage::Lineage;
 pub use motion_keys::*;
 pub use shape_keys::*;
 
-use crate::units::Centimetres;
+use crate::units::Spot;
 
 /// The version of the language that this release writes.
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;
 
 /// How foxconv turns one download into one payload.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 #[schemars(title = "foxconv pipeline")]
 pub struct Pipeline {
-    /// The version of this language.
-    /// Default: 1
-    /// Example: `1`
+    /// The version of this language. CHANGELOG.md tells how version 1 differs.
+    /// Default: 1, in which the keys of version 2 work too
+    /// Example: `2`
     #[schemars(range(min = 1))]
     pub version: Option<u32>,
     /// The payload's name, which its files start with.
@@ -51,13 +54,17 @@ pub struct Pipeline {
     /// Default: found from the title and the names of files and meshes
     /// Example: `"polar bear"`
     pub species: Option<String>,
+    /// With `false`, the `name` is only there to suit a script, and says nothing of the species.
+    /// Default: `true`
+    /// Example: `false`
+    pub species_from_name: Option<bool>,
     /// A pipeline to start from: a built-in one by name, or a file of yours, relative to this one. Keys given here replace
     /// its own, and a list replaces the whole list. A file's `name` is not taken over.
     /// Example: `"fox-anatomy"`
     pub based_on: Option<String>,
     /// Where the model comes from.
     pub source: SourceKeys,
-    /// Who made the model. A key left out is read from the download, as all are when `source.known_sha256` differs.
+    /// Who made the model. A key left out is read from the download, as all are from another download than this file's.
     pub credits: CreditKeys,
     /// Which parts stay. A pattern matches a mesh, node or material name, ignoring case, with `*` and `?`.
     pub parts: PartKeys,
@@ -75,12 +82,13 @@ pub struct Pipeline {
     pub texture: TextureKeys,
     /// The budgets.
     pub fit: FitKeys,
-    /// Joints of the automatic rig, as X, Y, Z. Each one given replaces the one found. They are `pelvis`, `loin`, `spine`,
+    /// Joints of the automatic rig, as X, Y, Z in the download's own axes and units, so that each stays on its spot of the
+    /// model at any size and facing. Each one given replaces the one found. They are `pelvis`, `loin`, `spine`,
     /// `chest`, `neck`, `neck_mid`, `neck_top`, `head`, `jaw`, `nose`, `tail`, `tail_mid`, `tail_tip`, and for `front_l`,
     /// `front_r`, `rear_l` and `rear_r` that name (the shoulder or hip), with `_middle` (the elbow or stifle), `_lower`
     /// (the wrist or hock), `_foot` (the ankle), `_paw` (the sole) and, in front, `_blade` (the top of the shoulder blade).
-    /// Example: `[31.5, 0, 44]`
-    pub anatomy: IndexMap<String, [Centimetres; 3]>,
+    /// Example: `[0, 0.44, 0.315]`
+    pub joints: IndexMap<String, Spot>,
     /// The rig: found automatically, unless `joints` declares another in its place.
     pub rig: RigKeys,
     /// The ground rig, with which the game plants the paws.
@@ -95,7 +103,7 @@ pub struct Pipeline {
     #[serde(rename = "clip")]
     pub listed_clips: Vec<ClipKeys>,
     /// Named motions, each a table of joints. At phase p a value is `hold + swing * sin(360 * cycles * p + phase)`.
-    /// A joint turns about its pivot by X, then Y, then Z, shifts, and then follows its parent. On the automatic rig a turn
+    /// A joint turns about its pivot by X, then Y, then Z, shifts, and then follows its parent. Unless `clips.as_written`, a turn
     /// of `neck`, `spine` or `pelvis` is spread over the joints of that part.
     #[serde(rename = "motion")]
     pub motions: IndexMap<String, MotionKeys>,
@@ -114,14 +122,6 @@ impl Pipeline {
     pub fn lenders_mut(&mut self) -> impl Iterator<Item = (String, &mut String)> {
         let clips = self.listed_clips.iter_mut().enumerate();
         clips.filter_map(|(i, clip)| Some((format!("clip.{i}.file"), clip.file.as_mut()?)))
-    }
-
-    /// Whether it replaces the look of a part with this declared section and material.
-    pub fn repaints(&self, section: Option<usize>, material: &str) -> bool {
-        let replaces = |(pattern, keys): (&String, &MaterialKeys)| {
-            (pattern == "*" || matches(pattern, material)) && *keys != MaterialKeys::default()
-        };
-        section.is_some_and(|section| self.sections[section].texture.is_some()) || self.materials.iter().any(replaces)
     }
 }
 

@@ -25,7 +25,8 @@ pub struct RigKeys {
     /// Example: `25`
     #[schemars(range(min = 0, max = 90))]
     pub gape: Option<Degrees>,
-    /// The joints of a rig of your own, in any order. They replace the whole automatic rig.
+    /// The joints of a rig of your own, in any order. They replace the whole automatic rig. Pivots and regions are
+    /// measured on the model as `orient.scale` sizes it, and stay on their spots if a `height` then resizes it.
     #[schemars(length(max = 250))]
     pub joints: Vec<JointKeys>,
     /// Binds vertices to joints. The first region whose box holds a rest vertex binds it.
@@ -53,7 +54,7 @@ pub enum SkinChoice {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct JointKeys {
-    /// Names the joint. The standard clips move those named as under `anatomy`, and `body`.
+    /// Names the joint. The standard clips move those named as under `[joints]`, and `body`.
     /// Example: `"neck"`
     pub name: String,
     /// The joint that it follows.
@@ -120,16 +121,22 @@ pub struct GroundKeys {
     /// Default: 4% of the leg's height
     /// Example: `1.8`
     #[schemars(extend("exclusiveMinimum" = 0))]
+    #[serde(rename = "sole_height_cm")]
     pub sole_height: Option<Centimetres>,
     /// The heights at which a leg starts to follow its paw, and follows it wholly.
     /// Default: around the ankle
     /// Example: `[8, 2]`
+    #[serde(rename = "paw_ramp_cm")]
     pub paw_ramp: Option<[Centimetres; 2]>,
     /// Draws the paws toward the midline: it multiplies their Y.
     /// Default: 1
     /// Example: `0.82`
     #[schemars(range(min = 0.6, max = 1))]
     pub paw_spacing: Option<f32>,
+    /// For a declared rig whose clips only swing the legs: the game holds each leg from the hip down and, unless a clip
+    /// is `planted`, lays the paws flat itself.
+    /// Example: `true`
+    pub game_plants: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -149,19 +156,36 @@ pub struct ClipListKeys {
     /// Adds the takes that no listed clip uses, under guessed names, as far as there is room.
     /// Example: `false`
     pub other_takes: bool,
+    /// Takes that `other_takes` leaves out, by name or 0-based index.
+    /// Example: `["T-Pose"]`
+    pub skip_takes: Vec<TakeName>,
     /// Generates whichever of the nine standard clips an animal with a ground rig lacks. Unless all nine are listed,
     /// it also adds `gallop` where there is no run, and `rest` where there is no sleep.
     /// Example: `false`
     pub generate: bool,
-    /// For a script that lets the game bend the legs in every clip, as the fox mod's does. Only the nine standard clips
-    /// are added, no stride is longer or shorter than the game takes, and paws leave their places only in gaits.
+    /// Adds none but the nine standard clips.
+    /// Example: `true`
+    pub standard_only: bool,
+    /// For a script that lets the game bend the legs in every clip, as the fox mod's does. No stride is longer or
+    /// shorter than the game takes, and paws leave their places only in gaits.
     /// Example: `true`
     pub always_adapt: bool,
+    /// A clip with `motions` and a `duration` takes nothing from the standard clip of its name, and a turn of `neck`,
+    /// `spine` or `pelvis` moves that joint alone.
+    /// Example: `true`
+    pub as_written: bool,
 }
 
 impl Default for ClipListKeys {
     fn default() -> Self {
-        Self { other_takes: true, generate: true, always_adapt: false }
+        Self {
+            other_takes: true,
+            skip_takes: Vec::new(),
+            generate: true,
+            standard_only: false,
+            always_adapt: false,
+            as_written: false,
+        }
     }
 }
 
@@ -240,27 +264,29 @@ pub enum TakeName {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct GaitKeys {
-    /// The distance travelled in one cycle. The game bends legs only for over 10 and at most 150 at the final size.
+    /// The distance travelled in one cycle. The game bends legs only for over 10 and at most 150.
     /// Example: `36`
     #[schemars(range(max = 10000), extend("exclusiveMinimum" = 0))]
+    #[serde(rename = "stride_cm")]
     pub stride: Option<Centimetres>,
     /// The share of the cycle that a paw is on the ground.
     /// Example: `0.68`
     #[schemars(range(min = 0.2, max = 0.9))]
     pub stance: Option<f32>,
-    /// How high a paw swings. The game bends legs only for at most 30 at the final size.
+    /// How high a paw swings. The game bends legs only for at most 30.
     /// Example: `5`
     #[schemars(range(min = 0, max = 10000))]
+    #[serde(rename = "lift_cm")]
     pub lift: Option<Centimetres>,
     /// How far into its own cycle each paw is when the clip starts, in the order of `ground.legs`.
     /// Example: `[0, 0.5, 0.75, 0.25]`
     #[schemars(inner(range(min = 0, max = 0.999)))]
     pub offsets: Option<[f32; 4]>,
-    /// The stride, where `stride` is not given. It is shortened if the legs need that.
+    /// The stride, where `stride_cm` is not given. It is shortened if the legs need that.
     /// Example: `1.1`
     #[schemars(range(min = 0.1, max = 10))]
     pub relative_stride: Option<LegHeights>,
-    /// The lift, where `lift` is not given.
+    /// The lift, where `lift_cm` is not given.
     /// Example: `0.15`
     #[schemars(range(min = 0, max = 1))]
     pub relative_lift: Option<LegHeights>,

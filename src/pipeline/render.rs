@@ -9,7 +9,8 @@ use super::Pipeline;
 use super::schema::{SCHEMA, member};
 
 /// Guesses that follow from other keys. They are written commented out, so that an edit elsewhere finds them afresh.
-const DEPENDENT: [&str; 14] = [
+const DEPENDENT: [&str; 15] = [
+    "species",
     "orient.height",
     "rig.foot",
     "rig.gape",
@@ -17,11 +18,11 @@ const DEPENDENT: [&str; 14] = [
     "orient.scale",
     "fit.vertices",
     "fit.tolerance",
-    "anatomy.*",
+    "joints.*",
     "ground.enabled",
-    "ground.sole_height",
-    "ground.paw_ramp",
-    "snow.height_ramp",
+    "ground.sole_height_cm",
+    "ground.paw_ramp_cm",
+    "snow.height_ramp_cm",
     "clip.frames",
     "clip.gait",
 ];
@@ -37,7 +38,8 @@ pub fn render(given: &Pipeline, settled: &Pipeline) -> String {
     let mut text = HEADER.to_owned();
     let is_block = |value: &Value| value.is_table() || value.as_array().is_some();
     for (key, value) in settled.iter().filter(|(_, value)| !is_block(value)) {
-        let _ = writeln!(text, "{key} = {value}");
+        let is_guess = DEPENDENT.contains(&key.as_str()) && !given.contains_key(key);
+        let _ = writeln!(text, "{}{key} = {value}", if is_guess { "# " } else { "" });
     }
     for (key, value) in &settled {
         let schema = member(&SCHEMA, key).unwrap_or(&Json::Null);

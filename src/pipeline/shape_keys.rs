@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Direction, TakeName};
-use crate::units::{Centimetres, Degrees, GameCentimetres, Seconds};
+use crate::units::{Centimetres, Degrees, Seconds};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
@@ -23,7 +23,7 @@ pub struct SourceKeys {
     /// Refuses a source with another SHA-256.
     /// Example: `"bed6438cef497efdcb205c040b29bd660b1da7c132308218ed328f6f84e99b09"`
     pub sha256: Option<String>,
-    /// The SHA-256 that the pipeline was written for. Another source converts, with a note.
+    /// The SHA-256 of the download that the pipeline was written for. Another converts too, but with its own credits.
     /// Example: `"bed6438cef497efdcb205c040b29bd660b1da7c132308218ed328f6f84e99b09"`
     pub known_sha256: Option<String>,
     /// A built-in pipeline applies when the input holds all of these members.
@@ -164,16 +164,16 @@ pub struct OrientKeys {
     /// Example: `[0, -0.62, 0.7]`
     pub origin: Option<[f32; 3]>,
     /// Centimetres per source unit.
-    /// Default: a working size, which `height` then corrects
+    /// Default: what `height` comes to
     /// Example: `48`
     #[schemars(extend("exclusiveMinimum" = 0))]
     pub scale: Option<f32>,
-    /// The standing height of the back at the shoulders, or the whole height of an animal without four legs. It is
-    /// applied last, so other lengths stay valid. `--height` overrides it.
+    /// The standing height of the back at the shoulders, or the whole height of an animal without four legs.
+    /// It outranks `scale`, and `--height` outranks both.
     /// Default: unless `scale` is given, the file's if that suits the species, else the species' own
     /// Example: `80`
     #[schemars(range(min = 1, max = 10000))]
-    pub height: Option<GameCentimetres>,
+    pub height: Option<Centimetres>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -230,11 +230,11 @@ pub struct FitKeys {
     #[schemars(range(min = 100, max = 12000))]
     pub vertices: Option<usize>,
     /// The game blends in straight lines from frame to frame, which cuts the corners of a move. This is how far a
-    /// vertex may then be out of place, at the final size. Each clip gets the fewest frames for it.
+    /// vertex may then be out of place. Each clip gets the fewest frames for it.
     /// Default: 0.5% of the animal's diagonal, and up to three times that in moves too fast to follow
     /// Example: `0.25`
     #[schemars(extend("exclusiveMinimum" = 0))]
-    pub tolerance: Option<GameCentimetres>,
+    pub tolerance: Option<Centimetres>,
     /// The most MiB of SKAN.
     /// Example: `8`
     #[schemars(range(min = 0.1, max = 32))]
@@ -302,14 +302,17 @@ pub struct SnowKeys {
     /// No snow lies below the first height, and all of it above the second.
     /// Default: 28% and 58% of the back's height
     /// Example: `[12, 25]`
+    #[serde(rename = "height_ramp_cm")]
     pub height_ramp: Option<[Centimetres; 2]>,
     /// Makes the hidden last section a shell of the coat's upward faces above this height.
     /// Default: the shell is one triangle
     /// Example: `20`
+    #[serde(rename = "shell_above_cm")]
     pub shell_above: Option<Centimetres>,
     /// How far that shell stands off the coat.
     /// Example: `0.5`
     #[schemars(range(min = 0, max = 100))]
+    #[serde(rename = "shell_offset_cm")]
     pub shell_offset: Centimetres,
 }
 

@@ -37,9 +37,9 @@ fn advice(kind: WarningKind) -> Option<&'static str> {
         LicenceCondition => "Name the licence to accept its terms.",
         LicenceBan => "If its author agrees, give the terms that they gave you as `licence` under `[credits]`.",
         LenderLicence => {
-            "Run `foxconv init` on the lender, fill in the `licence` under its `[credits]`, and borrow from that file."
+            "If the lender’s author agrees, say so. Run `foxconv init` on the lender, fill in the `licence` under its `[credits]`, and borrow from that file."
         }
-        OtherDownload => "Check that the credits are those of this download.",
+        OtherDownload => "Check that the credits and the species are those of this download. If they are, say so.",
         DroppedParts => {
             "If nothing is missing from the animal, there is nothing to do. If something is, bring it back."
         }

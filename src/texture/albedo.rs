@@ -8,7 +8,7 @@ use super::resize::{enlarged_crisply, resize, side_by_side};
 use super::spread::spread;
 use crate::diagnostics::Result;
 use crate::math::Vec2;
-use crate::model::{Filter, Image, ImageId, Material, Model, Opacity, Texture, Wrap};
+use crate::model::{Filter, Image, ImageId, Material, MaterialId, Model, Opacity, PartId, Texture, Wrap};
 use crate::payload::limits::TEXTURE_SIDE;
 use crate::picture::Picture;
 use crate::source::Source;
@@ -89,6 +89,31 @@ impl<'a> Images<'a> {
         let wrap = material.texture.map_or([Wrap::Repeat; 2], |texture| texture.wrap);
         // Exporters leave any number beside an opacity image, which replaces it.
         Ok(Albedo { picture: Some(mask), factor: [1.0; 4], wrap })
+    }
+}
+
+/// The colours of one model's parts.
+#[derive(Clone, Copy)]
+pub struct Palette<'a> {
+    model: &'a Model,
+    images: &'a Images<'a>,
+}
+
+impl<'a> Palette<'a> {
+    pub fn new(model: &'a Model, images: &'a Images<'a>) -> Self {
+        Self { model, images }
+    }
+
+    pub fn materials(self) -> &'a [Material] {
+        &self.model.materials
+    }
+
+    pub fn material_of(self, part: PartId) -> MaterialId {
+        self.model.parts[part].material
+    }
+
+    pub fn albedo(self, material: &Material) -> Result<Albedo> {
+        self.images.albedo(self.model, material)
     }
 }
 

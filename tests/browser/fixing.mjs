@@ -68,7 +68,7 @@ await test("a watched page reloads with its view and clip, and shows an error un
 });
 
 await test("a dragged joint gives lines that move it and its twin there", async () => {
-  // The height makes the pipeline's centimetres differ from the game's.
+  // The height makes the download's units differ from the game's centimetres.
   const pipeline = `${SOURCE}orient.height = 60\n`;
   fs.writeFileSync(inScratch("bent.toml"), pipeline);
   await watching(["bent.toml"], async () => {
@@ -76,15 +76,17 @@ await test("a dragged joint gives lines that move it and its twin there", async 
     await showTab(page, "joints");
     await dragJoint(page, "front_r_lower", 9, -16);
     const lines = await page.innerText("#lines");
-    assert.match(lines, /^\[anatomy\]\nfront_l_lower = \[.+\]\nfront_r_lower = \[.+\]$/);
-    const dragged = await page.locator("#figures input").evaluateAll((inputs) => inputs.map((input) => input.value));
+    assert.match(lines, /^\[joints\]\nfront_l_lower = \[.+\]\nfront_r_lower = \[.+\]$/);
+    const figures = () => page.locator("#figures input").evaluateAll((inputs) => inputs.map((input) => input.valueAsNumber));
+    const dragged = await figures();
 
     await saveAndReload(page, "bent.toml", pipeline + lines);
     const after = pivotsOf("bent");
     const [left, right] = ["front_l_lower", "front_r_lower"].map((name) => after[name].map((value, axis) => value - before[name][axis]));
     assert.ok(right[0] > 1 && right[2] > 1.5 * right[0] && Math.abs(right[1]) < 0.1, `it moved by ${right}`);
     assert.ok(left.every((value, axis) => Math.abs(value - right[axis]) < 0.1), `its twin moved by ${left}`);
-    assert.deepEqual(await page.locator("#figures input").evaluateAll((inputs) => inputs.map((input) => input.value)), dragged);
+    const pinned = await figures();
+    assert.ok(pinned.every((value, axis) => Math.abs(value - dragged[axis]) < 0.1), `${pinned} is not ${dragged}`);
 
     // Later lines replace the earlier ones, so they must repeat them.
     await page.uncheck("#mirror");
@@ -116,13 +118,11 @@ await test("pasting each warning's cure settles it", async () => {
   foxconv("slug.obj", "--preview");
   const page = await open(ownPage("slug"));
   await stillness(page);
-  const cures = await page.locator("#warnings pre").allInnerTexts();
-  assert.ok(cures.length >= 3 && cures.length === (await page.locator("#warnings li").count()));
-  // As the page says, a line goes under the heading that is already there.
-  const tables = new Map();
-  for (const [heading, ...lines] of cures.map((cure) => cure.replace("# licence", "licence").split("\n"))) {
-    tables.set(heading, [...(tables.get(heading) ?? [heading]), ...lines]);
-  }
-  fs.writeFileSync(inScratch("slug.toml"), [...tables.values()].flat().join("\n"));
+  const shown = await page.locator("#warnings li").evaluateAll((items) => items.map((item) => [item.innerText, item.querySelector("pre")?.innerText]));
+  const cures = shown.filter(([, lines]) => lines);
+  assert.ok(cures.length >= 2 && cures.length === shown.length - 1, "only its owner knows the licence");
+  // Each line goes under the heading that the page names.
+  const pasted = cures.map(([advice, lines]) => `${advice.match(/Under \[(.+?)\], write/)[1]}.${lines}`);
+  fs.writeFileSync(inScratch("slug.toml"), [...pasted, "credits.licence = 'CC0'"].join("\n"));
   foxconv("slug.obj", "--pipeline", "slug.toml", "--deny-warnings");
 });

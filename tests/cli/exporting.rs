@@ -82,3 +82,32 @@ fn an_export_replaces_neither_its_input_nor_an_animators_work() {
     desk.run(&["export", "dog.glb", "-o", "polished.glb"]).succeeded().said(&["_replaced"]);
     assert_eq!(desk.text("_replaced/polished.glb"), "an evening's work");
 }
+
+#[test]
+fn an_export_in_the_downloads_folder_does_not_take_the_models_place() {
+    let desk = Desk::with("seal/seal.obj", SLUG);
+    desk.run(&["export", "seal", "-o", "seal/out/seal.glb"]).succeeded();
+    let payload = desk.payload(&["seal"]);
+    assert!(payload.notes().contains("out/seal.glb") && payload.record["clips"]["idle"]["takes"].is_null());
+    assert!(payload.record["inputs"]["seal.obj"].is_string());
+}
+
+#[test]
+fn a_lenders_terms_come_back_with_the_export() {
+    let desk = Desk::with("dog.glb", dog().glb());
+    desk.write("wolf.glb", skinned_dog(&DOG).walk("Walk").glb());
+    desk.write("wolf.toml", "source.file = 'wolf.glb'\ncredits.licence = 'CC BY-ND 4.0'");
+    desk.write("dog.toml", "source.file = 'dog.glb'\nclip = [{ name = 'walk', file = 'wolf.toml' }]");
+    assert!(there_and_back(&desk, "dog.toml").1.warnings("credits.also").contains("a changed model"));
+}
+
+#[test]
+fn a_lying_animal_does_not_sink_from_trip_to_trip() {
+    let desk = Desk::with("0.glb", dog().glb());
+    for trip in 0..3 {
+        desk.run(&["export", &format!("{trip}.glb"), "-o", &format!("{}.glb", trip + 1)]).succeeded();
+    }
+    let top = |file| desk.payload(&[file]).clip("rest").at(0.0).iter().map(|point| point.z).fold(0.0, f32::max);
+    let (there, back) = (top("0.glb"), top("3.glb"));
+    assert!((there - back).abs() < 0.01 * there, "{there} became {back}");
+}

@@ -8,8 +8,9 @@ use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value, json};
 
 use crate::support::animals::{dog_mesh, skinned_dog};
+use crate::support::desk::repository;
 use crate::support::images::{png, quarters};
-use crate::support::{Desk, Gltf, Mesh};
+use crate::support::{Desk, FOX, Gltf, Mesh};
 
 const NUMBERS: [f64; 11] = [0.0, 1.0, 2.0, 3.0, 7.0, -1.0, 0.5, 1e-30, 1e-6, 1e6, 1e30];
 
@@ -34,6 +35,10 @@ static DOG: LazyLock<Gltf> = LazyLock::new(|| {
 fn converts_or_explains(glb: &[u8], pipeline: &str) -> Result<(), TestCaseError> {
     let desk = Desk::with("dog.glb", glb);
     desk.write("dog.toml", format!("source.file = 'dog.glb'\ntexture.size = 64\n{pipeline}"));
+    follows_or_explains(&desk)
+}
+
+fn follows_or_explains(desk: &Desk) -> Result<(), TestCaseError> {
     match foxconv::convert(desk.path("dog.toml"), &foxconv::Options::default()) {
         Ok(conversion) => {
             conversion.write(desk.path("out"))?;
@@ -41,6 +46,7 @@ fn converts_or_explains(glb: &[u8], pipeline: &str) -> Result<(), TestCaseError>
         }
         Err(error) => {
             let message = error.to_string();
+            prop_assert!(!message.contains("please report"), "{}", message);
             prop_assert!(message.contains("dog.") && message.contains("help: "), "{}", message);
         }
     }
@@ -112,6 +118,84 @@ fn spoil(gltf: &mut Gltf, accessor: Index, start: Index, count: usize, number: f
     let [offset, length] = ["byteOffset", "byteLength"].map(|key| view[key].as_u64().unwrap() as usize);
     let words = gltf.bin[offset..offset + length].as_chunks_mut::<4>().0;
     words.iter_mut().skip(start.index(length / 4)).take(count).for_each(|word| *word = number.to_le_bytes());
+}
+
+/// What `init` writes for the dog and for the fox, with every guess pinned, and the download that each names.
+static WRITTEN: LazyLock<[(Value, Vec<u8>); 2]> = LazyLock::new(|| {
+    [("dog.glb", DOG.glb()), ("dog.zip", std::fs::read(FOX).unwrap())].map(|(file, bytes)| {
+        let text = Desk::with(file, &bytes).run(&["init", file]).succeeded().stdout;
+        let mut keys: Value = toml::from_str(&text.replace("\n# ", "\n")).unwrap();
+        keys["texture"]["size"] = json!(64);
+        keys["snow"]["coats"] = json!(2);
+        (keys, bytes)
+    })
+});
+
+/// The JSON pointer and the schema of each value that `keys` has, or could have within its tables.
+fn leaves<'a>(schema: &'a Value, keys: &Value, at: &str) -> Vec<(String, &'a Value)> {
+    let below = |schema, keys, step: &str| leaves(schema, keys, &format!("{at}/{step}"));
+    match (schema["properties"].as_object(), keys) {
+        (Some(known), _) => known.iter().flat_map(|(name, schema)| below(schema, &keys[name], name)).collect(),
+        (_, Value::Object(named)) => {
+            named.iter().flat_map(|(name, keys)| below(&schema["additionalProperties"], keys, name)).collect()
+        }
+        (_, Value::Array(items)) if !items.is_empty() => {
+            items.iter().enumerate().flat_map(|(i, keys)| below(&schema["items"], keys, &i.to_string())).collect()
+        }
+        _ => vec![(at.into(), schema)],
+    }
+}
+
+/// A value of the key's type: at the ends of its range, near the `old` one, or far off.
+fn wild_value(schema: &Value, old: &Value, choice: Index) -> Value {
+    match schema["type"].as_str() {
+        Some("boolean") => json!(old != true),
+        Some(kind @ ("number" | "integer")) => {
+            let near = old.as_f64().into_iter().flat_map(|old| [-old, 0.5 * old, 3.0 * old, old - 0.07, old + 0.3]);
+            let ends = ["minimum", "maximum"].into_iter().filter_map(|end| schema[end].as_f64());
+            let number = *choice.get(&Vec::from_iter(near.chain(ends).chain([0.0, 1e-30, 1e-4, -1.0, 1e6, -1e11])));
+            if kind == "integer" { json!(number as i64) } else { json!(number) }
+        }
+        Some("array") => {
+            let count = schema["minItems"].as_u64().unwrap_or(1) as usize;
+            json!(vec![wild_value(&schema["items"], &Value::Null, choice); count])
+        }
+        _ => choice.get(&[json!(""), json!("*"), json!("head"), json!("walk"), json!("-y"), json!(0)]).clone(),
+    }
+}
+
+fn set(keys: &mut Value, pointer: &str, value: Value) {
+    let slot = pointer.split('/').skip(1).try_fold(keys, |keys, step| match step.parse::<usize>() {
+        Ok(index) => keys.get_mut(index),
+        Err(_) => (keys.is_object() || keys.is_null()).then(|| &mut keys[step]),
+    });
+    slot.into_iter().for_each(|slot| *slot = value.clone());
+}
+
+proptest! {
+    #![proptest_config(config(200))]
+
+    #[test]
+    fn no_value_of_any_key_panics(animal in 0..4usize, changes in prop::collection::vec(any::<[Index; 3]>(), 1..3)) {
+        let schema: Value = serde_json::from_str(&repository("docs/pipeline.schema.json"))?;
+        let (written, download) = &WRITTEN[animal / 3];
+        let desk = Desk::with(written["source"]["file"].as_str().unwrap(), download);
+        let (mut keys, leaves) = (written.clone(), leaves(&schema, written, ""));
+        // Each table gets its turn, however many keys the others have.
+        let table_of = |pointer: &str| pointer.split('/').nth(1).unwrap().to_owned();
+        let tables = ["joints", "joints", "joints", "clip", "clip", "clip", "rig", "rig", "orient", "orient", "ground", "motion"];
+        let tables = Vec::from_iter(schema["properties"].as_object().unwrap().keys().map(String::as_str).chain(tables));
+        for [table, leaf, choice] in changes {
+            let within = Vec::from_iter(leaves.iter().filter(|(pointer, _)| table_of(pointer) == *table.get(&tables)));
+            if !within.is_empty() {
+                let (pointer, schema) = leaf.get(&within);
+                set(&mut keys, pointer, wild_value(schema, written.pointer(pointer).unwrap_or(&Value::Null), choice));
+            }
+        }
+        keys["source"]["file"] = written["source"]["file"].clone();
+        desk.write("dog.toml", toml::to_string(&keys)?);
+        follows_or_explains(&desk)?;
+    }
 }
 
 proptest! {

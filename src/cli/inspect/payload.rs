@@ -48,10 +48,9 @@ fn clips(payload: &Payload) -> String {
             payload.stride(&clip.name).map_or(String::new(), |stride| format!("{stride:.1}")),
             record.map_or(String::new(), |record| format!("{:.2}", record.error_cm)),
             takes.join(", "),
-            payload.stride_key(&clip.name).unwrap_or_default(),
         ]
     };
-    let headings = ["clip", ">seconds", ">frames", "plays", ">stride cm", ">error cm", "takes", "in a pipeline"];
+    let headings = ["clip", ">seconds", ">frames", "plays", ">stride cm", ">error cm", "takes"];
     table("Clips", headings, payload.skan.clips().iter().map(row))
 }
 

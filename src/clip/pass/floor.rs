@@ -26,10 +26,11 @@ impl Floor {
             (None, false) => {
                 self.soles.iter().map(|&vertex| heights[vertex]).reduce(f32::min).map_or(0.0, |lowest| -lowest.max(0.0))
             }
-            (Some(_), true) => {
-                let settled = -self.lowest(heights) - 0.5 * GRAZE * self.size;
-                if settled < 0.0 { settled } else { self.lift(heights) }
-            }
+            // One that floats is pressed in a little, so as to lie on more than a point. One that lies is left so.
+            (Some(_), true) => match self.lowest(heights) {
+                gap if gap > 0.0 => -gap - gap.min(0.5 * GRAZE * self.size),
+                _ => self.lift(heights),
+            },
             (Some(_), false) => self.lift(heights),
         }
     }
@@ -57,6 +58,7 @@ fn a_take_that_sinks_is_lifted_and_one_that_lies_in_the_air_is_let_down() {
     let take = |lying| Clip { take: Some(Default::default()), lying, ..Clip::default() };
     assert_eq!(floor.rise(&take(false), &[20.0, 30.0, 5.0]), 0.0);
     assert_eq!(floor.rise(&take(true), &[20.0, 30.0, 5.0]), -20.5);
+    assert_eq!(floor.rise(&take(true), &[0.0, 30.0, 5.0]), 0.0);
     assert!(floor.rise(&take(false), &[-10.0, 30.0, 5.0]) > 9.0);
     assert_eq!(floor.rise(&Clip::default(), &[4.0, 2.0, 5.0]), -4.0);
 }

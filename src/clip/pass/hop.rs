@@ -16,7 +16,7 @@ pub fn hop(body: &Body, gait: Gait, track: &mut Track) {
 #[test]
 fn the_body_stays_over_its_place_on_the_ground_and_then_leaps() {
     let (_, _, body) = crate::body::specimen::standing();
-    let mut track = crate::clip::waves::Waves::default().track(&body, 4, vec![body.base()]);
+    let mut track = crate::clip::waves::Waves::default().track(&body, 4);
     hop(&body, Gait { stride: 40.0, stance: 0.5, lift: 9.0, offsets: [0.0; 4] }, &mut track);
     let places = [0, 1, 3].map(|key| track.model_pose(&body.skeleton, key).0[0].translation.vector.map(f32::round));
     assert_eq!(places.map(|place| [place.x, place.z]), [[10.0, 0.0], [0.0, 0.0], [0.0, 9.0]]);

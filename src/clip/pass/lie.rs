@@ -52,11 +52,12 @@ pub enum Fold {
 }
 
 /// The ways to lie down, the most natural first. The later ones ask less of the skin.
-pub fn folds(body: &Body, legs: &Legs) -> impl Iterator<Item = Fold> {
+pub fn folds(legs: &Legs) -> impl Iterator<Item = Fold> {
     use Pair::{Kneeling, OnSide, Upright};
     let hoofed = [[Kneeling, Upright(TIGHT)], [Kneeling, Upright(LOOSE)], [Kneeling, OnSide]];
     let any = [[Upright(TIGHT); 2], [Upright(TIGHT), OnSide], [Upright(LOOSE), OnSide], [OnSide; 2]];
-    let (is_hoofed, can_fold) = (legs.foot == Foot::Hoof, !legs.are_rigid && !body.is_declared);
+    let (is_hoofed, can_fold) =
+        (legs.foot == Foot::Hoof, !legs.are_rigid && legs.each.iter().all(|leg| leg.middle.is_some()));
     hoofed
         .into_iter()
         .filter(move |_| is_hoofed)
@@ -193,8 +194,8 @@ impl<'a> Laid<'a> {
 fn every_fold_brings_the_back_down_and_keeps_the_legs_above_ground() {
     let (_, _, body) = crate::body::specimen::standing();
     let legs = body.legs.as_ref().unwrap();
-    for fold in folds(&body, legs) {
-        let mut track = crate::clip::waves::Waves::default().track(&body, 1, vec![body.base()]);
+    for fold in folds(legs) {
+        let mut track = crate::clip::waves::Waves::default().track(&body, 1);
         lie(&body, legs, fold, &mut track);
         let model = track.model_pose(&body.skeleton, 0);
         let height = |joint| carry(&model[joint], body.pivots[joint]).z;

@@ -1,5 +1,5 @@
-//! What is done to a clip once it has its poses. The passes run in this order: `retarget`, `nose`, `lie`, `hop` or
-//! `plant`, and `floor`.
+//! What is done to a clip once it has its poses. `Recipe::pose` runs the passes in their order, and baking ends
+//! with `floor`.
 
 pub mod floor;
 pub(super) mod hop;

@@ -86,10 +86,10 @@ fn limit_neck(body: &Body, waves: &mut Waves, suppleness: f32) {
 fn the_nose_reaches_the_ground_with_the_muzzle_still_ahead() {
     use crate::skeleton::carry;
     let (_, _, body) = crate::body::specimen::standing();
-    let library = crate::clip::library::Library::new(&body, &Default::default()).unwrap();
+    let library = crate::clip::library::Library::new(&body, &Default::default(), false).unwrap();
     let head = body.skeleton.find("head").unwrap();
     let ends = |waves: &Waves| {
-        let model = waves.track(&body, 1, vec![body.base()]).model_pose(&body.skeleton, 0);
+        let model = waves.track(&body, 1).model_pose(&body.skeleton, 0);
         [body.pivots[head], body.nose.unwrap()].map(|point| carry(&model[head], point))
     };
     let reaching = library.waves(&["reaching"], "").unwrap();

@@ -182,7 +182,7 @@ mod tests {
         let (_, _, body) = specimen::standing();
         let legs = body.legs.as_ref().unwrap();
         let (leg, stands) = (&legs.each[0], legs.each.each_ref().map(|leg| leg.stand));
-        let mut track = Waves::default().track(&body, 20, vec![body.base()]);
+        let mut track = Waves::default().track(&body, 20);
         Footing { body: &body, legs, stands, gait: Some(WALK), roll: 1.4 }.generated(&mut track);
         let (mut most_roll, mut most_fold) = (0.0f32, 0.0f32);
         for key in 0..20 {
@@ -203,7 +203,7 @@ mod tests {
         let (_, _, body) = specimen::standing();
         let legs = body.legs.as_ref().unwrap();
         let stands = legs.each.each_ref().map(|leg| leg.stand);
-        let mut track = Waves::default().track(&body, 10, vec![body.base()]);
+        let mut track = Waves::default().track(&body, 10);
         let mut steps = vec![stands.map(|sole| Step { sole, ..Step::default() }); 11];
         steps[1][0].sole.x += 0.7 * legs.height;
         let footing = Footing { body: &body, legs, stands, gait: Some(WALK), roll: 0.0 };

@@ -7,9 +7,10 @@ use crate::anatomy::is_front;
 use crate::anatomy::landmarks::{NECK_NAMES, TAIL_NAMES};
 use crate::body::reach::Base;
 use crate::body::{Body, sole_centre};
+use crate::clip::source::take;
 use crate::clip::takes::Cut;
 use crate::clip::track::Track;
-use crate::clip::{Deformer, Posture, Subject, edit};
+use crate::clip::{Deformer, Posture, Subject};
 use crate::lists::smallest;
 use crate::math::{Quat, Rigid, Vec3, least_turn, mean, pitch, pitch_between};
 use crate::skeleton::fit::Fitter;
@@ -20,7 +21,7 @@ const WATCHED: usize = 3000;
 const FITTING_ROUNDS: usize = 2;
 
 /// What the lender does, at even phases from 0 to 1.
-pub struct Performance<'a> {
+pub struct SampledClip<'a> {
     pub lender: &'a Body,
     poses: Vec<ModelPose>,
     /// Where its joints and soles are.
@@ -36,12 +37,12 @@ pub struct Paw {
     pub fold: f32,
 }
 
-impl<'a> Performance<'a> {
-    pub fn watch(lender: Subject<'a>, cut: &Cut) -> Self {
+impl<'a> SampledClip<'a> {
+    pub fn sample(lender: Subject<'a>, cut: &Cut) -> Self {
         let (body, count) = (lender.body, lender.animal.positions.len());
         let marks = body.each_leg().iter().flat_map(|leg| leg.marks.clone());
         let vertices: Vec<u32> = (0..count as u32).step_by(count / WATCHED + 1).chain(marks).collect();
-        let (deformer, bases) = (Deformer::new(lender, &vertices), edit::bases(lender, &edit::tracker(lender), cut));
+        let (deformer, bases) = (Deformer::new(lender, &vertices), take::bases(lender, &take::tracker(lender), cut));
         let rest = deformer.positions(&Posture::default());
         let fitter = Fitter::new(&body.skeleton, &body.pivots, &body.skin.select(&vertices), &rest);
         let pose = |key: usize| {

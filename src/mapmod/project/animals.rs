@@ -91,7 +91,7 @@ impl Project<'_> {
         }
     }
 
-    /// An animal from an earlier `pack`, with its own files again, and with what a list from 0.1.0 does not say.
+    /// An animal from an earlier `pack`, with its own files again, and measured if the list does not say its size.
     fn keep(&mut self, old: Animal) -> Result<Animal> {
         let mut animal = old.clone().with_own_files();
         // A project that was unzipped from its package has a shared file only once.

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::bake::credits::CHANGES_LABEL;
+use crate::credits::CHANGES_LABEL;
 use crate::diagnostics::printable;
 
 pub const FILE: &str = "CREDITS.txt";

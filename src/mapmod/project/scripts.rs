@@ -8,8 +8,9 @@ use serde_json::Value;
 
 use crate::diagnostics::Result;
 use crate::mapmod::{Contents, manifest};
+use crate::migration;
+use crate::payload::names;
 use crate::payload::stored::{file_names, read_if_present};
-use crate::payload::{digest, names};
 
 const STARTER: &str = include_str!("../starter/main.lua");
 const MODULE_FOLDER: &str = "wildlife";
@@ -24,8 +25,6 @@ const MODULES: [(&str, &str); 9] = [
     ("settings", include_str!("../starter/wildlife/settings.lua")),
     ("show", include_str!("../starter/wildlife/show.lua")),
 ];
-/// The SHA-256 of the starter script that 0.1.0 wrote.
-const FIRST_STARTER: &str = "f52232f5e8535f55ab9b75cd360822d8fcffca0c7c177662515f9622bd9dc72d";
 
 #[derive(Default)]
 pub struct Scripts {
@@ -71,12 +70,7 @@ impl Scripts {
         if self.text != STARTER {
             self.changes.push(format!("kept your {entry} (without it, you get the starter script)"));
         }
-        if digest(self.text.as_bytes()) == FIRST_STARTER {
-            self.warnings.push(format!(
-                "{entry} is the starter script of foxconv 0.1.0, which slows the game and can stop a map with the \
-                 fox mod from loading; delete it and pack again to get the current one"
-            ));
-        }
+        self.warnings.extend(migration::project::outdated_starter(entry, &self.text));
     }
 
     fn take_module(&mut self, path: &str, starter: &str, found: Option<Vec<u8>>, entry: &str) {

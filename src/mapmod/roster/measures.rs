@@ -13,7 +13,6 @@ const SPREAD_WINGS: f32 = 0.7;
 /// Of its height: a clip that never comes this near to the ground is not on it.
 const ALOFT: f32 = 0.2;
 
-/// A list from 0.1.0 has none of these.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Measures {
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -40,7 +39,7 @@ struct Traits {
 
 impl Measures {
     pub fn of(payload: &Payload) -> Self {
-        // A payload from 0.1.0 records no species, but its name may tell.
+        // The payload of `prepare_fox.py` has no record, but a name may tell too.
         let recorded = payload.record.as_ref().and_then(|record| species::named(record.species.as_ref()?).ok());
         let species = recorded.or_else(|| {
             species::find(&species::Evidence { titles: vec![&payload.name], ..Default::default() })

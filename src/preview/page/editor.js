@@ -22,12 +22,8 @@ class Editor {
     setText("no-joints", skeleton ? "Convert it again with this foxconv to move its joints." : "foxconv gave this animal no skeleton, so there is no joint to move.");
     if (!this.isPossible) return;
     byId("joint").append(new Option("Choose a joint…", ""), ...skeleton.movable.map(({ name }) => new Option(name, name)));
-    const notes = [
-      Math.abs(skeleton.enlargement - 1) > 0.005 && `These figures and the ruler are the pipeline’s, from before \`height\` resizes the animal: 1 is ${figure(skeleton.enlargement, 2)} cm.`,
-      skeleton.joints.some(({ turn }) => Math.abs(turn[3]) < 0.9999) && "The download is in mid-stride, and its legs’ figures are for that pose.",
-    ];
-    setText("units", notes.filter(Boolean).join(" "));
-    const old = skeleton.key === "anatomy" ? "`[anatomy]` and the joints under it" : "`[rig]` and its list of joints";
+    setText("units", "These figures are the game’s centimetres. The lines to paste give the same spots on the model, which hold at any size.");
+    const old = skeleton.key === "joints" ? "`[joints]` and the joints under it" : "`[rig]` and its list of joints";
     setText("where", `Paste them into your pipeline, in place of ${old}. The animal bends there once it is converted again. No pipeline yet? \`foxconv init DOWNLOAD -o ${animal.name}.toml\` writes one.`);
     copyOnClick(byId("copy"), byId("lines"));
   }
@@ -74,7 +70,7 @@ class Editor {
     const { skeleton, selected } = this;
     const figures = this.inputs.map((input) => input.valueAsNumber);
     if (!figures.every(Number.isFinite)) return;
-    const shift = subtract(skeleton.restOf(selected, figures), skeleton.restOf(selected));
+    const shift = subtract(figures, skeleton.figuresOf(selected));
     skeleton.shift(selected, shift, this.checkpoint(), byId("mirror").checked);
   }
 

@@ -6,11 +6,11 @@ function roundStep(least) {
   return [1, 2, 5, 10].map((digit) => digit * power).find((step) => step >= least);
 }
 
-/** Rulers along the two axes that face the camera. One of their units is `unitLength` centimetres. */
-function drawRulers(overlay, { low, high, radius }, unitLength, unitName) {
+/** Rulers along the two axes that face the camera. */
+function drawRulers(overlay, { low, high, radius }) {
   const PIXELS_BETWEEN_FIGURES = 38;
   const { camera, project, context } = overlay;
-  const step = roundStep((PIXELS_BETWEEN_FIGURES * camera.distance) / camera.focalPixels / unitLength);
+  const step = roundStep((PIXELS_BETWEEN_FIGURES * camera.distance) / camera.focalPixels);
   const margin = 0.06 * radius;
   const [upright, level] = [[2, 1], [2, 0], [1, 0]][camera.depthAxis];
   // They meet at the animal's lower left, in the plane through its middle.
@@ -19,10 +19,10 @@ function drawRulers(overlay, { low, high, radius }, unitLength, unitName) {
   if (upright !== 2) corner[upright] = camera.axes[1][upright] > 0 ? low[upright] - margin : high[upright] + margin;
   context.strokeStyle = "#33435c";
   for (const [axis, outward] of [[level, [0, 1]], [upright, [-1, 0]]]) {
-    const at = (units) => project(corner.with(axis, units * unitLength));
+    const at = (centimetres) => project(corner.with(axis, centimetres));
     const beside = ([x, y], pixels) => [x + outward[0] * pixels, y + outward[1] * pixels];
     const tick = step / 5;
-    const [first, last] = [Math.floor((axis === 2 ? 0 : low[axis]) / unitLength / tick), Math.ceil(high[axis] / unitLength / tick)];
+    const [first, last] = [Math.floor((axis === 2 ? 0 : low[axis]) / tick), Math.ceil(high[axis] / tick)];
     overlay.flatLine([at(first * tick), at(last * tick)], 1.25);
     for (let i = first; i <= last; i++) {
       const pixel = at(i * tick);
@@ -30,7 +30,7 @@ function drawRulers(overlay, { low, high, radius }, unitLength, unitName) {
       if (i % 5 === 0) overlay.text(figure(i * tick, 2), beside(pixel, axis === level ? 18 : 22));
     }
     const [x, y] = at(last * tick);
-    if (axis === upright) overlay.text(unitName, [x, y - 14]);
+    if (axis === upright) overlay.text("cm", [x, y - 14]);
   }
 }
 

@@ -51,10 +51,9 @@ function clipFacts(clip) {
   const origin = record ? (record.takes ? " From the download." : " Made by foxconv.") : "";
   const facts = [`${seconds.toFixed(2)} s, ${clip.looping ? "looped" : "played once"}, in ${clip.frames} frames.${origin}`];
   if (record) facts.push(`Having so few frames puts it at most ${figure(record.error_cm, 2)} cm out.`);
-  const key = record?.pipeline_stride ? ` (\`stride = ${record.pipeline_stride}\` in a pipeline)` : "";
-  if (stride) facts.push(`A stride is ${figure(stride)} cm${key}, which makes ${figure(stride / seconds / 100, 2)} m/s.`);
+  if (stride) facts.push(`A stride is ${figure(stride)} cm, which makes ${figure(stride / seconds / 100, 2)} m/s.`);
   if (record?.slide !== undefined) facts.push(`A paw on the ground slides ${slideOf(clip)} of a stride.`);
-  if (slides(clip)) facts.push("To cure that, correct its `stride`, or leave only `name` in its `[[clip]]` to have foxconv make it.");
+  if (slides(clip)) facts.push("To cure that, correct its `stride_cm`, or leave only `name` in its `[[clip]]` to have foxconv make it.");
   if (record?.adapt === 0) facts.push("The game must not bend its legs, so scripts pass `adapt = 0`.");
   return facts.join(" ");
 }

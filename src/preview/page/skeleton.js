@@ -21,18 +21,22 @@ function centred(points) {
   return { centre, offsets: points.map((point) => subtract(point, centre)) };
 }
 
+const shortened = (centimetres) => Number(centimetres.toFixed(2));
+
 class Skeleton {
-  /** For each moved joint's name, its new figures in the pipeline. */
+  /** For each moved joint's name, its new place in the rest pose. */
   moves = new Map();
 
   constructor({ skeleton, sections, rest, record }) {
     const [skin] = sections[0].clips[rest.index].poses;
     this.key = skeleton.key;
-    this.enlargement = skeleton.enlargement || 1;
+    this.perCm = skeleton.per_cm;
+    this.decimals = skeleton.decimals;
     this.pinned = record?.pinned_joints ?? [];
     this.joints = skeleton.joints.map((joint) => ({
       ...joint,
       turn: joint.turn ?? NO_TURN,
+      figures: joint.rest.map(shortened),
       colour: LEGS[LEG_PREFIXES.findIndex((prefix) => joint.name.startsWith(prefix))]?.colour ?? TRUNK_COLOUR,
       skin: centred(joint.carriers.map((vertex) => positionOf(skin, vertex))),
     }));
@@ -48,14 +52,17 @@ class Skeleton {
     return this.joints.find((joint) => joint.name === name);
   }
 
-  /** A joint's figures in the pipeline, with the user's move. */
+  /** Where a joint is in the rest pose, in the game's centimetres, with the user's move. */
   figuresOf(joint) {
-    return this.moves.get(joint.name) ?? joint.written;
+    return this.moves.get(joint.name) ?? joint.figures;
   }
 
-  /** Where those figures put it in the rest pose. */
-  restOf(joint, figures = this.figuresOf(joint)) {
-    return figures ? add(joint.rest, scale(turned(joint.turn, subtract(figures, joint.written)), this.enlargement)) : joint.rest;
+  /** The same place as a pipeline gives it. */
+  writtenOf(joint) {
+    if (!this.moves.has(joint.name)) return joint.written;
+    const shift = turned(inverse(joint.turn), subtract(this.figuresOf(joint), joint.figures));
+    const spot = this.perCm.map((step, axis) => scale(step, shift[axis])).reduce(add, joint.written);
+    return spot.map((value) => Number(value.toFixed(Math.max(this.decimals, 0))));
   }
 
   /** For each joint: where it is, where it was before the user moved it, and how its skin has turned since the rest pose. */
@@ -64,7 +71,7 @@ class Skeleton {
       const { centre, offsets } = centred(joint.carriers.map((vertex) => positionOf(skin, vertex)));
       const turn = bestTurn(joint.skin.offsets, offsets);
       const carried = (point) => add(centre, turned(turn, subtract(point, joint.skin.centre)));
-      return [joint, { point: carried(this.restOf(joint)), origin: carried(joint.rest), turn }];
+      return [joint, { point: carried(this.figuresOf(joint)), origin: carried(joint.rest), turn }];
     };
     return new Map(this.joints.map(place));
   }
@@ -72,10 +79,8 @@ class Skeleton {
   /** Moves a joint by `shift` in the rest pose, from where the moves `before` had it. */
   shift(joint, shift, before, isMirrored) {
     const move = (one, by) => {
-      const from = before.get(one.name) ?? one.written;
-      const change = scale(turned(inverse(one.turn), by), 1 / this.enlargement);
-      const figures = from.map((value, axis) => (Math.abs(change[axis]) < 0.005 ? value : Number((value + change[axis]).toFixed(2))));
-      if (distance(figures, one.written) > 0) this.moves.set(one.name, figures);
+      const figures = add(before.get(one.name) ?? one.figures, by).map(shortened);
+      if (distance(figures, one.figures) > 0) this.moves.set(one.name, figures);
       else this.moves.delete(one.name);
     };
     move(joint, shift);
@@ -94,10 +99,10 @@ class Skeleton {
 
   /** They replace what the pipeline has, so they repeat the joints that it already gives. */
   lines() {
-    const figures = (joint) => `[${this.figuresOf(joint).join(", ")}]`;
-    if (this.key === "anatomy") {
+    const figures = (joint) => `[${this.writtenOf(joint).join(", ")}]`;
+    if (this.key === "joints") {
       const given = this.movable.filter(({ name }) => this.moves.has(name) || this.pinned.includes(name));
-      return ["[anatomy]", ...given.map((joint) => `${joint.name} = ${figures(joint)}`)].join("\n");
+      return ["[joints]", ...given.map((joint) => `${joint.name} = ${figures(joint)}`)].join("\n");
     }
     const row = (joint) => {
       const parent = joint.parent ? `parent = ${JSON.stringify(joint.parent.name)}, ` : "";

@@ -17,7 +17,7 @@ const OTHER_SKIN: f32 = 0.02;
 struct Authoring {
     bones: Vec<Bone>,
     meshes: Vec<Weights>,
-    /// `prepare_fox.py` and 0.1.0 wrote none.
+    /// `prepare_fox.py` writes none.
     pipeline: Option<Written>,
 }
 
@@ -34,9 +34,12 @@ struct Weights {
 }
 
 #[derive(Default, Deserialize)]
+#[serde(default)]
 struct Written {
     key: String,
-    enlargement: f32,
+    /// Without it, no joint can be moved.
+    per_cm: Option<[[f32; 3]; 3]>,
+    decimals: i32,
     joints: Vec<WrittenJoint>,
 }
 
@@ -51,9 +54,11 @@ struct WrittenJoint {
 
 #[derive(Serialize)]
 pub struct Skeleton {
-    /// The pipeline key that holds the joints. It is empty when none can be moved.
+    /// The pipeline key that holds the joints.
     key: String,
-    enlargement: f32,
+    /// What a centimetre along each axis adds to a joint's figures there, and how many decimals those have.
+    per_cm: Option<[[f32; 3]; 3]>,
+    decimals: i32,
     joints: Vec<Joint>,
 }
 
@@ -85,7 +90,7 @@ pub fn of(payload: &Payload) -> Option<Skeleton> {
             parent: above,
             rest,
             carriers: carriers(&payload.skan.sections[0].rest, rest.into(), grip),
-            written: known.map(|joint| joint.at),
+            written: known.filter(|_| written.per_cm.is_some()).map(|joint| joint.at),
             turn: known.and_then(|joint| joint.turn),
         }
     };
@@ -93,7 +98,12 @@ pub fn of(payload: &Payload) -> Option<Skeleton> {
     let tips = written.joints.iter().filter(|tip| bones.get(tip.bone).is_some_and(|bone| bone.name != tip.name));
     let joints: Vec<Joint> =
         own.chain(tips.map(|tip| joint(&tip.name, tip.bone, Some(tip.bone), tip.rest_cm))).collect();
-    (!joints.is_empty()).then_some(Skeleton { key: written.key, enlargement: written.enlargement, joints })
+    (!joints.is_empty()).then_some(Skeleton {
+        key: written.key,
+        per_cm: written.per_cm,
+        decimals: written.decimals,
+        joints,
+    })
 }
 
 fn carriers(skin: &[Sample], joint: Vec3, grip: impl Fn(usize) -> f32) -> Vec<OneBased> {

@@ -64,8 +64,7 @@ class Viewer {
     const { animal, overlay, camera, player, editor, skeleton } = this;
     overlay.begin(camera);
     if (show.skier) drawSkier(overlay, skierCorners(animal.bounds, camera, player.terrain));
-    if (show.isEditing && editor.isPossible) drawRulers(overlay, animal.bounds, skeleton.enlargement, "");
-    else if (show.ruler) drawRulers(overlay, animal.bounds, 1, "cm");
+    if (show.ruler || (show.isEditing && editor.isPossible)) drawRulers(overlay, animal.bounds);
     overlay.rigs(player, pose, show);
     editor.places = show.bones ? skeleton.pose(pose.sections[0]) : new Map();
     if (!show.bones) return;

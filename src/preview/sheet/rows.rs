@@ -45,7 +45,6 @@ pub fn clip(payload: &Payload, index: usize) -> Row {
     let mut detail = format!("{:.2} s {ending}, {} frames", clip.seconds, clip.frames.len());
     if let Some(stride) = payload.stride(&clip.name) {
         detail += &format!(", stride {stride:.0} cm");
-        detail.extend(payload.stride_key(&clip.name).map(|key| format!(" ({key})")));
     }
     let shot = |column: usize| {
         let phase = column as f32 / (COLUMNS - usize::from(!clip.looping)) as f32;

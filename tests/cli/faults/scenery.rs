@@ -8,7 +8,8 @@ use crate::support::{Desk, Gltf, Mesh, Vec3, assert_same, vec3};
 
 fn ellipsoid(centre: [f32; 3], size: [f32; 3]) -> Mesh {
     let ball = Mesh::ball(12, 8);
-    let positions = ball.positions.iter().map(|point| point.component_mul(&Vec3::from(size)) + Vec3::from(centre)).collect();
+    let positions =
+        ball.positions.iter().map(|point| point.component_mul(&Vec3::from(size)) + Vec3::from(centre)).collect();
     Mesh { positions, ..ball }
 }
 

@@ -1,15 +1,16 @@
 //! Reads an export that has come back, perhaps through an editor, into the keys that a pipeline leaves open.
 
-use super::{ARMATURE, LOOP_BONE, LOOP_METRES, STRIDE_BONE};
 use crate::anatomy::LEG_NAMES;
 use crate::anatomy::landmarks::Landmarks;
 use crate::clip_names;
-use crate::math::{Affine, Vec3};
+use crate::export::{ARMATURE, LOOP_METRES};
+use crate::math::Vec3;
 use crate::mesh::playback::{Player, find_take, take_name};
-use crate::model::Model;
+use crate::model::{LOOP_BONE, Model, STRIDE_BONE};
+use crate::orient::PlacedMesh;
 use crate::payload::limits;
 use crate::pipeline::{ClipKeys, Direction, GaitKeys, Pipeline, PoseKeys};
-use crate::units::{Centimetres, Seconds, round_to};
+use crate::units::{Centimetres, Seconds, round_to_digits};
 
 /// In metres. A mark that has moved less lies at rest.
 const UNMOVED: f32 = LOOP_METRES / 10.0;
@@ -68,8 +69,8 @@ impl Returning {
     }
 
     /// It stands as it left: facing +Z on the origin, at its true size.
-    pub fn placed(&self, mut keys: Pipeline, model: &Model) -> Pipeline {
-        keys.species = keys.species.or(self.species.clone());
+    pub fn fill_placement(&self, keys: &mut Pipeline, model: &Model) {
+        keys.species = keys.species.take().or(self.species.clone());
         keys.orient.pose.get_or_insert(PoseKeys::default());
         keys.orient.scale.get_or_insert(100.0 * self.metres_per_unit);
         if keys.orient.forward.is_none() && keys.orient.up.is_none() && model.up == Vec3::y() {
@@ -77,26 +78,31 @@ impl Returning {
                 (Some(Direction::rounded(Vec3::z())), Some(Direction::rounded(Vec3::y())));
             keys.orient.origin.get_or_insert([0.0; 3]);
         }
-        keys
     }
 
-    /// With its joints and clips, once `to_payload` is known.
-    pub fn rigged(&self, mut keys: Pipeline, model: &Model, to_payload: Affine) -> Pipeline {
-        let length = |centimetres: f32| Centimetres(round_to(centimetres, 2));
+    pub fn fill_joints(&self, keys: &mut Pipeline, animal: &PlacedMesh) {
         let has_paws = LEG_NAMES.iter().all(|leg| self.landmarks.iter().any(|(name, _)| *name == format!("{leg}_paw")));
         if *keys.ground.enabled.get_or_insert(has_paws) && has_paws && keys.rig.joints.is_empty() && !keys.orient.mirror
         {
             for (name, place) in &self.landmarks {
-                keys.anatomy.entry(name.clone()).or_insert(to_payload.point(*place).map(length).into());
+                keys.joints.entry(name.clone()).or_insert(animal.spot_at(animal.source_to_payload.point(*place)));
             }
         }
+    }
+
+    /// The `animal` has its true size by now.
+    pub fn fill_clips(&self, keys: &mut Pipeline, model: &Model, animal: &PlacedMesh) {
+        let length = |stride: Vec3| Centimetres(round_to_digits(stride.norm() * animal.scale(), 4));
+        let is_skipped =
+            |take: usize| keys.clips.skip_takes.iter().any(|name| find_take(model, name).ok() == Some(take));
         let only_take = |clip: &ClipKeys| match (&clip.file, &clip.takes[..]) {
             (None, [take]) => find_take(model, take).ok(),
             _ => None,
         };
         for clip in self.takes.iter().filter_map(|take| take.0.as_ref()).filter(|_| keys.clips.other_takes) {
             let listed = &mut keys.listed_clips;
-            if listed.len() < limits::CLIPS
+            if !only_take(clip).is_some_and(is_skipped)
+                && listed.len() < limits::CLIPS
                 && listed.iter().all(|other| other.name != clip.name && only_take(other) != only_take(clip))
             {
                 listed.push(clip.clone());
@@ -105,10 +111,9 @@ impl Returning {
         for clip in keys.listed_clips.iter_mut().filter(|clip| clip.looping != Some(false)) {
             if let Some(stride) = only_take(clip).and_then(|take| self.takes[take].1) {
                 let gait = clip.gait.get_or_insert(GaitKeys::default());
-                let marked = gait.relative_stride.is_none().then(|| length((to_payload.linear * stride).norm()));
+                let marked = gait.relative_stride.is_none().then(|| length(stride));
                 gait.stride = gait.stride.or(marked);
             }
         }
-        keys
     }
 }

@@ -1,20 +1,22 @@
 //! One animal's input, pipeline and name, settled before any work.
 
-mod beside;
+mod external;
 mod name;
+mod options;
+mod provenance;
 
 use std::path::{Path, PathBuf};
 
-use crate::api::Options;
-use crate::diagnostics::{Error, ErrorKind, Log, Result};
+use crate::diagnostics::{Error, ErrorKind, Result};
 use crate::output::Inputs;
 use crate::payload::digest;
 use crate::payload::record::Record;
-use crate::pipeline::{Document, Lineage, Pipeline, VERSION, builtin, lineage};
+use crate::pipeline::{AtScale, Document, Lineage, Pipeline, VERSION, builtin, lineage};
 use crate::source::Source;
 use crate::source::name::{Kind, folded, kind, stem};
-use crate::units::GameCentimetres;
-pub use beside::Beside;
+use crate::units::Centimetres;
+use external::ExternalFiles;
+pub use options::Options;
 
 pub struct Job {
     pub name: String,
@@ -25,16 +27,20 @@ pub struct Job {
     pub root: Option<PathBuf>,
     /// With the options folded in.
     pub pipeline: Pipeline,
-    pub beside: Beside,
+    /// Those of its figures that `height` is still to resize.
+    pub at_scale: AtScale,
+    pub external: ExternalFiles,
     lineage: Lineage,
     /// Whether nobody chose the name.
     is_named_after_input: bool,
+    /// Whether an option gave the species.
+    is_species_chosen: bool,
 }
 
 impl Job {
     pub fn open(input: &Path, options: &Options) -> Result<Self> {
         let mut job = Self::without_lenders(input, options)?;
-        job.beside.open_lenders(&job.lineage, &job.pipeline)?;
+        job.external.open_lenders(&job.lineage, &job.pipeline)?;
         Ok(job)
     }
 
@@ -76,28 +82,40 @@ impl Job {
                 return Err(Error::new(format!("the height is {height}"), "give 1 to 10000 centimetres")
                     .in_file(input.display()));
             }
-            pipeline.orient.height = Some(GameCentimetres(height));
+            pipeline.orient.height = Some(Centimetres(height));
         }
         pipeline.species = options.species.clone().or(pipeline.species);
         pipeline.texture.smallest |= options.smallest;
         (pipeline.version, pipeline.name) = (Some(VERSION), Some(name.clone()));
         // Where things lie on this machine must not reach the output.
         (pipeline.source.file, pipeline.source.root) = (None, None);
-        let mut beside = Beside::default();
-        beside.read_images(&lineage, &pipeline)?;
-        Ok(Self { name, source, source_path, root, pipeline, beside, lineage, is_named_after_input })
+        let at_scale = lineage.at_scale(&pipeline);
+        let mut external = ExternalFiles::default();
+        external.read_images(&lineage, &pipeline)?;
+        Ok(Self {
+            name,
+            source,
+            source_path,
+            root,
+            pipeline,
+            at_scale,
+            external,
+            lineage,
+            is_named_after_input,
+            is_species_chosen: options.species.is_some(),
+        })
     }
 
     /// The name that may tell the species. A variant is the same kind of animal as the pipeline that it builds on.
-    pub fn telling_name(&self) -> String {
-        // What is named `fox` to suit the fox mod's script may be any animal.
-        let is_disguised = self.name == "fox" && self.pipeline.clips.always_adapt;
-        let own = || if is_disguised { name::legal(&name::stem(&self.source_path)) } else { self.name.clone() };
-        self.lineage.elder_name().map_or_else(own, |elder| name::legal(&elder))
+    pub fn species_hint(&self) -> String {
+        if self.pipeline.species_from_name == Some(false) {
+            return name::legal(&name::stem(&self.source_path));
+        }
+        self.lineage.base_pipeline_name().map_or_else(|| self.name.clone(), |base| name::legal(&base))
     }
 
     fn paths(&self) -> Vec<PathBuf> {
-        self.source.paths().into_iter().chain(self.lineage.paths()).chain(self.beside.paths()).collect()
+        self.source.paths().into_iter().chain(self.lineage.paths()).chain(self.external.paths()).collect()
     }
 
     /// The files that have been read so far.
@@ -125,25 +143,14 @@ impl Job {
         self.lineage.locate(error).in_file(self.source_path.display())
     }
 
-    /// Refuses a source that is not the pinned one. Tells whether it is another than the pipeline knows.
-    pub fn check_digest(&self, sha256: &str, log: &mut Log) -> Result<bool> {
-        let differs =
-            |wanted: &Option<String>| wanted.as_ref().is_some_and(|wanted| !wanted.trim().eq_ignore_ascii_case(sha256));
-        if differs(&self.pipeline.source.sha256) {
-            let cause = format!("the source is not the pinned one: its SHA-256 is {sha256}");
-            return Err(Error::new(cause, "get the file that was pinned, or pin this one").at_key("source.sha256"));
-        }
-        if differs(&self.pipeline.source.known_sha256) {
-            log.note("this is not the very file that the pipeline was written for (its SHA-256 differs), so look at the result");
-        }
-        Ok(differs(&self.pipeline.source.known_sha256))
-    }
-
     /// A digest of all that decides the output, besides the version and the bytes read. It is taken from the parsed
     /// pipeline, so that comments and line ends do not count.
     pub fn settings(&self) -> String {
-        let keys = crate::pipeline::render::table(&self.beside.digested(self.pipeline.clone()));
-        digest(format!("{keys}\n{}\n{}", self.source.offer(), self.telling_name()).as_bytes())
+        let keys = crate::pipeline::render::table(&self.external.digested(self.pipeline.clone()));
+        // The rig file holds this digest, which for a folder covers files that are never read.
+        let sha256 = self.source.sha256().unwrap_or_default();
+        let (offer, hint, foreign) = (self.source.offer(), self.species_hint(), self.foreign_keys(&sha256));
+        digest(format!("{keys}\n{:?}\n{sha256}\n{offer}\n{hint}\n{foreign:?}", self.at_scale).as_bytes())
     }
 
     /// Whether running would give the payload that `record` describes.
@@ -152,7 +159,7 @@ impl Job {
             && record.settings == self.settings()
             && self.source.unchanged(&record.inputs)
             && self
-                .beside
+                .external
                 .lenders
                 .values()
                 .zip(&record.lenders)

@@ -1,4 +1,4 @@
-//! `<name>-credits.txt`: who made the model, on what terms, and what was changed.
+//! Who made the model, on what terms, and what was changed, as `<name>-credits.txt` tells it.
 
 use crate::diagnostics::{Log, WarningKind, printable};
 use crate::model::Credits;
@@ -6,14 +6,13 @@ use crate::pipeline::CreditKeys;
 use crate::words::words;
 
 const KEY: &str = "credits.licence";
+const LOAN_LABEL: &str = "Animation (";
+const LOAN_LICENCE_LABEL: &str = "; licence ";
 pub const CHANGES_LABEL: &str = "Changes, made with foxconv: ";
 
-/// The pipeline's credits, filled in from the download's `own`. With `another_source`, the pipeline's credits are those of some other file.
-pub fn settle(given: &CreditKeys, own: &Credits, another_source: bool, log: &mut Log) -> CreditKeys {
+/// The pipeline's credits, filled in from the download's `own`.
+pub fn settle(given: &CreditKeys, own: &Credits, log: &mut Log) -> CreditKeys {
     let mut keys = given.clone();
-    if another_source && *own != Credits::default() {
-        keys = CreditKeys { also: keys.also.take(), ..CreditKeys::default() };
-    }
     for (key, own) in [
         (&mut keys.title, &own.title),
         (&mut keys.author, &own.author),
@@ -23,6 +22,7 @@ pub fn settle(given: &CreditKeys, own: &Credits, another_source: bool, log: &mut
     ] {
         *key = key.take().into_iter().chain(own.clone()).find(|value| !says_nothing(value));
     }
+    check_loans(given, own, log);
     let Some(licence) = &keys.licence else {
         log.warn(
             WarningKind::UnknownLicence,
@@ -44,6 +44,30 @@ pub fn settle(given: &CreditKeys, own: &Credits, another_source: bool, log: &mut
         }
     }
     keys
+}
+
+/// An export credits the animals that lent it clips, and their terms still hold when it comes back.
+fn check_loans(given: &CreditKeys, own: &Credits, log: &mut Log) {
+    let Some(also) = own.also.as_ref().filter(|own| given.also.as_ref().is_none_or(|given| given == *own)) else {
+        return;
+    };
+    for loan in also.lines().filter(|line| line.starts_with(LOAN_LABEL)) {
+        let Some((_, licence)) = loan.rsplit_once(LOAN_LICENCE_LABEL) else { continue };
+        let mut doubts: Vec<(&str, bool)> =
+            TERMS.iter().filter(|term| term.is_in(licence)).map(|term| (term.meaning, term.bans_sharing)).collect();
+        if says_nothing(licence) {
+            doubts.push(("is not known: make sure that you may change and share those clips", true));
+        }
+        for (meaning, is_ban) in doubts {
+            let message = format!("it has borrowed clips, whose licence ({licence}) {meaning}");
+            if is_ban {
+                let cure = "to settle this, give `credits.also` with the terms that you were given";
+                log.warn(WarningKind::LenderLicence, "credits.also", format!("{message}; {cure}"));
+            } else if given.also.is_none() {
+                log.warn(WarningKind::LenderLicence, "credits.also", message).cure_with(also);
+            }
+        }
+    }
 }
 
 fn says_nothing(value: &str) -> bool {
@@ -117,7 +141,7 @@ pub fn for_loan(clips: &[String], name: &str, keys: &CreditKeys) -> String {
     let [author, licence] = [&keys.author, &keys.licence].map(|value| value.as_deref().unwrap_or("unknown"));
     let (title, url) = (keys.title.as_deref().unwrap_or(name), keys.url.as_ref().map(|url| format!("; source {url}")));
     printable(&format!(
-        "Animation ({}) adapted from: {title}; author {author}{}; licence {licence}",
+        "{LOAN_LABEL}{}) adapted from: {title}; author {author}{}{LOAN_LICENCE_LABEL}{licence}",
         clips.join(", "),
         url.unwrap_or_default()
     ))
@@ -157,7 +181,7 @@ mod tests {
     fn said(given: Option<&str>, own: Option<&str>) -> (String, String) {
         let given = CreditKeys { licence: given.map(Into::into), ..CreditKeys::default() };
         let (own, mut log) = (Credits { licence: own.map(Into::into), ..Credits::default() }, Log::default());
-        settle(&given, &own, false, &mut log);
+        settle(&given, &own, &mut log);
         (log.warnings.into_iter().map(|warning| warning.message).collect(), log.notes.concat())
     }
 

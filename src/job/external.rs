@@ -5,8 +5,7 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use super::Job;
-use crate::api::Options;
+use super::{Job, Options};
 use crate::diagnostics::{Error, Log, Result, WarningKind};
 use crate::model::Image;
 use crate::payload::digest;
@@ -15,14 +14,14 @@ use crate::source::{Source, name};
 
 /// The maps are keyed by the path as the pipeline spells it.
 #[derive(Default)]
-pub struct Beside {
+pub struct ExternalFiles {
     images: IndexMap<String, (PathBuf, Arc<[u8]>)>,
     pub lenders: IndexMap<String, (PathBuf, Job)>,
     /// Where an image was looked for in vain.
     pub absent: Vec<PathBuf>,
 }
 
-impl Beside {
+impl ExternalFiles {
     pub fn read_images(&mut self, lineage: &Lineage, pipeline: &Pipeline) -> Result<()> {
         for (key, written) in pipeline.clone().textures_mut() {
             let path = lineage.resolve(&key, written);
@@ -95,12 +94,22 @@ impl Beside {
     }
 
     /// Spells the paths anew, for a pipeline that is written elsewhere.
-    pub fn respell(&self, source: &Source, pipeline: &mut Pipeline, spell: impl Fn(&Path) -> String) {
+    pub fn respell(
+        &self,
+        source: &Source,
+        pipeline: &mut Pipeline,
+        spell: impl Fn(&Path) -> Result<String>,
+    ) -> Result<()> {
         for (_, written) in pipeline.textures_mut().filter(|(_, written)| source.find(written).is_none()) {
-            self.images.get(written).into_iter().for_each(|(path, _)| *written = spell(path));
+            if let Some((path, _)) = self.images.get(written) {
+                *written = spell(path)?;
+            }
         }
         for (_, written) in pipeline.lenders_mut() {
-            self.lenders.get(written).into_iter().for_each(|(path, _)| *written = spell(path));
+            if let Some((path, _)) = self.lenders.get(written) {
+                *written = spell(path)?;
+            }
         }
+        Ok(())
     }
 }

@@ -1,0 +1,263 @@
+//! Makes one clip from any source: its recipe is settled step by step, and then posed.
+
+use std::sync::OnceLock;
+
+use super::gauge::{Gauge, SkinDistortion};
+use super::library::Library;
+use super::pass::{lie, nose};
+use super::recipe::{Detail, Recipe};
+use super::source::{EFFORTS, GaitChoice, Proposal, Source};
+use super::waves::{PITCH, Turns, Waves};
+use super::{Clip, Deformer, Posture, Settings, Subject, gait};
+use crate::diagnostics::{Error, Log, Result, WarningKind};
+use crate::lists::{least, smallest};
+use crate::math::{Vec3, spread_out};
+use crate::pipeline::{ClipKeys, GaitKeys};
+
+const WARN_ABOVE: SkinDistortion = SkinDistortion { strain: 1.4, thinning: 0.55, tear: 0.05 };
+/// Enough to judge a pose that is held, a reach for the ground, and the swing of a head or a tail.
+const HELD: Detail = Detail::Sketch(2);
+const REACH: Detail = Detail::Sketch(3);
+const SWING: Detail = Detail::Sketch(7);
+/// A motion lowers the head if it does so by this many leg heights.
+const LOWERS_HEAD: f32 = 0.1;
+/// A head or a tail that ploughs the ground is raised by this many degrees at a time.
+const RAISING: f32 = 6.0;
+/// When no choice is within the limits, one that is this many times as far past them as the best is as good.
+const AS_GOOD: f32 = 1.04;
+
+/// What all of an animal's clips share.
+pub struct Animator<'a> {
+    pub subject: Subject<'a>,
+    pub settings: &'a Settings<'a>,
+    pub library: Library,
+    pub stands: [Vec3; 4],
+    pub probes: Probes,
+}
+
+/// The few vertices on which clips are tried.
+pub struct Probes {
+    gauge: OnceLock<Gauge>,
+    head: Deformer,
+    tail: Deformer,
+}
+
+impl Probes {
+    pub fn new(subject: Subject, settings: &Settings) -> Self {
+        let [head, tail] = ["head", "tail"].map(|joint| {
+            let shares = subject.body.share_of(joint, subject.animal);
+            let members: Vec<u32> = (0..shares.len() as u32).filter(|&vertex| shares[vertex as usize] > 0.5).collect();
+            Deformer::new(subject, &spread_out(&subject.animal.positions, &members, 48))
+        });
+        let probes = Self { gauge: OnceLock::new(), head, tail };
+        // Clips that are taken as written may never need it.
+        if !settings.as_written {
+            probes.gauge(subject);
+        }
+        probes
+    }
+
+    fn gauge(&self, subject: Subject) -> Option<&Gauge> {
+        // Not `get_or_init`: while making one, this thread may take up another clip, which would wait for ever.
+        if let (None, Some(legs)) = (self.gauge.get(), &subject.body.legs) {
+            drop(self.gauge.set(Gauge::new(subject, legs)));
+        }
+        self.gauge.get()
+    }
+}
+
+impl Animator<'_> {
+    pub fn gauge(&self) -> Option<&Gauge> {
+        self.probes.gauge(self.subject)
+    }
+
+    pub fn turns(&self) -> Turns {
+        if self.settings.as_written { Turns::AsWritten } else { Turns::Spread }
+    }
+
+    /// The clip, and its gait as a pipeline would give it. `key` is the clip's own in the pipeline.
+    pub fn clip(
+        &self,
+        source: Source,
+        proposal: Proposal,
+        keys: &ClipKeys,
+        key: &str,
+        log: &mut Log,
+    ) -> Result<(Clip, Option<GaitKeys>)> {
+        let Proposal { looping, lying, planted, is_standard, .. } = proposal;
+        let waves = proposal.waves;
+        let mut recipe =
+            Recipe { animator: self, source: &source, effort: 1.0, waves, fold: None, planted, gait: None, roll: None };
+
+        let gait_keys = settle_gait(&mut recipe, &proposal.gaits, keys, key)?;
+        if lying && recipe.gait.is_none() && matches!(source, Source::Motions(_)) {
+            settle_fold(&mut recipe);
+        }
+        if proposal.may_ease {
+            settle_effort(&mut recipe);
+        }
+        match proposal.nose_height {
+            Some(height) => settle_nose(&mut recipe, height.0 * self.subject.body.leg_height(), is_standard, key)?,
+            None if is_standard => keep_off_ground(&mut recipe, End::Head, !looping),
+            None => {}
+        }
+        if is_standard {
+            keep_off_ground(&mut recipe, End::Tail, !looping);
+        }
+        if let Some(gentler) = proposal.gentler {
+            warn_of_distortion(&recipe, &keys.name, gentler, log);
+        }
+
+        let (gait, seconds) = (recipe.gait, seconds(&recipe, keys, key)?);
+        if gait.is_some() && !looping {
+            let error = Error::new(format!("`{}` is a gait, which must loop", keys.name), "remove `loop = false`");
+            return Err(error.at_needless_key(format!("{key}.loop")));
+        }
+        let track = proposal.is_posed.then(|| recipe.pose(Detail::Full).track);
+        let (take, borrowed) = match source {
+            Source::Motions(_) => (None, None),
+            Source::Take(take) => (Some(take.cut), None),
+            Source::Borrowed(borrowed) => (None, Some(borrowed.cut)),
+        };
+        let name = keys.name.clone();
+        Ok((Clip { name, seconds, looping, gait, take, borrowed, track, planted, lying }, gait_keys))
+    }
+}
+
+/// The first choice whose excess is at most 1; failing that, the first that is about as good as any.
+fn first_within_limits<T>(choices: impl IntoIterator<Item = T>, excess: impl Fn(&T) -> f32) -> Option<T> {
+    let mut tried = Vec::new();
+    for choice in choices {
+        match excess(&choice) {
+            ..=1.0 => return Some(choice),
+            excess => tried.push((choice, excess)),
+        }
+    }
+    let best = smallest(tried.iter().map(|tried| tried.1));
+    least(tried, |tried| f32::from(tried.1 > AS_GOOD * best)).map(|tried| tried.0)
+}
+
+/// Takes the longest and liveliest steps that the animal bears.
+fn settle_gait(recipe: &mut Recipe, choices: &[GaitChoice], keys: &ClipKeys, key: &str) -> Result<Option<GaitKeys>> {
+    let (given, leg) = (keys.gait.clone().unwrap_or_default(), recipe.animator.subject.body.leg_height());
+    let mut candidates = Vec::new();
+    for choice in choices {
+        let written = GaitKeys { roll: given.roll.or(choice.roll), ..gait::settled(&given, choice.gait) };
+        let gait = Some(gait::of_keys(&written, None, leg, key)?);
+        candidates.push((Recipe { gait, roll: written.roll, ..recipe.clone() }, choice.effort, written));
+    }
+    let chosen = match choices {
+        [_] => candidates.pop(),
+        _ => first_within_limits(candidates, |(candidate, effort, _)| candidate.eased(*effort).excess(Detail::Trial)),
+    };
+    let Some((chosen, _, written)) = chosen else { return Ok(keys.gait.clone()) };
+    *recipe = chosen;
+    Ok(Some(written))
+}
+
+fn settle_fold(recipe: &mut Recipe) {
+    let Some(legs) = &recipe.animator.subject.body.legs else { return };
+    recipe.fold =
+        first_within_limits(lie::folds(legs), |&fold| Recipe { fold: Some(fold), ..recipe.clone() }.excess(HELD));
+}
+
+fn settle_effort(recipe: &mut Recipe) {
+    if let Some(eased) =
+        first_within_limits(EFFORTS.map(|effort| recipe.eased(effort)), |eased| eased.excess(Detail::Trial))
+    {
+        *recipe = eased;
+    }
+}
+
+/// Brings the head to `height`, in centimetres.
+fn settle_nose(recipe: &mut Recipe, height: f32, is_standard: bool, key: &str) -> Result<()> {
+    let Animator { subject: Subject { body, .. }, library, probes, .. } = recipe.animator;
+    if body.skeleton.find("head").is_none() && !is_standard {
+        return Err(Error::new("`nose_height` needs a joint named `head`", "declare one, or remove it")
+            .at_needless_key(format!("{key}.nose_height")));
+    }
+    let (waves, margin) = (&recipe.waves, LOWERS_HEAD * body.leg_height());
+    let lowest = |waves: &Waves| recipe.with_waves(waves.clone()).lowest(&probes.head, REACH);
+    if !is_standard && !waves.0.is_empty() && lowest(waves) < lowest(&waves.scaled(0.0, 1.0)) - margin {
+        recipe.waves = nose::eased(waves, height, lowest);
+        return Ok(());
+    }
+    let (reaching, mut braced) = (library.waves(&["reaching"], key)?, waves.clone());
+    // A paw that is set ahead would leave a gait's curve.
+    if is_standard && recipe.gait.is_none() && height < margin {
+        braced.0.extend(library.waves(&["bracing"], key)?.0);
+    }
+    let supplenesses = EFFORTS.into_iter().filter(|&suppleness| suppleness <= recipe.effort);
+    let reaches = supplenesses.map(|suppleness| nose::reached(body, &braced, &reaching, suppleness, height, lowest));
+    let excess = |reach: &Waves| {
+        let shortfall = (lowest(reach) - height) / (0.5 * margin);
+        recipe.with_waves(reach.clone()).excess(HELD).max(shortfall)
+    };
+    recipe.waves = first_within_limits(reaches, excess).unwrap_or_default();
+    Ok(())
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum End {
+    Head,
+    Tail,
+}
+
+/// Pitches a low head or tail up until it no longer ploughs the ground. With `fade`, the clip still starts at rest.
+fn keep_off_ground(recipe: &mut Recipe, end: End, fade: bool) {
+    let Animator { subject, probes, .. } = recipe.animator;
+    let (part, joint, upward) = match end {
+        End::Head => (&probes.head, "neck", -1.0),
+        End::Tail => (&probes.tail, "tail", 1.0),
+    };
+    let Some(joint) = subject.body.skeleton.find(joint) else { return };
+    let floor = smallest(part.positions(&Posture::default()).iter().map(|point| point.z)).min(0.0);
+    let lies = recipe.fold.is_some();
+    // A lying animal's tail may have to come up until it is level.
+    let most_steps = if lies && end == End::Tail { 12 } else { 5 };
+    for _ in 0..most_steps {
+        if recipe.lowest(part, if lies { HELD } else { SWING }) >= floor {
+            break;
+        }
+        let wave = recipe.waves.entry(joint, PITCH);
+        wave.hold += RAISING * upward;
+        wave.fade |= fade;
+    }
+}
+
+/// `gentler` is a way to ask less of the skin in the clip `name`.
+fn warn_of_distortion(recipe: &Recipe, name: &str, gentler: &str, log: &mut Log) {
+    let SkinDistortion { strain, thinning, tear } = recipe.distortion(&recipe.pose(Detail::Trial).track, WARN_ABOVE);
+    if tear > 1.0 {
+        let cure = format!("correct `neck` and `head` under `[joints]`, or {gentler}");
+        log.warn(
+            WarningKind::TornSkin,
+            "joints.head",
+            format!("in `{name}` the skin tears at the head or neck: {cure}"),
+        );
+    }
+    if thinning > 1.0 || strain > 1.0 {
+        let fault = if thinning > 1.0 { "the legs go thin" } else { "the skin stretches badly" };
+        let cure = format!("correct the legs' joints under `[joints]`, or {gentler}");
+        log.warn(WarningKind::DistortedLegs, "joints", format!("in `{name}` {fault}: {cure}"));
+    }
+}
+
+fn seconds(recipe: &Recipe, keys: &ClipKeys, key: &str) -> Result<f32> {
+    let body = recipe.animator.subject.body;
+    let usual = match recipe.source {
+        Source::Motions(motions) => motions.seconds(body, recipe.gait),
+        Source::Take(take) => Some(take.cut.to - take.cut.from),
+        Source::Borrowed(borrowed) => Some(borrowed.seconds(body)),
+    };
+    gait::given_seconds(body, keys, recipe.gait, key)?.or(usual).ok_or_else(|| {
+        Error::new(format!("the clip `{}` has no `duration`", keys.name), "give it in seconds")
+            .at_key(format!("{key}.name"))
+    })
+}
+
+#[test]
+fn the_first_choice_within_the_limits_wins_and_else_the_first_of_the_best() {
+    assert_eq!(first_within_limits([1.5, 0.9, 0.2], |&excess| excess), Some(0.9));
+    assert_eq!(first_within_limits([2.0, 1.51, 1.5], |&excess| excess), Some(1.51));
+}

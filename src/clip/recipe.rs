@@ -1,0 +1,167 @@
+//! All that decides a clip's track, and the passes that make it, in their order.
+
+use super::driver::Animator;
+use super::gauge::SkinDistortion;
+use super::pass::hop;
+use super::pass::lie::{self, Fold};
+use super::pass::plant::Footing;
+use super::source::{Source, borrowed};
+use super::track::Track;
+use super::waves::Waves;
+use super::{Deformer, Posture, gait};
+use crate::body::{Legs, Plan};
+use crate::lists::smallest;
+use crate::math::{curve, smoothstep};
+use crate::payload::rigs::Gait;
+use crate::units::Degrees;
+
+/// What a clip is eased to stay within. Running and lying may thin the legs more.
+const EASE_ABOVE: SkinDistortion = SkinDistortion { strain: 0.95, thinning: 0.38, tear: 0.029 };
+const FOLDED_THINNING: f32 = 0.18;
+/// How far the back may sink for the legs to reach, in its own heights, by the share of the cycle that a paw is down.
+const CROUCHES: [[f32; 2]; 3] = [[0.28, 0.1], [0.4, 0.046], [0.6, 0.036]];
+
+/// How many keys a track gets.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Detail {
+    Full,
+    /// Enough to judge it by.
+    Trial,
+    /// A trial that needs only so many spans, if its source can do with so few.
+    Sketch(usize),
+}
+
+#[derive(Clone)]
+pub struct Recipe<'a> {
+    pub animator: &'a Animator<'a>,
+    pub source: &'a Source<'a>,
+    /// How much of a borrowed take's liveliness is kept.
+    pub effort: f32,
+    pub waves: Waves,
+    pub fold: Option<Fold>,
+    pub planted: bool,
+    pub gait: Option<Gait>,
+    pub roll: Option<Degrees>,
+}
+
+pub struct Posed {
+    pub track: Track,
+    /// How far the body came down for the legs to reach.
+    crouch: f32,
+}
+
+impl Recipe<'_> {
+    pub fn pose(&self, detail: Detail) -> Posed {
+        let body = self.animator.subject.body;
+        let mut track = match self.source {
+            Source::Motions(motions) => motions.track(body, detail),
+            Source::Take(take) => take.track(&body.skeleton, detail),
+            Source::Borrowed(borrowed) => borrowed.track(body, self.effort, self.planted, detail),
+        };
+        self.waves.lay_over(body, self.animator.turns(), &mut track);
+        if let (Some(legs), Some(fold)) = (&body.legs, self.fold) {
+            lie::lie(body, legs, fold, &mut track);
+        }
+        if let (Source::Motions(_), Plan::Crouching, Some(gait)) = (self.source, body.plan, self.gait) {
+            hop::hop(body, gait, &mut track);
+        }
+        let mut crouch = 0.0;
+        match (&body.legs, &body.pair) {
+            (Some(legs), _) if self.planted => crouch = self.plant_four(legs, &mut track),
+            (_, Some(pair)) if self.planted => self.plant_two(pair, &mut track),
+            _ => {}
+        }
+        Posed { track, crouch }
+    }
+
+    fn footing<'a, const COUNT: usize>(&'a self, legs: &'a Legs<COUNT>, roll: Degrees) -> Footing<'a, COUNT> {
+        let Animator { subject, stands, .. } = *self.animator;
+        Footing { body: subject.body, legs, stands, gait: self.gait, roll: roll.0.to_radians() }
+    }
+
+    /// Tells how far the body came down.
+    fn plant_four(&self, legs: &Legs, track: &mut Track) -> f32 {
+        let footing = self.footing(legs, self.roll.unwrap_or_default());
+        match self.source {
+            Source::Motions(_) => footing.generated(track),
+            Source::Take(take) => {
+                let on_curve = self.gait.is_none_or(|gait| take.is_on_the_curve(gait));
+                self.footing(legs, take.lacking_roll(self.roll)).take(track, on_curve);
+                0.0
+            }
+            Source::Borrowed(borrowed) => {
+                let steps = borrowed.grounded_steps(self.animator, self.gait, self.effort, track);
+                footing.stepping(track, &steps, |apart| smoothstep(apart, borrowed::DIP, 0.0))
+            }
+        }
+    }
+
+    fn plant_two(&self, pair: &Legs<2>, track: &mut Track) {
+        let footing = self.footing(pair, self.roll.unwrap_or_default());
+        match self.source {
+            Source::Motions(_) => footing.generated(track),
+            Source::Take(_) => footing.take(track, self.gait.is_none()),
+            Source::Borrowed(borrowed) => {
+                let steps = borrowed.grounded_steps(self.animator, self.gait, self.effort, track);
+                for ((_, pose, base), [left, right, ..]) in track.keys_mut().zip(steps) {
+                    pair.take_steps(footing.body, pose, base, &[left, right]);
+                }
+            }
+        }
+    }
+
+    /// Toned down to one of `EFFORTS`.
+    pub fn eased(&self, effort: f32) -> Self {
+        match self.source {
+            Source::Motions(_) => self.with_waves(self.waves.scaled(effort, effort)),
+            Source::Take(_) | Source::Borrowed(_) => Self { effort, ..self.clone() },
+        }
+    }
+
+    pub fn with_waves(&self, waves: Waves) -> Self {
+        Self { waves, ..self.clone() }
+    }
+
+    /// Whether it runs, leaps or lies.
+    fn is_folded(&self) -> bool {
+        match self.source {
+            Source::Borrowed(_) => self.gait.is_none_or(|gait| gait.stance < 0.4 || gait::lands_together(&gait, 0)),
+            _ => self.fold.is_some() || self.gait.is_some_and(|gait| gait.stance <= CROUCHES[0][0]),
+        }
+    }
+
+    /// As shares of `limits`. An artist's own take is not second-guessed.
+    pub fn distortion(&self, track: &Track, limits: SkinDistortion) -> SkinDistortion {
+        let gauge = self.animator.gauge().filter(|_| !matches!(self.source, Source::Take(_)));
+        let own = gauge.map(|gauge| gauge.distortion(self.animator.subject, track)).unwrap_or_default();
+        let most_thinning = limits.thinning + if self.is_folded() { FOLDED_THINNING } else { 0.0 };
+        SkinDistortion {
+            strain: own.strain / limits.strain,
+            thinning: own.thinning / most_thinning,
+            tear: own.tear / limits.tear,
+        }
+    }
+
+    /// Over 1 if it distorts the skin too much, or a gait crawls.
+    pub fn excess(&self, detail: Detail) -> f32 {
+        let Posed { track, crouch } = self.pose(detail);
+        let SkinDistortion { strain, thinning, tear } = self.distortion(&track, EASE_ABOVE);
+        let gait_on_four = self.gait.zip(self.animator.subject.body.legs.as_ref());
+        let crawling = gait_on_four.map_or(0.0, |(gait, legs)| crouch / (curve(&CROUCHES, gait.stance) * legs.back));
+        strain.max(thinning).max(tear).max(crawling)
+    }
+
+    /// The least height that any vertex of `part` comes to.
+    pub fn lowest(&self, part: &Deformer, detail: Detail) -> f32 {
+        let (subject, track) = (self.animator.subject, self.pose(detail).track);
+        let posture = |key: usize| Posture {
+            take: if let Source::Take(take) = self.source {
+                Some(take.cut.pose(subject, track.phase(key)))
+            } else {
+                None
+            },
+            joints: Some(track.model_pose(&subject.body.skeleton, key)),
+        };
+        smallest((0..track.poses.len() - 1).flat_map(|key| part.positions(&posture(key))).map(|point| point.z))
+    }
+}

@@ -1,0 +1,59 @@
+//! What each stage is told of the pipeline.
+
+use super::Animal;
+use crate::bake::authoring::Pins;
+use crate::pipeline::{ClipListKeys, Pipeline, RigKeys};
+use crate::species::Species;
+use crate::{bake, body, cleanup, clip, fit, size};
+
+pub fn cleanup(keys: &Pipeline) -> cleanup::Settings<'_> {
+    cleanup::Settings {
+        parts: &keys.parts,
+        sections: &keys.sections,
+        materials: &keys.materials,
+        node_transforms: keys.source.node_transforms,
+        up: keys.orient.up,
+    }
+}
+
+/// `rig` is the pipeline's, at the size that the animal has.
+pub fn body<'a>(keys: &'a Pipeline, rig: &'a RigKeys, species: Option<&'a Species>) -> body::Settings<'a> {
+    body::Settings { pins: &keys.joints, rig, ground: &keys.ground, species, keeps_vertices: !keys.sections.is_empty() }
+}
+
+pub fn size<'a>(keys: &Pipeline, species: Option<&'a Species>) -> size::Settings<'a> {
+    size::Settings { height: keys.orient.height, is_scaled: keys.orient.scale.is_some(), species }
+}
+
+pub fn clip(keys: &Pipeline) -> clip::Settings<'_> {
+    let ClipListKeys { other_takes, ref skip_takes, generate, standard_only, always_adapt, as_written } = keys.clips;
+    let (listed, motions) = (&keys.listed_clips, &keys.motions);
+    clip::Settings { listed, motions, other_takes, skip_takes, generate, standard_only, always_adapt, as_written }
+}
+
+pub fn fit(keys: &Pipeline) -> fit::Settings<'_> {
+    fit::Settings {
+        budgets: &keys.fit,
+        sections: &keys.sections,
+        texture: &keys.texture,
+        eyes: &keys.eyes,
+        snow: &keys.snow,
+    }
+}
+
+pub fn bake(Animal { keys, guesses, .. }: &Animal) -> bake::Settings<'_> {
+    bake::Settings {
+        coat: &keys.coat,
+        eyes: &keys.eyes,
+        snow: &keys.snow,
+        paw_ramp: guesses.body.paws.unwrap_or_default().ramp,
+        smallest_pngs: keys.texture.smallest,
+    }
+}
+
+pub fn pins(Animal { keys, guesses, .. }: &Animal) -> Pins<'_> {
+    match &keys.rig.joints[..] {
+        [] => Pins::Found(&guesses.body.joints),
+        declared => Pins::Declared(declared, guesses.size.factor),
+    }
+}
