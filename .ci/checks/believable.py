@@ -1,23 +1,23 @@
-"""Holds the corpus to the limits of a believable animal, and to the count that passes them."""
+"""Holds each animal to the judges that it is listed under in `expected.toml`, so that a single regression fails."""
 
-import re
 import subprocess
 import sys
+import tomllib
+from pathlib import Path
 
 from common import FOXCONV, SCRATCH, SHARED
 
-FEWEST: dict[str, int] = {"motion": 27, "ready": 36}
+EXPECTED: dict[str, dict[str, list[str]]] = tomllib.loads(Path(__file__).with_name("expected.toml").read_text("utf-8"))
 
 
-def holds(stage: str, fewest: int) -> bool:
-    command = [sys.executable, str(SHARED / "tools/lifelike.py"), FOXCONV, stage, str(SCRATCH / stage)]
+def holds(stage: str, manifest: str, animals: list[str]) -> bool:
+    judge: list[str | Path] = [sys.executable, SHARED / "tools/lifelike.py", FOXCONV, stage, SCRATCH / stage]
+    command = [*judge, SHARED / "corpus" / f"{manifest}.json", "--only", ",".join(animals)]
     said = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=False).stdout
-    count = re.search(rf"(?m)^{stage}: (\d+) passed, \d+ failed$", said)
-    passed = int(count[1]) if count else 0
-    print(said[: count.start()] if count else said, end="")
-    print(f"{stage}: {passed} animals are within the limits, and {fewest} must be")
-    return passed >= fewest
+    print(f"{manifest}.json, {said}", end="")
+    # A name that the manifest lacks is not judged, so the count must match too.
+    return f"{stage}: {len(animals)} passed, 0 failed" in said
 
 
-results = [holds(stage, fewest) for stage, fewest in FEWEST.items()]
+results = [holds(stage, *listed) for stage, manifests in EXPECTED.items() for listed in manifests.items()]
 sys.exit(not all(results))

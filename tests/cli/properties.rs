@@ -8,9 +8,8 @@ use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value, json};
 
 use crate::support::animals::{dog_mesh, skinned_dog};
-use crate::support::desk::repository;
 use crate::support::images::{png, quarters};
-use crate::support::{Desk, FOX, Gltf, Mesh};
+use crate::support::{Desk, FOX, Gltf, Mesh, repository};
 
 const NUMBERS: [f64; 11] = [0.0, 1.0, 2.0, 3.0, 7.0, -1.0, 0.5, 1e-30, 1e-6, 1e6, 1e30];
 
