@@ -121,7 +121,7 @@ impl<'a> Own<'a> {
                 place.z = flattening.level(position) + flattening.by.translation.z;
                 let level = place.z
                     - INSTEP
-                        * (place.x - ankle.x - 0.4 * ankle.z).clamp(0.0, ankle.z)
+                        * (place.x - ankle.x - 0.4 * ankle.z).min(ankle.z).max(0.0)
                         * smoothstep(place.z, 2.0 * ankle.z, ankle.z);
                 let upper = if is_front(leg) { past(1) } else { 1.0 };
                 [1.0, upper, past(2), past(3), smoothstep(level, high.0, low.0)]

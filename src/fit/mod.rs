@@ -20,7 +20,7 @@ mod wrap;
 
 use rayon::prelude::*;
 
-use crate::diagnostics::{Error, Log, Result, WarningKind};
+use crate::diagnostics::{Edit, Error, Log, Result, WarningKind};
 use crate::lists::largest;
 use crate::math::corners;
 use crate::mesh::{pick, places};
@@ -78,7 +78,7 @@ pub fn fit(inputs: &Inputs, log: &mut Log) -> Result<Fitted> {
     let Shape { sections, shell, vertices, vertex_budget } = shape(&drafts, extras, &ladders, room, inputs, log)?;
     let timings = timings(&sections, &ladders, vertices, room, inputs)?;
 
-    warn_of_few_frames(&timings, inputs, log);
+    warn_of_few_frames(&timings, vertex_budget, inputs, log);
     sections.iter().for_each(|section| section.warn_of_holes(vertex_budget, log));
     log.notes.extend(sections.iter().filter_map(Section::note));
     let tolerance = Centimetres(inputs.tolerance);
@@ -160,7 +160,7 @@ fn timings(
     Ok(frames::choose(ladders, most, &*inputs.motion.select(&distinct), inputs))
 }
 
-fn warn_of_few_frames(timings: &[Timing], inputs: &Inputs, log: &mut Log) {
+fn warn_of_few_frames(timings: &[Timing], vertex_budget: usize, inputs: &Inputs, log: &mut Log) {
     let noticeable = inputs.tolerance * if inputs.allows_blur() { NOTICEABLE } else { 1.0 };
     let coarse = inputs
         .clips
@@ -176,7 +176,9 @@ fn warn_of_few_frames(timings: &[Timing], inputs: &Inputs, log: &mut Log) {
     let cure = "lower `fit.vertices` or list fewer clips to make room, or accept it with a larger `fit.tolerance`";
     let worst = largest(timings.iter().map(|timing| timing.error));
     log.warn(WarningKind::FewFrames, "fit.tolerance", format!("{fault}: {cure}"))
-        .cure_with(round_to(1.2 * worst, decimals_for(worst, 2)));
+        .cure_with(round_to(1.2 * worst, decimals_for(worst, 2)))
+        // Or the room that this makes would go to more vertices.
+        .cure(Edit::set(&["fit", "vertices"], vertex_budget));
 }
 
 fn snowfall(inputs: &Inputs) -> Result<Option<Snowfall>> {

@@ -56,10 +56,10 @@ fn assert_cured(desk: &Desk, input: &str, pipeline: &str, kinds: &[&str]) {
 
 #[test]
 fn those_of_a_bare_nameless_download() {
-    let desk = Desk::with("pack/thing.obj", format!("{SLUG}\n# the larger"));
-    desk.write("pack/other.obj", SLUG);
-    desk.write("pack/license.txt", "Author: Ann\nLicence: CC BY-NC 4.0");
-    assert_cured(&desk, "pack", "", &["several_models", "no_colour", "licence_condition", "unknown_species"]);
+    let desk = Desk::with("bundle/thing.obj", format!("{SLUG}\n# the larger"));
+    desk.write("bundle/other.obj", SLUG);
+    desk.write("bundle/license.txt", "Author: Ann\nLicence: CC BY-NC 4.0");
+    assert_cured(&desk, "bundle", "", &["several_models", "no_colour", "licence_condition", "unknown_species"]);
 }
 
 #[test]

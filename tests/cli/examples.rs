@@ -16,7 +16,7 @@ fn statue() {
     model.add("Plinth", &Mesh::block([-0.4, -0.05, -0.7], [0.4, 0.0, 0.7]));
     let dog = follow("statue.toml", &model);
     assert_eq!(dog.record["warnings"], serde_json::json!([]));
-    assert!(dog.bounds().1.y < 20.0 && String::from_utf8_lossy(&dog.files["dog-credits.txt"]).contains("your name"));
+    assert!(dog.bounds().1.y < 20.0 && String::from_utf8_lossy(&dog.files["dog-credits.txt"]).contains("My dog"));
 }
 
 #[test]

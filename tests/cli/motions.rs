@@ -119,7 +119,7 @@ fn declaring_a_joint_says_that_the_automatic_rig_is_gone() {
     let (desk, joint) = (Desk::with("dog.glb", dog().glb()), "rig.joints = [{ name = 'neck', pivot = [20, 0, 45] }]\n");
     desk.write("mine.toml", joint);
     desk.run(&["dog.glb", "--pipeline", "mine.toml"])
-        .failed(1, &["mine.toml:1", "replaces the whole automatic rig", "[anatomy]"]);
+        .failed(1, &["mine.toml:1", "replaces the whole automatic rig", "[joints]"]);
     let bound = following(&dog(), &format!("{joint}rig.region = [{{ chain = ['neck'], along = 'x', ramps = [] }}]"));
     assert!(bound.warnings("ground.legs").contains("lost its ground rig"));
 }
@@ -129,8 +129,8 @@ fn a_clip_that_harms_the_skin_is_named_with_its_cure() {
     let clips = "clip = [{ name = 'wring', duration = 1, planted = true, motions = ['m'] }]\n[motion.m]\nhead.up.hold = 1\nfront_l_paw.y.hold = 175\nfront_r_paw.y.hold = 175";
     let dog = following(&dog(), clips);
     assert!(
-        dog.warnings("anatomy.head").contains("in `wring` the skin tears")
-            && dog.warnings("anatomy").contains("gentler"),
+        dog.warnings("joints.head").contains("in `wring` the skin tears")
+            && dog.warnings("joints").contains("gentler"),
         "{}",
         dog.record["warnings"]
     );

@@ -32,7 +32,7 @@ fn refused(desk: &Desk, input: &str, text: &str, culprit: &str, remedy: &str) {
 fn an_unknown_name_shows_its_line_and_the_nearest_one() {
     let desk = Desk::new();
     for (from, to, nearest) in [
-        ("sole_height", "sole_hight", "sole_height"),
+        ("sole_height", "sole_hight", "sole_height_cm"),
         ("[snow]", "[snwo]", "snow"),
         ("tail.z = { swing = 6.8755", "tail.z = { swng = 6.8755", "swing"),
         ("parent = \"neck\"", "parent = \"nek\"", "neck"),
@@ -55,7 +55,7 @@ fn so_does_an_unknown_take_material_or_joint_of_the_automatic_rig() {
     for (text, culprit, nearest) in [
         ("[[clip]]\nname = \"walk\"\ntakes = [\"Walkng\"]", "Walkng", "Walking"),
         ("\n[materials.Furr]\ncolour = [1, 2, 3]", "Furr", "Fur"),
-        ("[anatomy]\nnoze = [50, 0, 50]", "noze", "nose"),
+        ("[joints]\nnoze = [50, 0, 50]", "noze", "nose"),
         ("[parts]\ndrop = [\"Bdy\"]", "Bdy", "Body"),
         ("based_on = \"fox_anatomy\"", "fox_anatomy", "fox-anatomy"),
     ] {
@@ -85,7 +85,7 @@ fn a_bad_value_shows_its_line_and_what_is_allowed() {
         ("[clip]", "`[[clip]]`, in double brackets"),
         ("[[clips]]", "start each clip with `[[clip]]`"),
         ("[[orient]]", "single brackets"),
-        ("version = 2", "a newer foxconv"),
+        ("version = 3", "a newer foxconv"),
         ("snow.color = [1, 2, 3]", "did you mean `colour`?"),
         ("credits.license = \"CC0\"", "did you mean `licence`?"),
         (r#"source.model = "models\slug.obj""#, "'single quotes'"),

@@ -166,7 +166,7 @@ fn wild_value(schema: &Value, old: &Value, choice: Index) -> Value {
 fn set(keys: &mut Value, pointer: &str, value: Value) {
     let slot = pointer.split('/').skip(1).try_fold(keys, |keys, step| match step.parse::<usize>() {
         Ok(index) => keys.get_mut(index),
-        Err(_) => (keys.is_object() || keys.is_null()).then(|| &mut keys[step]),
+        Err(_) => Some(keys.as_object_mut()?.entry(step).or_insert(json!({}))),
     });
     slot.into_iter().for_each(|slot| *slot = value.clone());
 }
