@@ -71,7 +71,7 @@ return function(api)
     end
 
     local function step()
-        world.steps = world.steps + 1
+        world.steps, world.surveyed = world.steps + 1, 0
         if Maths.every(world.steps, SURVEY_EVERY) then Land.forget(world) end -- the player builds new pistes
         for _, animal in ipairs(world.animals) do world.try(animal.label, Habits.step, world, animal) end
     end

@@ -190,7 +190,7 @@ function Habits.step(world, animal)
     animal.wary, animal.nerve = animal.wary - STEP, animal.nerve - STEP
     if Maths.every(world.steps + animal.number, 0.5) then
         Land.sense(world, animal)
-        notice(world, animal)
+        if not Land.is_busy(world) then notice(world, animal) end
         local side = Places.side(world, animal)
         local must_move = side ~= animal.side or animal.here.trail and animal.kind.plays.walk and not animal.aloft
         if must_move and not animal.goal then animal.left = math.min(animal.left, Maths.random(animal, 0, 3)) end

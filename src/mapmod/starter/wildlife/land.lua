@@ -5,13 +5,18 @@ local Land = {}
 local SQUARE = 200
 local STEEPEST = math.tan(math.rad(35)) -- anything steeper is a cliff
 local ROW = 1 << 24
+local BUSY = 40 -- corners surveyed in one step
 
-function Land.forget(world) world.corners, world.squares = {}, {} end
+function Land.forget(world) world.corners, world.squares, world.surveyed = {}, {}, 0 end
+
+-- Whether this step has surveyed so much that whatever can wait should.
+function Land.is_busy(world) return world.surveyed >= BUSY end
 
 local function corner(world, i, j)
     local key = i * ROW + j
     if world.corners[key] == nil then
         local there = world.api:environment(i * SQUARE, j * SQUARE)
+        world.surveyed = world.surveyed + 1
         world.corners[key] = there.inside and { z = there.ground or there.z, piste = there.trail }
     end
     return world.corners[key]

@@ -135,7 +135,7 @@ function Places.refuge(world, animal, threat)
     table.sort(ways, function(a, b) return a.hope > b.hope end)
     local best, best_score = nil, -math.huge
     for _, way in ipairs(ways) do
-        if way.hope <= best_score then break end -- surveying is slow, so only while it may pay
+        if way.hope <= best_score or best and Land.is_busy(world) then break end -- surveying is slow, so only while it may pay
         local room = Land.room(world, animal, way.yaw, length)
         local place = Maths.ahead(animal, way.yaw, room)
         local score = merit(place) - (Land.may_stand(world, animal.kind, place) and 0 or length)
