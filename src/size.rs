@@ -9,6 +9,7 @@ use crate::units::{Centimetres, round_to_digits};
 
 /// In centimetres, as `orient.height` allows.
 const HEIGHTS: (f32, f32) = (1.0, 10_000.0);
+const DIGITS: i32 = 4;
 /// A model that is lower than this share of its length has no height to speak of.
 const FLAT: f32 = 1e-5;
 /// For an animal of no known kind and no likely size: a walker's back, and the greatest extent of any other.
@@ -56,11 +57,13 @@ pub fn settle(
             as_written(guess(animal, stature, settings.species, to_file, log))
         }
     };
-    Ok(Size { height: Some(height), factor: height.0 / stature.height.0 })
+    // One that has this height, as nearly as a guess is written, keeps its size exactly.
+    let is_right = round_to_digits(stature.height.0, DIGITS) == height.0;
+    Ok(Size { height: Some(height), factor: if is_right { 1.0 } else { height.0 / stature.height.0 } })
 }
 
 fn as_written(height: f32) -> Centimetres {
-    Centimetres(round_to_digits(height.clamp(HEIGHTS.0, HEIGHTS.1), 4))
+    Centimetres(round_to_digits(height.clamp(HEIGHTS.0, HEIGHTS.1), DIGITS))
 }
 
 /// `to_file` takes the animal back to the size that its file states.

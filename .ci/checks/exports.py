@@ -47,13 +47,14 @@ def size(animal: SimpleNamespace) -> float:
     return float(np.linalg.norm(np.ptp(box(animal), axis=0)))
 
 
-def worst_pose(animal: SimpleNamespace, export: Path) -> float:
-    """The furthest that three.js puts any vertex from the payload's, at five frames of each clip, in diagonals."""
+def worst_pose(animal: SimpleNamespace, export: Path, past: float) -> float:
+    """The furthest that three.js puts any vertex from the payload's, in diagonals, `past` five frames of each clip."""
     requests, baked = [], []
     for take, (name, clip) in enumerate(animal.sections[0].clips.items()):
-        for frame in np.linspace(0, len(clip.frames) - 1, 5).astype(int):
-            requests.append([[take], clip.duration * frame / (len(clip.frames) - (not clip.loop))])
-            baked.append(frames(animal, name)[frame])
+        shapes, spans = frames(animal, name), len(clip.frames) - (not clip.loop)
+        for frame in np.linspace(0, spans - 1, 5).astype(int):
+            requests.append([[take], clip.duration * (frame + past) / spans])
+            baked.append(shapes[frame] * (1 - past) + shapes[(frame + 1) % len(shapes)] * past)
     worst = 0.0
     for posed, wanted in zip(node(SHARED / "tools/three_poses.mjs", export, json.dumps(requests)), baked):
         points = np.reshape(posed, (-1, 3))[:, [2, 0, 1]] * [100, -100, 100]
@@ -82,8 +83,9 @@ def check(name: str) -> str:
     foxconv("export", SOURCES[name], "--output", export)
     errors = node(HERE / "validate_gltf.mjs", export)
     need(not errors, f"the validator says: {errors[:2]}")
-    worst = worst_pose(there, export)
+    worst, between = worst_pose(there, export, 0), worst_pose(there, export, 0.5)
     need(worst < 0.01, f"three.js poses it {worst:.1%} off")
+    need(between < 0.03, f"three.js poses it {between:.1%} off between two frames")
 
     direct = payload.load(convert(export, f"{name}-direct"))
     need_kept(there, direct, "directly", 0.002)
@@ -95,7 +97,7 @@ def check(name: str) -> str:
     subprocess.run(command, env=os.environ | {"PATH": os.defpath}, capture_output=True, check=True)
     polished = payload.load(convert(SCRATCH / f"{name}-blender.glb", f"{name}-blender"))
     need_kept(there, polished, "through Blender", BLENDER_FRAME)
-    return f"posed within {worst:.2%}"
+    return f"posed within {worst:.2%}, and {between:.2%} between frames"
 
 
 judge(list(SOURCES), check)

@@ -123,7 +123,8 @@ fn spoil(gltf: &mut Gltf, accessor: Index, start: Index, count: usize, number: f
 static WRITTEN: LazyLock<[(Value, Vec<u8>); 2]> = LazyLock::new(|| {
     [("dog.glb", DOG.glb()), ("dog.zip", std::fs::read(FOX).unwrap())].map(|(file, bytes)| {
         let text = Desk::with(file, &bytes).run(&["init", file]).succeeded().stdout;
-        let mut keys: Value = toml::from_str(&text.replace("\n# ", "\n")).unwrap();
+        // JSON has no infinity.
+        let mut keys: Value = toml::from_str(&text.replace("\n# ", "\n").replace("inf,", "1e9,").replace("inf]", "1e9]")).unwrap();
         keys["texture"]["size"] = json!(64);
         keys["snow"]["coats"] = json!(2);
         (keys, bytes)
