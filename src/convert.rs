@@ -137,6 +137,7 @@ fn rig(job: &Job, images: &Images, progress: Progress, log: &mut Log) -> Result<
     );
     let (mesh, orient) = placed?;
     job.at_scale.pin_joints(&mut keys, |point| mesh.spot_at(point));
+    keys.joints.iter().try_for_each(|(name, &spot)| mesh.check_spot(spot, format!("joints.{name}")))?;
     returning.iter().for_each(|export| export.fill_joints(&mut keys, &mesh));
     let located = body::locate(&mesh, &model, &settings::body(&keys, &keys.rig, species))?;
 

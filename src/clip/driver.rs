@@ -114,6 +114,12 @@ impl Animator<'_> {
             return Err(error.at_needless_key(format!("{key}.loop")));
         }
         let track = proposal.is_posed.then(|| recipe.pose(Detail::Full).track);
+        if track.as_ref().is_some_and(|track| !track.is_finite()) {
+            let cause = format!("no pose can be worked out for `{}`", keys.name);
+            let remedy =
+                "correct or remove the figures that the pipeline gives for it, for the joints and for the paws";
+            return Err(Error::new(cause, remedy).at_key(key));
+        }
         let (take, borrowed) = match source {
             Source::Motions(_) => (None, None),
             Source::Take(take) => (Some(take.cut), None),

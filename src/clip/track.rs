@@ -17,6 +17,11 @@ impl Track {
         Self { poses: vec![skeleton.unposed(); spans + 1], bases }
     }
 
+    pub fn is_finite(&self) -> bool {
+        let mut joints = self.poses.iter().flat_map(|pose| &pose.0);
+        joints.all(|local| (local.turn.coords.norm_squared() + local.shift.norm_squared()).is_finite())
+    }
+
     pub fn phase(&self, key: usize) -> f32 {
         key as f32 / (self.poses.len() - 1) as f32
     }

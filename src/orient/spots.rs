@@ -1,6 +1,7 @@
 //! The way between places on the download and points of the placed animal.
 
 use super::PlacedMesh;
+use crate::diagnostics::{Error, Result};
 use crate::math::{Mat3, Vec3};
 use crate::units::{SourceUnits, Spot, decimals_for, round_to};
 
@@ -15,6 +16,16 @@ impl PlacedMesh {
 
     pub fn point_at(&self, spot: Spot) -> Vec3 {
         self.source_to_payload.point(spot.map(|figure| figure.0).into())
+    }
+
+    /// Refuses the spot that the dotted `key` gives if it is nowhere near, as when centimetres were typed for metres.
+    pub fn check_spot(&self, spot: Spot, key: String) -> Result<()> {
+        if (self.point_at(spot) - self.bounds.centre()).norm() < self.bounds.diagonal() {
+            return Ok(());
+        }
+        let [x, y, z] = self.spot_at(self.bounds.centre()).map(|figure| figure.0);
+        let remedy = format!("give it in the download's own units, in which the animal's middle is [{x}, {y}, {z}]");
+        Err(Error::new("this joint lies far outside the animal", remedy).at_key(key))
     }
 
     /// Rounded as a pipeline writes it.

@@ -129,8 +129,7 @@ fn a_clip_that_harms_the_skin_is_named_with_its_cure() {
     let clips = "clip = [{ name = 'wring', duration = 1, planted = true, motions = ['m'] }]\n[motion.m]\nhead.up.hold = 1\nfront_l_paw.y.hold = 175\nfront_r_paw.y.hold = 175";
     let dog = following(&dog(), clips);
     assert!(
-        dog.warnings("joints.head").contains("in `wring` the skin tears")
-            && dog.warnings("joints").contains("gentler"),
+        dog.warnings("joints.head").contains("in `wring` the skin tears") && dog.warnings("joints").contains("gentler"),
         "{}",
         dog.record["warnings"]
     );

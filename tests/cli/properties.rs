@@ -124,7 +124,8 @@ static WRITTEN: LazyLock<[(Value, Vec<u8>); 2]> = LazyLock::new(|| {
     [("dog.glb", DOG.glb()), ("dog.zip", std::fs::read(FOX).unwrap())].map(|(file, bytes)| {
         let text = Desk::with(file, &bytes).run(&["init", file]).succeeded().stdout;
         // JSON has no infinity.
-        let mut keys: Value = toml::from_str(&text.replace("\n# ", "\n").replace("inf,", "1e9,").replace("inf]", "1e9]")).unwrap();
+        let mut keys: Value =
+            toml::from_str(&text.replace("\n# ", "\n").replace("inf,", "1e9,").replace("inf]", "1e9]")).unwrap();
         keys["texture"]["size"] = json!(64);
         keys["snow"]["coats"] = json!(2);
         (keys, bytes)
@@ -189,7 +190,9 @@ proptest! {
             let within = Vec::from_iter(leaves.iter().filter(|(pointer, _)| table_of(pointer) == *table.get(&tables)));
             if !within.is_empty() {
                 let (pointer, schema) = leaf.get(&within);
-                set(&mut keys, pointer, wild_value(schema, written.pointer(pointer).unwrap_or(&Value::Null), choice));
+                let value = wild_value(schema, written.pointer(pointer).unwrap_or(&Value::Null), choice);
+                println!("{pointer} = {value}");
+                set(&mut keys, pointer, value);
             }
         }
         keys["source"]["file"] = written["source"]["file"].clone();
