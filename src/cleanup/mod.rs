@@ -14,6 +14,7 @@ pub mod materials;
 mod mound;
 mod patches;
 mod plinth;
+mod remnants;
 mod scene;
 mod scenery;
 mod sides;

@@ -1,6 +1,6 @@
 //! Finds a rough base that a statue is one piece with: a rock or a mound, with no level top to know it by.
 
-use super::patches::islands;
+use super::remnants;
 use super::scene::{Face, Shape, area, upright};
 use crate::lists::{largest, least, quantile};
 use crate::math::{Triangle, Vec2, Vec3, area_vector, corners, mean};
@@ -30,14 +30,7 @@ pub fn find(triangles: &[Triangle], positions: &[Vec3], pieces: &Pieces, up: Vec
     let Some(ankles) = ankles(&faces, &whole) else { return Vec::new() };
     let ground = HeightMap::of(&faces, &whole, ankles);
     let is_base = |face: &Face| mean(*face).z < ankles.min(ground.at(mean(*face).xy()) + BUMPS * whole.height());
-    let mut marked: Vec<bool> = faces.iter().map(is_base).collect();
-    // The crests of the base are left as islands, which do not reach up to the body.
-    for island in islands(triangles, &pieces.place_of_vertex, |index| !marked[index]) {
-        if island.iter().all(|&index| mean(faces[index]).z < ankles + 0.05 * whole.height()) {
-            island.into_iter().for_each(|index| marked[index] = true);
-        }
-    }
-    marked
+    remnants::added_to(faces.iter().map(is_base).collect(), triangles, positions, pieces, up)
 }
 
 /// The height at which only legs are left of the slices, if those start with a base and go on to a body.

@@ -1,5 +1,6 @@
 //! Finds what a model stands on: a ground plane, a plinth, a sheet or a perch.
 
+use super::remnants;
 use super::scene::upright;
 use crate::lists::{Sets, largest, least, quantile};
 use crate::math::{Bounds, Triangle, Vec3, area_vector, corners, mean};
@@ -37,7 +38,7 @@ pub fn loose(positions: &[Vec3], triangles: &[Triangle], pieces: &Pieces, up: Ve
 
 /// For each triangle, whether it is part of a base that the feet are one piece with, as on a scan or a 3D print:
 /// a wide, low, level top with the body well above it, and everything under that top.
-pub fn fused(positions: &[Vec3], triangles: &[Triangle], up: Vec3) -> Vec<bool> {
+pub fn fused(positions: &[Vec3], triangles: &[Triangle], pieces: &Pieces, up: Vec3) -> Vec<bool> {
     const LEVELS: usize = 25;
     let points = upright(positions, up);
     let bounds = Bounds::of(points.iter().copied());
@@ -59,7 +60,8 @@ pub fn fused(positions: &[Vec3], triangles: &[Triangle], up: Vec3) -> Vec<bool> 
     let above = triangles.iter().filter(|&&triangle| top(triangle) > ceiling);
     let underside = || above.map(|&triangle| (-area_vector(corners(&points, triangle)).z / 2.0).max(0.0)).sum::<f32>();
     let is_base = overhead > 0.0 && tops[level] + tops[level + 1] > 0.8 * overhead && underside() > 0.6 * overhead;
-    triangles.iter().map(|&triangle| is_base && top(triangle) <= ceiling).collect()
+    let base = triangles.iter().map(|&triangle| is_base && top(triangle) <= ceiling).collect();
+    remnants::added_to(base, triangles, positions, pieces, up)
 }
 
 /// For each triangle, whether it is part of a perch that a bird is one piece with: a single stump under thin legs.

@@ -118,12 +118,16 @@ impl<'a> Scene<'a> {
     /// Whether it is a sheet, a box, a ball or a boulder: nearly all of its surface lies on its convex hull.
     /// An animal's legs, neck and ears keep much of its skin well inside the hull.
     pub fn is_plain(&self, group: &[Piece]) -> bool {
+        const ON_HULL: f32 = 0.8;
+        self.share_on_hull(group) >= ON_HULL
+    }
+
+    pub fn share_on_hull(&self, group: &[Piece]) -> f32 {
         const SAMPLES: usize = 96;
         /// A face is on the hull if this little of the thickness, along its normal, lies beyond it.
         const BEYOND: f32 = 0.1;
         /// Of the diagonal, for sheets that have no thickness.
         const SLACK: f32 = 0.01;
-        const ON_HULL: f32 = 0.8;
         let shape = self.shape(group);
         let samples = evenly_by_area(self.faces(group), shape.area / SAMPLES as f32);
         let on_hull = samples.iter().filter(|&&face| {
@@ -132,7 +136,7 @@ impl<'a> Scene<'a> {
             let (ahead, behind) = (largest(offsets.clone()), -smallest(offsets));
             ahead.min(behind) <= BEYOND * (ahead + behind) + SLACK * shape.diagonal()
         });
-        on_hull.count() as f32 >= ON_HULL * samples.len() as f32
+        if samples.is_empty() { 1.0 } else { on_hull.count() as f32 / samples.len() as f32 }
     }
 
     /// For each triangle, whether it is in one of the pieces.

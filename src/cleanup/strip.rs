@@ -249,7 +249,7 @@ impl Stripper<'_> {
         let loose = plinth::loose(positions, &self.mesh.triangles, pieces, up);
         self.drop(GROUND, &self.mark_pieces(pieces, &loose))
             || self.drop_scenery(posed, scenery::setting)
-            || self.cut(GROUND, &plinth::fused(positions, &self.mesh.triangles, up), posed)
+            || self.cut(GROUND, &plinth::fused(positions, &self.mesh.triangles, pieces, up), posed)
     }
 
     /// What is not the one animal that is left.

@@ -50,6 +50,10 @@ impl Bonds {
         (0..self.of_piece.len()).filter(|&piece| self.of_piece[piece] == Bond::Flexing).collect()
     }
 
+    pub fn bends(&self, group: &[Piece]) -> bool {
+        group.iter().any(|&piece| self.of_piece[piece] == Bond::Flexing)
+    }
+
     /// Whether the piece is itself one of the skin's joints, as the boxes are that 3ds Max draws bones with.
     pub fn is_a_joint(&self, scene: &Scene, piece: Piece) -> bool {
         let node = scene.model.parts[scene.part(piece)].node;

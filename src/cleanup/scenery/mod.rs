@@ -3,18 +3,19 @@
 //! Each test gives the pieces to drop, and gives none unless what would be left could be an animal.
 
 mod bonds;
+mod likeness;
 mod names;
 mod strays;
 mod support;
+mod touching;
 mod voxels;
 
 use super::scene::{Piece, Scene};
 use super::strip::is_precious;
 use crate::lists::least;
 use bonds::{Bond, Bonds};
-
-/// Five boxes.
-const FEWEST_TRIANGLES: usize = 60;
+use likeness::{could_be_animal, is_surely_animal};
+use voxels::Contact;
 
 /// What is around or under all the animals that a file may hold.
 pub fn setting(scene: &Scene) -> Vec<Piece> {
@@ -25,17 +26,13 @@ pub fn setting(scene: &Scene) -> Vec<Piece> {
 /// What is not the one animal.
 pub fn props(scene: &Scene) -> Vec<Piece> {
     let bonds = Bonds::new(scene);
-    first_finding(scene, &bonds, &[bone_shapes, named, left_behind, strays::find])
+    first_finding(scene, &bonds, &[bone_shapes, named, left_behind, strays::find, touching::find])
 }
 
 type Test = fn(&Scene, &Bonds) -> Vec<Piece>;
 
 fn first_finding(scene: &Scene, bonds: &Bonds, tests: &[Test]) -> Vec<Piece> {
     tests.iter().map(|test| test(scene, bonds)).find(|found| !found.is_empty()).unwrap_or_default()
-}
-
-pub fn could_be_animal(scene: &Scene, group: &[Piece]) -> bool {
-    scene.shape(group).triangles >= FEWEST_TRIANGLES && !scene.is_plain(group)
 }
 
 fn all_but(scene: &Scene, sorted: &[Piece]) -> Vec<Piece> {
@@ -49,6 +46,8 @@ fn enclosure(scene: &Scene, bonds: &Bonds) -> Vec<Piece> {
     const LARGEST_INSIDE: f32 = 0.7;
     /// A ground plane may be wider than the sky.
     const FLAT: f32 = 0.05;
+    /// Of the height of what is inside: how far up it may touch, as it does by standing on a studio's floor.
+    const FEET: f32 = 0.15;
     let is_flat = |piece: &Piece| scene.shapes[*piece].height() < FLAT * scene.shapes[*piece].width();
     let mut solid: Vec<Piece> = scene.all().filter(|piece| !is_flat(piece)).collect();
     let Some(outer) = least(solid.iter().copied(), |&piece| -scene.shapes[piece].diagonal()) else { return Vec::new() };
@@ -57,8 +56,12 @@ fn enclosure(scene: &Scene, bonds: &Bonds) -> Vec<Piece> {
     let sticks_out = (own.bounds.low - rest.bounds.low).max().max((rest.bounds.high - own.bounds.high).max());
     let encloses =
         !solid.is_empty() && sticks_out < SLACK * own.diagonal() && rest.diagonal() < LARGEST_INSIDE * own.diagonal();
-    // Two eyes in a round body are not plain either, when they are taken together.
-    let holds_animal = || scene.largest(solid.iter().copied()).is_some_and(|piece| could_be_animal(scene, &[piece]));
+    // A round body is around its own eyes and legs too, but those come through its skin.
+    let holds_animal = || {
+        let inside = scene.largest(solid.iter().copied()).filter(|&piece| could_be_animal(scene, &[piece]));
+        let stands_clear = || Contact::between(scene, &solid, &[outer]).top().is_none_or(|top| top < rest.level(FEET));
+        bonds.bends(&solid) || inside.is_some_and(|piece| stands_clear() || is_surely_animal(scene, bonds, &[piece]))
+    };
     let is_enclosure = encloses && bonds.of_piece[outer] != Bond::Flexing && scene.is_plain(&[outer]) && holds_animal();
     Vec::from_iter(is_enclosure.then_some(outer))
 }

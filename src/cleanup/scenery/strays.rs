@@ -1,11 +1,9 @@
 //! Finds what does not touch the animal: backdrops, trees, stones and crumbs in the air.
 
 use super::bonds::{Bond, Bonds};
+use super::likeness::likeliest_animal;
 use super::voxels::{Cell, Grid, Voxels, clusters};
-use super::{could_be_animal, names};
-use crate::cleanup::herd::stands;
 use crate::cleanup::scene::{Piece, Scene, Shape};
-use crate::lists::least;
 use crate::math::Vec3;
 
 /// Along the animal's diagonal.
@@ -16,8 +14,6 @@ const PART_REACH: i32 = 3;
 const CARRIED_REACH: i32 = 5;
 /// Of the animal's height. What ends this near to its lowest point is on the floor.
 const FLOOR: f32 = 0.1;
-/// Only so many clusters are weighed as the animal, those with the most triangles.
-const MOST_CONTENDERS: usize = 6;
 /// Each round takes in what hovers beside the pieces of the round before.
 const MOST_ROUNDS: usize = 64;
 
@@ -37,9 +33,10 @@ struct Animal {
 }
 
 pub fn find(scene: &Scene, bonds: &Bonds) -> Vec<Piece> {
-    let groups = clusters(scene, &bonds.flexing());
+    let groups = clusters(scene, &Vec::from_iter(scene.all()), &bonds.flexing());
     let groups: Vec<&[Piece]> = groups.iter().collect();
-    let Some(main) = likeliest_animal(scene, bonds, &groups).filter(|_| groups.len() > 1) else { return Vec::new() };
+    let main = (groups.len() > 1).then(|| likeliest_animal(scene, bonds, &groups));
+    let Some(main) = main.flatten() else { return Vec::new() };
     let shape = scene.shape(main);
     let grid = Grid { origin: shape.bounds.low, cell_size: shape.diagonal() / CELLS_ACROSS as f32 };
     let mut animal = Animal { shape, grid, voxels: Voxels::default() };
@@ -62,34 +59,6 @@ pub fn find(scene: &Scene, bonds: &Bonds) -> Vec<Piece> {
         }
     }
     Vec::new()
-}
-
-fn likeliest_animal<'a>(scene: &Scene, bonds: &Bonds, groups: &[&'a [Piece]]) -> Option<&'a [Piece]> {
-    let mut contenders = groups.to_vec();
-    contenders.sort_by_cached_key(|group| std::cmp::Reverse(scene.shape(group).triangles));
-    let flexing = contenders.iter().position(|group| group.iter().any(|&piece| bonds.of_piece[piece] == Bond::Flexing));
-    if let Some(flexing) = flexing {
-        return Some(contenders[flexing]);
-    }
-    contenders.truncate(MOST_CONTENDERS);
-    contenders.retain(|group| could_be_animal(scene, group));
-    match contenders[..] {
-        [only] => Some(only),
-        _ => least(contenders, |group| -likeness(scene, group)),
-    }
-}
-
-/// How like an animal a cluster is, in doublings of its triangle count. Artists spend their triangles on their subject.
-fn likeness(scene: &Scene, group: &[Piece]) -> f32 {
-    const NAMED: f32 = 4.0;
-    const STANDS: f32 = 4.0;
-    let shape = scene.shape(group);
-    let names = scene.names(scene.largest(group.iter().copied()).unwrap_or(group[0]));
-    let named = f32::from(names::is_animal(names)) - f32::from(names::is_scenery(names));
-    let triangles: Vec<_> = scene.triangles(group).collect();
-    let on_four_legs = f32::from(stands(&triangles, &scene.points, Vec3::z()));
-    // Size counts too, or a finely made tooth would outweigh a coarse body.
-    libm::log2f(shape.triangles as f32) + 2.0 * libm::log2f(shape.diagonal()) + NAMED * named + STANDS * on_four_legs
 }
 
 impl Animal {

@@ -1,7 +1,8 @@
 //! Finds a separate piece that the animal stands on, however thick: a slab, a boulder or a branch.
 
 use super::bonds::{Bond, Bonds};
-use super::voxels::{Grid, Voxels, count_spots};
+use super::likeness::is_surely_animal;
+use super::voxels::{Contact, clusters};
 use crate::cleanup::scene::{Piece, Scene, Shape};
 use crate::math::area_vector;
 
@@ -13,10 +14,11 @@ const LEAST_WIDTH: f32 = 0.6;
 const ROD_AREA: f32 = 0.4;
 /// Feet touch with no more than this share of the skin. A shell touches the body under it with more.
 const MOST_CONTACT: f32 = 0.15;
-const CELLS_ACROSS: f32 = 64.0;
+/// Of the animal's width: how far beside its support its middle may be.
+const OVERHANG: f32 = 0.15;
 
 pub fn find(scene: &Scene, bonds: &Bonds) -> Vec<Piece> {
-    let mut candidates: Vec<Piece> = scene.all().filter(|&piece| bonds.of_piece[piece] != Bond::Flexing).collect();
+    let mut candidates: Vec<Piece> = scene.all().filter(|&piece| may_be_rigid(scene, bonds, piece)).collect();
     candidates.sort_by(|&a, &b| scene.shapes[b].width().total_cmp(&scene.shapes[a].width()));
     let Some(support) = candidates.into_iter().take(MOST_TRIED).find(|&piece| is_support(scene, bonds, piece)) else {
         return Vec::new();
@@ -24,7 +26,13 @@ pub fn find(scene: &Scene, bonds: &Bonds) -> Vec<Piece> {
     // A plinth may be built in tiers.
     let top = &scene.shapes[support];
     let is_tier = |shape: &Shape| shape.bounds.high.z <= top.bounds.high.z && shape.width() > LEAST_WIDTH * top.width();
-    scene.all().filter(|&piece| is_tier(&scene.shapes[piece]) && bonds.of_piece[piece] != Bond::Flexing).collect()
+    let tiers = scene.all().filter(|&piece| is_tier(&scene.shapes[piece]) && may_be_rigid(scene, bonds, piece));
+    tiers.filter(|&piece| piece == support || has_level_top(scene, piece) || scene.is_plain(&[piece])).collect()
+}
+
+/// Automatic weights bind a slab to the feet as readily as they bind the skin.
+fn may_be_rigid(scene: &Scene, bonds: &Bonds, piece: Piece) -> bool {
+    bonds.of_piece[piece] != Bond::Flexing || has_level_top(scene, piece)
 }
 
 fn is_support(scene: &Scene, bonds: &Bonds, piece: Piece) -> bool {
@@ -32,21 +40,36 @@ fn is_support(scene: &Scene, bonds: &Bonds, piece: Piece) -> bool {
     let above: Vec<Piece> =
         scene.all().filter(|&other| other != piece && scene.shapes[other].centre.z > own.level(0.9)).collect();
     let Some(trunk) = scene.largest(above.iter().copied()) else { return false };
-    let load = scene.shape(&above);
-    if own.width() < LEAST_WIDTH * load.width() || load.centre.z < own.bounds.high.z || scene.is_plain(&above) {
-        return false;
-    }
     let is_rod = own.area < ROD_AREA * own.diagonal() * own.diagonal() && scene.part(piece) != scene.part(trunk);
     let is_block = has_level_top(scene, piece);
-    if !is_rod && !is_block && !scene.is_plain(&[piece]) {
+    if !could_bear(own, &scene.shapes[trunk]) || !is_rod && !is_block && !scene.is_plain(&[piece]) {
         return false;
     }
-    // Else it could be a round body under its own ears or antlers.
-    let bears_an_animal = bonds.of_piece[trunk] == Bond::Flexing
-        || load.area > 0.8 * own.area
-        || load.area > 0.05 * own.area && !scene.is_plain(&[trunk]) && !has_legs(scene, piece);
-    let footprints = footprints(scene, piece, &above);
-    bears_an_animal && footprints >= if is_block { 1 } else { 2 }
+    // An animal is all of a piece, which two ears on a head are not.
+    let groups = clusters(scene, &above, &bonds.flexing());
+    let load = groups.iter().find(|group| group.contains(&trunk)).unwrap_or_default();
+    let shape = scene.shape(load);
+    if !could_bear(own, &shape) || scene.is_plain(load) {
+        return false;
+    }
+    let contact = Contact::between(scene, load, &[piece]);
+    if contact.share > MOST_CONTACT {
+        return false;
+    }
+    let is_under_feet = (is_block || contact.spots() > 1) && contact.top().is_some_and(|top| top < shape.centre.z);
+    if bonds.bends(&[piece]) {
+        return is_under_feet && !scene.is_plain(&[trunk]) && !is_held_up(scene, piece);
+    }
+    // Without proof it could be a round body under its own head or antlers.
+    let outweighs = shape.area > 0.8 * own.area || shape.area > 0.05 * own.area && !scene.is_plain(&[trunk]);
+    is_under_feet && (outweighs && !is_held_up(scene, piece) || is_surely_animal(scene, bonds, load))
+}
+
+fn could_bear(own: &Shape, load: &Shape) -> bool {
+    let nearest = load.centre.sup(&own.bounds.low).inf(&own.bounds.high);
+    own.width() > LEAST_WIDTH * load.width()
+        && load.centre.z > own.bounds.high.z
+        && (nearest - load.centre).xy().norm() < OVERHANG * load.width()
 }
 
 fn has_level_top(scene: &Scene, piece: Piece) -> bool {
@@ -58,28 +81,11 @@ fn has_level_top(scene: &Scene, piece: Piece) -> bool {
     area > 0.5 * own.bounds.size().x * own.bounds.size().y
 }
 
-/// Whether narrow pieces reach further down than it does.
-fn has_legs(scene: &Scene, piece: Piece) -> bool {
+/// Whether legs or a body reach further down than it does. A plinth has only plain tiers under it.
+fn is_held_up(scene: &Scene, piece: Piece) -> bool {
     let own = &scene.shapes[piece];
-    let is_leg = |shape: &&Shape| shape.bounds.low.z < own.level(-0.02) && shape.width() < LEAST_WIDTH * own.width();
-    scene.shapes.iter().filter(is_leg).count() >= 2
-}
-
-/// In how many spots the `load` touches the piece. None if it is not balanced over it, or lies against it broadly.
-fn footprints(scene: &Scene, piece: Piece, load: &[Piece]) -> usize {
-    let shape = scene.shape(load);
-    let grid = Grid { origin: shape.bounds.low, cell_size: shape.diagonal() / CELLS_ACROSS };
-    let support = grid.cells(scene, &[piece]);
-    let middle = grid.cell(shape.centre);
-    let leeway = (0.12 * shape.width() / grid.cell_size) as i32 + 1;
-    if !support.iter().any(|cell| (cell - middle).xy().abs().max() <= leeway) {
-        return 0;
-    }
-    let mut voxels = Voxels::default();
-    voxels.add(&support);
-    let mut contact = grid.cells(scene, load);
-    let whole = contact.len();
-    let top = grid.cell(scene.shapes[piece].bounds.high).z + 1;
-    contact.retain(|&cell| cell.z <= top && voxels.is_near(cell, 1));
-    if contact.len() as f32 > MOST_CONTACT * whole as f32 { 0 } else { count_spots(&contact) }
+    let lower = scene.all().filter(|&other| scene.shapes[other].bounds.low.z < own.level(-0.02));
+    let (narrow, wide): (Vec<Piece>, Vec<Piece>) =
+        lower.partition(|&other| scene.shapes[other].width() < LEAST_WIDTH * own.width());
+    narrow.len() >= 2 || wide.into_iter().any(|other| !has_level_top(scene, other) && !scene.is_plain(&[other]))
 }

@@ -70,33 +70,62 @@ fn around(reach: i32) -> impl Iterator<Item = Cell> {
     steps().flat_map(move |x| steps().flat_map(move |y| steps().map(move |z| Cell::new(x, y, z))))
 }
 
-/// Into how many separate spots the cells fall.
-pub fn count_spots(cells: &[Cell]) -> usize {
-    let indices: FxHashMap<Cell, u32> = cells.iter().copied().zip(0..).collect();
-    let mut spots = Sets::new(cells.len());
-    for (cell, index) in cells.iter().zip(0..) {
-        for &other in around(1).filter_map(|offset| indices.get(&(cell + offset))) {
-            spots.join(index, other);
-        }
-    }
-    spots.numbered().1
+/// Where one surface touches another.
+pub struct Contact {
+    grid: Grid,
+    cells: Vec<Cell>,
+    /// Of the first surface.
+    pub share: f32,
 }
 
-/// The scene's pieces, grouped where they touch. Those in `together` are one group in any case.
-pub fn clusters(scene: &Scene, together: &[Piece]) -> Lists<Piece> {
+impl Contact {
+    pub fn between(scene: &Scene, first: &[Piece], second: &[Piece]) -> Self {
+        const CELLS_ACROSS: f32 = 64.0;
+        let shape = scene.shape(first);
+        let grid = Grid { origin: shape.bounds.low, cell_size: shape.diagonal() / CELLS_ACROSS };
+        let mut voxels = Voxels::default();
+        voxels.add(&grid.cells(scene, second));
+        let mut cells = grid.cells(scene, first);
+        let whole = cells.len();
+        cells.retain(|&cell| voxels.is_near(cell, 1));
+        Self { grid, share: cells.len() as f32 / whole as f32, cells }
+    }
+
+    /// The highest Z of it.
+    pub fn top(&self) -> Option<f32> {
+        let steps = self.cells.iter().map(|cell| cell.z).max()? - self.grid.cell(self.grid.origin).z;
+        Some(self.grid.origin.z + steps as f32 * self.grid.cell_size)
+    }
+
+    /// Into how many separate spots it falls.
+    pub fn spots(&self) -> usize {
+        let indices: FxHashMap<Cell, u32> = self.cells.iter().copied().zip(0..).collect();
+        let mut spots = Sets::new(self.cells.len());
+        for (cell, index) in self.cells.iter().zip(0..) {
+            for &other in around(1).filter_map(|offset| indices.get(&(cell + offset))) {
+                spots.join(index, other);
+            }
+        }
+        spots.numbered().1
+    }
+}
+
+/// The `members`, grouped where they touch. Those in `together`, which is sorted, are one group in any case.
+pub fn clusters(scene: &Scene, members: &[Piece], together: &[Piece]) -> Lists<Piece> {
     /// Surfaces that cross share a cell of any size. These are small enough to part a stone from a paw beside it.
     const CELLS_ACROSS: f32 = 128.0;
-    let whole = scene.shape(&Vec::from_iter(scene.all()));
+    let whole = scene.shape(members);
     let grid = Grid { origin: whole.bounds.low, cell_size: whole.diagonal() / CELLS_ACROSS };
-    let (mut owners, mut sets) = (FxHashMap::default(), Sets::new(scene.pieces.count));
-    for piece in scene.all() {
+    let (mut owners, mut sets) = (FxHashMap::default(), Sets::new(members.len()));
+    let mut first_together = None;
+    for (&piece, index) in members.iter().zip(0..) {
         for cell in grid.cells(scene, &[piece]) {
-            sets.join(piece as u32, *owners.entry(cell).or_insert(piece as u32));
+            sets.join(index, *owners.entry(cell).or_insert(index));
+        }
+        if together.binary_search(&piece).is_ok() {
+            sets.join(index, *first_together.get_or_insert(index));
         }
     }
-    for pair in together.windows(2) {
-        sets.join(pair[0] as u32, pair[1] as u32);
-    }
     let (cluster_of, count) = sets.numbered();
-    Lists::grouped(count, &Vec::from_iter(cluster_of.into_iter().zip(scene.all())))
+    Lists::grouped(count, &Vec::from_iter(cluster_of.into_iter().zip(members.iter().copied())))
 }
