@@ -60,7 +60,14 @@ pub fn fused(positions: &[Vec3], triangles: &[Triangle], pieces: &Pieces, up: Ve
     let above = triangles.iter().filter(|&&triangle| top(triangle) > ceiling);
     let underside = || above.map(|&triangle| (-area_vector(corners(&points, triangle)).z / 2.0).max(0.0)).sum::<f32>();
     let is_base = overhead > 0.0 && tops[level] + tops[level + 1] > 0.8 * overhead && underside() > 0.6 * overhead;
-    let base = triangles.iter().map(|&triangle| is_base && top(triangle) <= ceiling).collect();
+    // Hooves that are merely sunk in the base are no part of it.
+    let piece_of = |triangle: Triangle| pieces.of_vertex[triangle[0] as usize] as usize;
+    let mut lows = vec![0.0; pieces.count];
+    for &triangle in triangles.iter().filter(|&&triangle| is_base && top(triangle) <= ceiling) {
+        lows[piece_of(triangle)] += area_vector(corners(&points, triangle)).norm();
+    }
+    let least_low = 0.2 * largest(lows.iter().copied());
+    let base = triangles.iter().map(|&t| lows[piece_of(t)] > least_low && top(t) <= ceiling).collect();
     remnants::added_to(base, triangles, positions, pieces, up)
 }
 

@@ -122,7 +122,13 @@ impl<'a> Scene<'a> {
         self.share_on_hull(group) >= ON_HULL
     }
 
-    pub fn share_on_hull(&self, group: &[Piece]) -> f32 {
+    /// Whether it has no dent at all, as a ball or a board has none. An owl is plain, but not this.
+    pub fn is_primitive(&self, group: &[Piece]) -> bool {
+        const ON_HULL: f32 = 0.98;
+        self.share_on_hull(group) >= ON_HULL
+    }
+
+    fn share_on_hull(&self, group: &[Piece]) -> f32 {
         const SAMPLES: usize = 96;
         /// A face is on the hull if this little of the thickness, along its normal, lies beyond it.
         const BEYOND: f32 = 0.1;

@@ -14,13 +14,13 @@ use super::scene::{Piece, Scene};
 use super::strip::is_precious;
 use crate::lists::least;
 use bonds::{Bond, Bonds};
-use likeness::{could_be_animal, is_surely_animal};
+use likeness::{could_be_animal, is_modelled, is_surely_animal};
 use voxels::Contact;
 
 /// What is around or under all the animals that a file may hold.
 pub fn setting(scene: &Scene) -> Vec<Piece> {
     let bonds = Bonds::new(scene);
-    first_finding(scene, &bonds, &[enclosure, support::find])
+    first_finding(scene, &bonds, &[enclosure, support::terrain, support::find])
 }
 
 /// What is not the one animal.
@@ -58,9 +58,8 @@ fn enclosure(scene: &Scene, bonds: &Bonds) -> Vec<Piece> {
         !solid.is_empty() && sticks_out < SLACK * own.diagonal() && rest.diagonal() < LARGEST_INSIDE * own.diagonal();
     // A round body is around its own eyes and legs too, but those come through its skin.
     let holds_animal = || {
-        let inside = scene.largest(solid.iter().copied()).filter(|&piece| could_be_animal(scene, &[piece]));
         let stands_clear = || Contact::between(scene, &solid, &[outer]).top().is_none_or(|top| top < rest.level(FEET));
-        bonds.bends(&solid) || inside.is_some_and(|piece| stands_clear() || is_surely_animal(scene, bonds, &[piece]))
+        is_modelled(scene, &solid) && (stands_clear() || is_surely_animal(scene, bonds, &solid))
     };
     let is_enclosure = encloses && bonds.of_piece[outer] != Bond::Flexing && scene.is_plain(&[outer]) && holds_animal();
     Vec::from_iter(is_enclosure.then_some(outer))

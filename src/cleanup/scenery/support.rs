@@ -1,10 +1,11 @@
-//! Finds a separate piece that the animal stands on, however thick: a slab, a boulder or a branch.
+//! Finds a separate piece that the animal stands on, however thick: a landscape, a slab, a boulder or a branch.
 
 use super::bonds::{Bond, Bonds};
-use super::likeness::is_surely_animal;
+use super::likeness::{is_modelled, is_surely_animal};
 use super::voxels::{Contact, clusters};
 use crate::cleanup::scene::{Piece, Scene, Shape};
-use crate::math::area_vector;
+use crate::lists::least;
+use crate::math::{Vec3, area_vector};
 
 /// Each one costs a pass over the mesh, so only the widest pieces are tried.
 const MOST_TRIED: usize = 3;
@@ -16,6 +17,31 @@ const ROD_AREA: f32 = 0.4;
 const MOST_CONTACT: f32 = 0.15;
 /// Of the animal's width: how far beside its support its middle may be.
 const OVERHANG: f32 = 0.15;
+/// Of the animal's height: what only stands on a thing touches it no higher up. A head is sunk deeper into its body.
+const SOLES: f32 = 0.12;
+
+/// An open sheet that faces up, however hilly, and that reaches further than all the rest.
+pub fn terrain(scene: &Scene, bonds: &Bonds) -> Vec<Piece> {
+    /// Of its area. The faces of a closed body cancel.
+    const FACES_UP: f32 = 0.5;
+    /// Of the height of the rest: how far that may be sunk in it. A body hangs lower under its wings.
+    const SUNK: f32 = 0.1;
+    let Some(widest) = least(scene.all(), |&piece| -scene.shapes[piece].width()) else { return Vec::new() };
+    let others: Vec<Piece> = scene.all().filter(|&piece| piece != widest).collect();
+    let (own, rest) = (&scene.shapes[widest], scene.shape(&others));
+    let facing: Vec3 = scene.faces(&[widest]).map(area_vector).sum();
+    // The scan of a lying animal has no bottom either. Its eyes are small and coarse beside it, and lie against it.
+    let is_terrain = facing.z.abs() / 2.0 > FACES_UP * own.area
+        && !bonds.bends(&[widest])
+        && own.width() > rest.width()
+        && own.bounds.low.z < rest.level(SUNK)
+        && own.centre.z < rest.centre.z
+        && rest.height() > SUNK * own.height()
+        && is_modelled(scene, &others)
+        && Contact::between(scene, &others, &[widest]).share < 2.0 * MOST_CONTACT
+        && (rest.triangles > own.triangles / 8 || is_surely_animal(scene, bonds, &others));
+    Vec::from_iter(is_terrain.then_some(widest))
+}
 
 pub fn find(scene: &Scene, bonds: &Bonds) -> Vec<Piece> {
     let mut candidates: Vec<Piece> = scene.all().filter(|&piece| may_be_rigid(scene, bonds, piece)).collect();
@@ -49,20 +75,23 @@ fn is_support(scene: &Scene, bonds: &Bonds, piece: Piece) -> bool {
     let groups = clusters(scene, &above, &bonds.flexing());
     let load = groups.iter().find(|group| group.contains(&trunk)).unwrap_or_default();
     let shape = scene.shape(load);
-    if !could_bear(own, &shape) || scene.is_plain(load) {
+    if !could_bear(own, &shape) || !is_modelled(scene, load) {
         return false;
     }
     let contact = Contact::between(scene, load, &[piece]);
     if contact.share > MOST_CONTACT {
         return false;
     }
-    let is_under_feet = (is_block || contact.spots() > 1) && contact.top().is_some_and(|top| top < shape.centre.z);
+    let touches_below = |level: f32| contact.top().is_some_and(|top| top < level);
+    let is_on_soles = touches_below(shape.level(SOLES));
+    let is_on_feet = touches_below(shape.centre.z) && (is_block || contact.spots() > 1) && !scene.is_plain(load);
     if bonds.bends(&[piece]) {
-        return is_under_feet && !scene.is_plain(&[trunk]) && !is_held_up(scene, piece);
+        return is_on_soles && is_on_feet && !is_held_up(scene, piece);
     }
     // Without proof it could be a round body under its own head or antlers.
     let outweighs = shape.area > 0.8 * own.area || shape.area > 0.05 * own.area && !scene.is_plain(&[trunk]);
-    is_under_feet && (outweighs && !is_held_up(scene, piece) || is_surely_animal(scene, bonds, load))
+    let is_likely = is_on_feet && outweighs || is_on_soles && (is_block || shape.area > 0.05 * own.area);
+    is_likely && !is_held_up(scene, piece) || is_on_feet && is_surely_animal(scene, bonds, load)
 }
 
 fn could_bear(own: &Shape, load: &Shape) -> bool {
