@@ -6,7 +6,24 @@ from pathlib import Path
 
 from common import FOXCONV, SHARED, judge, need
 
-CASES: dict[str, Path] = {path.name: path for path in (SHARED / "cases").iterdir() if path.suffix in (".sh", ".py")}
+# The scripts of `cases/open` that pass.
+MENDED = (
+    "anatomy-ankle-panic.sh",
+    "based-on-other-download-credits.sh",
+    "export-lender-licence-silent.sh",
+    "export-replaces-download.sh",
+    "export-rest-sinks.sh",
+    "init-hides-new-take.sh",
+    "init-unusable-path.sh",
+    "reports.py",
+    "species-names-disagree.sh",
+    "stale-preview-dot.sh",
+    "stale-unread-file.sh",
+)
+FOLDER = SHARED / "cases"
+CASES: dict[str, Path] = {name: FOLDER / "open" / name for name in MENDED} | {
+    path.name: path for path in FOLDER.iterdir() if path.suffix in (".sh", ".py")
+}
 
 
 def holds(name: str) -> None:

@@ -29,7 +29,7 @@ pub fn recognise(rest: &[Vec3], snapshots: &[Snapshot]) -> Action {
         Vec::from_iter(snapshots.iter().zip(&middles).map(|(snapshot, middle)| snapshot[vertex] - middle))
     };
     let paths: Vec<Vec<Vec3>> = (0..rest.len()).map(path).collect();
-    if beats_wings(&paths, bounds.diagonal()) {
+    if beats_wings(&paths, &bounds) {
         Action::BeatingWings
     } else if steps(rest, &paths, &bounds) {
         Action::Stepping
@@ -64,10 +64,13 @@ fn extent(path: &[Vec3], axis: usize) -> f32 {
 }
 
 /// Whether something far out on each side goes a long way up and down, both together.
-fn beats_wings(paths: &[Vec<Vec3>], size: f32) -> bool {
+fn beats_wings(paths: &[Vec<Vec3>], bounds: &Bounds) -> bool {
+    /// Of the animal's length. Ears span less.
+    const SPAN: f32 = 0.8;
     /// Of the animal's diagonal.
     const REACH: f32 = 0.22;
     const BEAT: f32 = 0.15;
+    let (size, length) = (bounds.diagonal(), bounds.size().x);
     let tip = |side: f32| {
         let outer = paths.iter().filter(|path| {
             path.iter().all(|point| point.y * side > 0.0) && path.iter().any(|point| point.y * side > REACH * size)
@@ -75,8 +78,12 @@ fn beats_wings(paths: &[Vec<Vec3>], size: f32) -> bool {
         least(outer, |path| -extent(path, 2)).filter(|path| extent(path, 2) > BEAT * size)
     };
     let (Some(left), Some(right)) = (tip(-1.0), tip(1.0)) else { return false };
-    let gaps: Vec<Vec3> = left.iter().zip(right).map(|(left, right)| left - right).collect();
-    extent(&gaps, 2) < 0.5 * extent(left, 2)
+    let mirrored = right.iter().map(|point| Vec3::new(point.x, -point.y, point.z));
+    let gaps: Vec<Vec3> = left.iter().zip(mirrored).map(|(left, right)| left - right).collect();
+    // An animal that rears up or turns round moves its flanks too, but only once.
+    let keeps_on = left.chunks(left.len().div_ceil(2)).all(|half| extent(half, 2) > 0.25 * extent(left, 2));
+    let spans = left.iter().zip(right).any(|(left, right)| left.y - right.y > SPAN * length);
+    keeps_on && spans && (0..3).all(|axis| extent(&gaps, axis) < 0.5 * extent(left, 2))
 }
 
 fn steps(rest: &[Vec3], paths: &[Vec<Vec3>], bounds: &Bounds) -> bool {

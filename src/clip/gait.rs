@@ -89,6 +89,15 @@ fn moves(path: &[Vec3]) -> impl Iterator<Item = (Vec3, Vec3)> {
 fn goes_backward(paths: &[Vec<Vec3>; 4]) -> bool {
     let areas = paths.each_ref().map(|path| moves(path).map(|(a, b)| (b.x - a.x) * (a.z + b.z)).sum::<f32>());
     areas.iter().sum::<f32>() < -0.3 * areas.iter().map(|area| area.abs()).sum::<f32>()
+        && !paths.iter().any(|path| pushes_back(path))
+}
+
+/// Whether a paw goes back for most of the time, and does so on the ground. A hen's then kicks up behind it and swings
+/// forward low, which makes the same loop as walking backward.
+fn pushes_back(path: &[Vec3]) -> bool {
+    let ground = quantile(moves(path).map(|(a, b)| a.z + b.z), 0.3);
+    let on_ground: f32 = moves(path).filter(|(a, b)| a.z + b.z <= ground).map(|(a, b)| b.x - a.x).sum();
+    on_ground < 0.0 && moves(path).filter(|(a, b)| b.x < a.x).count() as f32 > 0.55 * PHASES as f32
 }
 
 /// The short way round a cycle from one phase to another.

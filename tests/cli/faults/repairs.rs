@@ -71,11 +71,14 @@ fn the_mirrored_half_follows_its_own_bones() {
     let [half, whole] = [&left_half(), &DOG].map(|mesh| {
         let mut gltf = skinned_dog(mesh);
         gltf.walk("Walk");
-        convert(&gltf, "[[clip]]\nname = 'steps'\ntakes = ['Walk']")
+        convert(&gltf, &format!("{WHOLE}[[clip]]\nname = 'steps'\ntakes = ['Walk']\nplanted = false"))
     });
     for paw in [[-0.075, 0.0, 0.2], [-0.075, 0.0, -0.2]] {
-        let [ours, theirs] = [&half, &whole].map(|payload| payload.clip("steps").at(0.3)[payload.vertex_at(paw)]);
-        assert!((ours - theirs).norm() < 4.0, "{ours:?} is not {theirs:?}");
+        let [ours, theirs] = [&half, &whole].map(|payload| {
+            let vertex = payload.vertex_at(paw);
+            payload.clip("steps").at(0.3)[vertex] - payload.positions[vertex]
+        });
+        assert!(theirs.norm() > 3.0 && (ours - theirs).norm() < 1.0, "{ours:?} is not {theirs:?}");
     }
 }
 

@@ -20,6 +20,18 @@ fn with(mut gltf: Gltf, things: &[(&str, Mesh)]) -> Gltf {
     gltf
 }
 
+/// Level in the middle.
+fn hills() -> Mesh {
+    let height = |x: f32, z: f32| 0.3 * (libm::hypotf(x, z) - 0.6).max(0.0) * (1.0 + libm::sinf(5.0 * x + 3.0 * z));
+    let places = (0..441).map(|at| [at % 21, at / 21].map(|step| step as f32 / 5.0 - 2.0));
+    let cells = (0..420).filter(|at| at % 21 < 20);
+    Mesh {
+        positions: places.map(|[x, z]| vec3(x, height(x, z), z)).collect(),
+        triangles: cells.flat_map(|at| [[at, at + 21, at + 1], [at + 1, at + 21, at + 22]]).collect(),
+        ..Mesh::default()
+    }
+}
+
 fn rigged() -> Gltf {
     let mut gltf = skinned_dog(&DOG);
     gltf.idle("Idle");
@@ -44,6 +56,8 @@ fn what_is_around_a_statue_goes() {
         ("stones", stones.to_vec()),
         ("tall plinth", vec![("Cube", Mesh::block([-0.25, -1.5, -0.45], [0.25, 0.0, 0.45]))]),
         ("boulder", vec![("Cube", ellipsoid([0.0, -0.34, 0.0], [1.6, 0.75, 2.0]))]),
+        ("landscape", vec![("Plane", hills())]),
+        ("tree at its flank", vec![("Cube", Mesh::block([0.08, 0.0, -0.05], [0.2, 1.8, 0.05]))]),
         ("named, and touching", vec![("Bush.001", ellipsoid([0.25, 0.3, 0.0], [0.35, 0.6, 0.35]))]),
     ] {
         assert_is_the_dog(&guess(&with(dog(), &things)), case);
@@ -95,6 +109,44 @@ fn a_round_body_is_no_boulder_under_its_own_head() {
     let body = ellipsoid([0.0, 0.3, 0.0], [0.6, 0.6, 0.8]);
     let ears = [0.1, -0.1].map(|x| ("Cube", ellipsoid([x, 0.75, 0.1], [0.08, 0.4, 0.08])));
     assert!(convert(&with(Gltf::of(&body), &ears), "").warnings("parts.keep").is_empty());
+}
+
+#[test]
+fn a_head_is_no_boulder_under_its_own_ears() {
+    let head = ("Cube", ellipsoid([0.0, 0.7, 0.42], [0.25, 0.2, 0.4]));
+    let ears = [0.07, -0.07].map(|x| ("Cube", ellipsoid([x, 0.92, 0.42], [0.05, 0.35, 0.2])));
+    assert_eq!(convert(&with(with(dog(), &[head]), &ears), "").warnings("parts.keep"), "");
+}
+
+#[test]
+fn a_round_body_is_no_room_around_its_own_feet() {
+    let body = ellipsoid([0.0, 0.4, 0.0], [0.6, 1.0, 0.7]);
+    let foot = |x: f32| {
+        let bone = |point: Vec3, end: Vec3| {
+            let along = (point.dot(&end) / end.norm_squared()).clamp(0.0, 1.0);
+            (point - along * end).norm() - 0.015
+        };
+        let ends = [vec3(0.0, 0.15, -0.1), vec3(0.05, 0.0, 0.08), vec3(-0.05, 0.0, 0.08)];
+        let distance = |point| ends.into_iter().map(|end| bone(point, end)).fold(f32::MAX, f32::min);
+        let mut foot = Mesh::implicit(vec3(0.1, 0.2, 0.15), 0.01, distance);
+        foot.positions.iter_mut().for_each(|point| *point += vec3(x, 0.0, 0.25));
+        ("Cube", foot)
+    };
+    let payload = convert(&with(Gltf::of(&body), &[foot(0.1), foot(-0.1)]), "");
+    assert!(payload.bounds().1.z > 89.0 && payload.warnings("parts.keep").is_empty());
+}
+
+#[test]
+fn an_uneven_plinth_leaves_no_bridge_between_the_paws() {
+    let dog = dog_distance();
+    let plinth = |point: Vec3| {
+        let swelling = 0.035 * (1.0 - vec3(point.x / 0.3, 0.0, (point.z - 0.2) / 0.15).norm_squared()).max(0.0);
+        (point.y - 0.005 - swelling).max(-0.1 - point.y).max(point.x.abs() - 0.25).max(point.z.abs() - 0.55)
+    };
+    let statue = Mesh::implicit(vec3(0.3, 0.8, 0.65), 0.012, |point| dog(point).min(plinth(point)));
+    let payload = convert(&Gltf::of(&statue), "");
+    let between_the_paws = payload.placed([0.0, 0.04, 0.2]);
+    assert!(payload.nearest(&payload.positions, between_the_paws).2 > 2.0);
 }
 
 #[test]
