@@ -1,6 +1,5 @@
 //! Completes a model that was exported without its mirror modifier, so that only one half is there.
 
-use super::patches::hinges;
 use crate::lists::least;
 use crate::math::{Affine, Bounds, Mat3, Triangle, Vec3, corners, unit_or};
 use crate::mesh::playback::Player;
@@ -94,7 +93,7 @@ fn open_side(triangles: &[Triangle], positions: &[Vec3], up: Vec3) -> Option<Mir
             && is_one_sided
             && rim.size().max() > RIM_LENGTH * size.max()
             && mirror.has_most_on_one_side(positions)
-            && mirror.is_open(triangles, positions, along.len())
+            && mirror.is_open(triangles, positions)
     })
 }
 
@@ -164,13 +163,15 @@ impl Mirror {
         3 * beyond.min(before) < beyond.max(before)
     }
 
-    /// Whether most of the `rim_edges` on it have a face on one side only. A flat flank has faces on both.
-    fn is_open(&self, triangles: &[Triangle], positions: &[Vec3], rim_edges: usize) -> bool {
+    /// Whether most edges on it have a face on one side only. Where a whole flank merely touches it, they have two.
+    fn is_open(&self, triangles: &[Triangle], positions: &[Vec3]) -> bool {
         let (place, _) = crate::mesh::places(positions);
-        let corners_on = |index: u32| {
-            corners(positions, triangles[index as usize]).into_iter().filter(|&point| self.holds(point)).count()
-        };
-        let closes = |hinge: &&super::patches::Hinge| matches!(hinge.triangles.map(corners_on), [2, 3] | [3, 2]);
-        2 * hinges(triangles, &place).iter().filter(closes).count() < rim_edges
+        let edges = triangles.iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]);
+        let on_mirror = edges.filter(|edge| edge.iter().all(|&end| self.holds(positions[end as usize])));
+        let ends = on_mirror.map(|edge| edge.map(|end| place[end as usize])).filter(|[a, b]| a != b);
+        let mut ends: Vec<[u32; 2]> = ends.map(|[a, b]| [a.min(b), a.max(b)]).collect();
+        ends.sort_unstable();
+        let (open, closed): (Vec<_>, Vec<_>) = ends.chunk_by(|a, b| a == b).partition(|uses| uses.len() == 1);
+        open.len() > closed.len()
     }
 }

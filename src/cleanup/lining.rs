@@ -12,6 +12,8 @@ const MOST_SEEN: f32 = 0.58;
 const LEAST_LINING: f32 = 0.3;
 /// A shred that the lining leaves has less.
 const LARGEST_SHRED: f32 = 0.02;
+/// For each triangle. A closed skin has one and a half.
+const LEAST_HINGES: f32 = 1.3;
 /// How often each face takes on the mean of its neighbours, which clears up single wrong ones.
 const SMOOTHING_ROUNDS: usize = 4;
 
@@ -26,7 +28,12 @@ pub fn find(mesh: &Mesh, positions: &[Vec3], pieces: &Pieces, seen: &[Seen]) -> 
     let place = &pieces.place_of_vertex;
     let face = |index: usize| corners(positions, triangles[index]);
     let whole = Shape::of((0..triangles.len()).map(face));
-    let is_outer = smoothed(visibility::exposed(positions, &triangles), &hinges(&triangles, place));
+    let hinges = hinges(&triangles, place);
+    // A heap of cubes is mostly unseen too, but its faces meet four at an edge, so there is no wall to peel off.
+    if (hinges.len() as f32) < LEAST_HINGES * triangles.len() as f32 {
+        return Vec::new();
+    }
+    let is_outer = smoothed(visibility::exposed(positions, &triangles), &hinges);
     let share = |island: &[usize]| island.iter().map(|&index| area(face(index))).sum::<f32>() / whole.area;
     let faces_inward = |island: &[usize]| {
         let volumes = island.iter().map(|&index| area_vector(face(index)).dot(&(face(index)[0] - whole.centre)));

@@ -82,7 +82,7 @@ fn beats_wings(paths: &[Vec<Vec3>], bounds: &Bounds) -> bool {
     let gaps: Vec<Vec3> = left.iter().zip(mirrored).map(|(left, right)| left - right).collect();
     // An animal that rears up or turns round moves its flanks too, but only once.
     let keeps_on = left.chunks(left.len().div_ceil(2)).all(|half| extent(half, 2) > 0.25 * extent(left, 2));
-    let spans = left.iter().zip(right).any(|(left, right)| left.y - right.y > SPAN * length);
+    let spans = left.iter().zip(right).any(|(left, right)| (left.y - right.y).abs() > SPAN * length);
     keeps_on && spans && (0..3).all(|axis| extent(&gaps, axis) < 0.5 * extent(left, 2))
 }
 

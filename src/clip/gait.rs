@@ -194,6 +194,22 @@ pub fn given_seconds(body: &Body, keys: &ClipKeys, gait: Option<Gait>, key: &str
 }
 
 #[test]
+fn a_hen_that_kicks_up_behind_does_not_walk_backward() {
+    // Back along the ground, up behind, and forward low.
+    let foot = |i: usize| match i as f32 {
+        i @ ..36.0 => Vec3::new(-0.4 * i, 0.0, 0.0),
+        i @ ..46.0 => Vec3::new(-0.4 * i, 0.0, 6.0),
+        i => Vec3::new(i - 64.0, 0.0, 0.2),
+    };
+    let forward: Vec<Vec3> = (0..PHASES).map(foot).collect();
+    assert!(!goes_backward(&std::array::from_fn(|_| forward.clone())));
+    let run = Gait { stride: 80.0, stance: 0.3, lift: 9.0, offsets: [0.0; 4] };
+    let reversed = (0..PHASES).rev().map(|i| run.target(0, i as f32 / PHASES as f32));
+    let reversed: Vec<Vec3> = reversed.map(|(x, z)| Vec3::new(x, 0.0, z)).collect();
+    assert!(goes_backward(&std::array::from_fn(|_| reversed.clone())));
+}
+
+#[test]
 fn the_games_own_curve_measures_as_itself() {
     let trot = Gait { stride: 80.0, stance: 0.4, lift: 9.0, offsets: [0.25, 0.75, 0.75, 0.25] };
     let path = |paw| {

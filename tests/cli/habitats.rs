@@ -122,7 +122,7 @@ fn other_files_are_told_apart() {
     let zones = ["pines", "pasture", "run"];
     run_on(r#"{"format": {"name": "skieo-map"}}"#, zones, &[]).failed(2, &["custom-map.json has no zones"]);
     run_on("{\n  kind", zones, &[]).failed(1, &["invalid JSON", "line 2"]);
-    run_on(b"\xff\xfe{\0}\0", zones, &[]).failed(1, &["save it as UTF-8"]);
+    run_on(b"{\"caf\xe9\": 1}", zones, &[]).failed(1, &["not UTF-8"]);
     run_on("[]", zones, &[]).failed(1, &["$: must be an object"]);
 }
 

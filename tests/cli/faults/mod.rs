@@ -6,6 +6,7 @@ mod files;
 mod looks;
 mod loose;
 mod motion_files;
+mod names;
 mod own_files;
 mod repairs;
 mod scenery;

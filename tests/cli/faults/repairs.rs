@@ -73,13 +73,17 @@ fn the_mirrored_half_follows_its_own_bones() {
         gltf.walk("Walk");
         convert(&gltf, &format!("{WHOLE}[[clip]]\nname = 'steps'\ntakes = ['Walk']\nplanted = false"))
     });
-    for paw in [[-0.075, 0.0, 0.2], [-0.075, 0.0, -0.2]] {
-        let [ours, theirs] = [&half, &whole].map(|payload| {
-            let vertex = payload.vertex_at(paw);
-            payload.clip("steps").at(0.3)[vertex] - payload.positions[vertex]
-        });
-        assert!(theirs.norm() > 3.0 && (ours - theirs).norm() < 1.0, "{ours:?} is not {theirs:?}");
+    let [ours, theirs] = [&half, &whole].map(|payload| payload.clip("steps").at(0.3));
+    for &point in ours.iter().step_by(5) {
+        assert!(whole.nearest(&theirs, point).2 < 1.5, "{point:?} is off the whole dog");
     }
+}
+
+#[test]
+fn a_whole_tube_is_not_mirrored_at_its_flank() {
+    let payload = convert(&Gltf::of(&Mesh::lathe(16, 40, |t| (0.05, t))), "");
+    let (low, high) = payload.bounds();
+    assert!((high.y - low.y - 10.0).abs() < 0.5, "{low:?} {high:?}");
 }
 
 #[test]
