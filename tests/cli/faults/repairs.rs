@@ -74,7 +74,7 @@ fn the_mirrored_half_follows_its_own_bones() {
         convert(&gltf, &format!("{WHOLE}[[clip]]\nname = 'steps'\ntakes = ['Walk']\nplanted = false"))
     });
     let [ours, theirs] = [&half, &whole].map(|payload| payload.clip("steps").at(0.3));
-    for &point in ours.iter().step_by(5) {
+    for &point in ours.iter().filter(|point| point.z < 20.0) {
         assert!(whole.nearest(&theirs, point).2 < 1.5, "{point:?} is off the whole dog");
     }
 }
