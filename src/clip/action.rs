@@ -99,7 +99,7 @@ fn steps(rest: &[Vec3], paths: &[Vec<Vec3>], bounds: &Bounds) -> bool {
 
 fn feeds(rest: &[Vec3], snapshots: &[Snapshot], bounds: &Bounds) -> bool {
     /// Of the nose's height at rest.
-    const LOWERED: f32 = 0.35;
+    const LOWERED: f32 = 0.45;
     let Some(nose) = least(0..rest.len(), |&vertex| -rest[vertex].x) else { return false };
     let total_height = |points: &[Vec3]| points.iter().map(|point| point.z).sum::<f32>();
     let grazes = |snapshot: &&Snapshot| {

@@ -14,7 +14,7 @@ use crate::pipeline::ClipKeys;
 use crate::units::{Seconds, round_to};
 
 /// A shorter take is one action. Of a longer one, no more than this is looked at.
-const TIMELINE_SECONDS: std::ops::Range<f32> = 2.5..90.0;
+const TIMELINE_SECONDS: std::ops::Range<f32> = 2.0..90.0;
 
 pub struct Candidate<'a> {
     pub entry: Entry,
@@ -44,8 +44,7 @@ pub fn gather<'a>(
         log.note(format!("skipped the take(s) that last 0 s: {}", listed(&names)));
     }
     let sets = take_sets::group(model, &takes);
-    let mut words: Vec<Vec<String>> =
-        sets.iter().map(|set| clip_names::meaningful(&model.takes[set[0]].name)).collect();
+    let mut words: Vec<Vec<String>> = sets.iter().map(|set| take_sets::words_of(model, set)).collect();
     drop_shared_words(&mut words);
     let is_alone = sets.len() == 1;
     let found: Vec<Result<_>> =
@@ -176,7 +175,7 @@ fn name_of_motion(entry: &Entry, reader: &Reader) -> Option<&'static str> {
         }
         (Some(measured), _) => Some(gait::name(&measured.gait)),
         (None, Action::Stepping) => Some(if seconds < RUNNING_CYCLE { "run" } else { "walk" }),
-        (None, Action::Feeding) => entry.stays_put.then_some("feed"),
+        (None, Action::Feeding) => Some("feed"),
         (None, _) => entry.stays_put.then_some("idle"),
     }
 }

@@ -89,15 +89,6 @@ fn moves(path: &[Vec3]) -> impl Iterator<Item = (Vec3, Vec3)> {
 fn goes_backward(paths: &[Vec<Vec3>; 4]) -> bool {
     let areas = paths.each_ref().map(|path| moves(path).map(|(a, b)| (b.x - a.x) * (a.z + b.z)).sum::<f32>());
     areas.iter().sum::<f32>() < -0.3 * areas.iter().map(|area| area.abs()).sum::<f32>()
-        && !paths.iter().any(|path| pushes_back(path))
-}
-
-/// Whether a paw goes back for most of the time, and does so on the ground. A hen's then kicks up behind it and swings
-/// forward low, which makes the same loop as walking backward.
-fn pushes_back(path: &[Vec3]) -> bool {
-    let ground = quantile(moves(path).map(|(a, b)| a.z + b.z), 0.3);
-    let on_ground: f32 = moves(path).filter(|(a, b)| a.z + b.z <= ground).map(|(a, b)| b.x - a.x).sum();
-    on_ground < 0.0 && moves(path).filter(|(a, b)| b.x < a.x).count() as f32 > 0.55 * PHASES as f32
 }
 
 /// The short way round a cycle from one phase to another.
@@ -113,9 +104,12 @@ pub fn lands_together(gait: &Gait, left: usize) -> bool {
 /// The standard name for an unnamed gait, by its order of footfalls.
 pub fn name(gait: &Gait) -> &'static str {
     let apart = |a: usize, b: usize| phases_apart(gait.offsets[a], gait.offsets[b]);
+    let trots = apart(0, 3).max(apart(1, 2)) < 0.1 && gait.stance < 0.6;
+    // The two legs of each side together. Many a walk is near that, but has no leap in it.
+    let paces = apart(0, 2).max(apart(1, 3)) < 0.06 && gait.stance < 0.4;
     if lands_together(gait, 0) || lands_together(gait, 2) {
         "run"
-    } else if apart(0, 3).max(apart(1, 2)) < 0.1 && gait.stance < 0.6 {
+    } else if trots || paces {
         "trot"
     } else {
         "walk"
@@ -194,22 +188,6 @@ pub fn given_seconds(body: &Body, keys: &ClipKeys, gait: Option<Gait>, key: &str
 }
 
 #[test]
-fn a_hen_that_kicks_up_behind_does_not_walk_backward() {
-    // Back along the ground, up behind, and forward low.
-    let foot = |i: usize| match i as f32 {
-        i @ ..36.0 => Vec3::new(-0.4 * i, 0.0, 0.0),
-        i @ ..46.0 => Vec3::new(-0.4 * i, 0.0, 6.0),
-        i => Vec3::new(i - 64.0, 0.0, 0.2),
-    };
-    let forward: Vec<Vec3> = (0..PHASES).map(foot).collect();
-    assert!(!goes_backward(&std::array::from_fn(|_| forward.clone())));
-    let run = Gait { stride: 80.0, stance: 0.3, lift: 9.0, offsets: [0.0; 4] };
-    let reversed = (0..PHASES).rev().map(|i| run.target(0, i as f32 / PHASES as f32));
-    let reversed: Vec<Vec3> = reversed.map(|(x, z)| Vec3::new(x, 0.0, z)).collect();
-    assert!(goes_backward(&std::array::from_fn(|_| reversed.clone())));
-}
-
-#[test]
 fn the_games_own_curve_measures_as_itself() {
     let trot = Gait { stride: 80.0, stance: 0.4, lift: 9.0, offsets: [0.25, 0.75, 0.75, 0.25] };
     let path = |paw| {
@@ -221,6 +199,8 @@ fn the_games_own_curve_measures_as_itself() {
         "{measured:?}"
     );
     assert_eq!(name(&measured), "trot");
+    let lateral = |stance| Gait { stance, offsets: [0.0, 0.5, 0.0, 0.5], ..trot };
+    assert_eq!([name(&lateral(0.3)), name(&lateral(0.65))], ["trot", "walk"]);
     let too_long = Gait { stride: 160.0, ..trot };
     assert!(suits_game(trot) && !suits_game(too_long));
     assert_eq!((nearest_in_game(too_long).stride, nearest_in_game(too_long).lift), (150.0, 9.0));

@@ -27,18 +27,24 @@ pub fn seam(at: impl Fn(f32) -> Snapshot, from: f32, to: f32, size: f32) -> f32 
 }
 
 /// Whether the key at one `end` of a take is a lone frame, such as the bind pose, from which it jumps to the `next`.
-pub fn is_stray_frame(at: impl Fn(f32) -> Snapshot, end: f32, next: f32, size: f32) -> bool {
+/// Before a quick gait the jump does not stand out, but the take meets its `other_end` only without that frame.
+pub fn is_stray_frame(at: impl Fn(f32) -> Snapshot, [end, next, other_end]: [f32; 3], size: f32) -> bool {
     const LONGEST_FRAME_SECONDS: f32 = 0.11;
     /// Of the animal's size, and against the frames that follow.
     const LEAST_JUMP: f32 = 0.01;
     const SUDDEN: f32 = 4.0;
+    /// Of the animal's size, and against the seam without the frame.
+    const LEAST_SEAM: f32 = 0.002;
+    const WIDER_SEAM: f32 = 2.0;
     let frame = next - end;
     if frame.abs() > LONGEST_FRAME_SECONDS {
         return false;
     }
     let jump = difference(&at(end), &at(next));
     let step = |count: u8| difference(&at(next + frame * f32::from(count)), &at(next + frame * f32::from(count + 1)));
-    jump > LEAST_JUMP * size && (0..8).all(|count| jump > SUDDEN * step(count))
+    let is_sudden = jump > LEAST_JUMP * size && (0..8).all(|count| jump > SUDDEN * step(count));
+    let [with, without] = [end, next].map(|time| difference(&at(time), &at(other_end)));
+    is_sudden || with > (LEAST_SEAM * size).max(WIDER_SEAM * without)
 }
 
 /// The stretch of a long take whose ends match best for how much happens in it. `unrest` tells how far a snapshot

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::clip_names;
 use crate::mesh::playback::Player;
-use crate::model::{Model, NodeId, Property};
+use crate::model::{Channel, Model, NodeId, Property, Take};
 use crate::words::words;
 
 /// Comparing takes costs by the square.
@@ -34,17 +34,37 @@ pub fn group(model: &Model, takes: &[usize]) -> Vec<Vec<usize>> {
     sets.into_iter().map(|set| set.takes).collect()
 }
 
+/// What the names of a group's takes say of their action.
+pub fn words_of(model: &Model, takes: &[usize]) -> Vec<String> {
+    match *takes {
+        [only] => clip_names::meaningful(&model.takes[only].name),
+        _ => Some(without_object(model, takes[0])).filter(|words| !words.is_empty()).unwrap_or(vec!["action".into()]),
+    }
+}
+
+/// The words of a take's name. If it moves only one object, they leave out that object's name, as in `Leg.LAction`.
+fn without_object(model: &Model, take: usize) -> Vec<String> {
+    let Take { name, channels, .. } = &model.takes[take];
+    let is_alone = |first: &&Channel| channels.iter().all(|channel| channel.node == first.node);
+    let Some(object) = channels.first().filter(is_alone).map(|channel| model.nodes[channel.node].name.as_str()) else {
+        return clip_names::meaningful(name);
+    };
+    let is_action = |word: &String| clip_names::standard(std::slice::from_ref(word)).is_some();
+    let own = words(object);
+    // An object may itself be called `Walk`, or just `a`.
+    let is_cut_out = object.len() > 2 && !own.iter().any(is_action);
+    let mut said = clip_names::meaningful(&if is_cut_out { name.replacen(object, " ", 1) } else { name.clone() });
+    said.retain(|word| !own.contains(word) || is_action(word));
+    said
+}
+
 impl Set {
     fn of(model: &Model, take: usize) -> Self {
         let channels = &model.takes[take].channels;
         let moved: BTreeSet<(NodeId, bool)> =
             channels.iter().map(|channel| (channel.node, channel.property == Property::MorphWeights)).collect();
         let posed: BTreeSet<NodeId> = moved.iter().filter(|(_, is_morph)| !is_morph).map(|(node, _)| *node).collect();
-        let mut said = clip_names::meaningful(&model.takes[take].name);
-        if let (Some((node, _)), ..=1) = (moved.first(), posed.len()) {
-            let own = words(&model.nodes[*node].name);
-            said.retain(|word| !own.contains(word) || clip_names::tells_action(std::slice::from_ref(word)));
-        }
+        let mut said = without_object(model, take);
         if clip_names::is_placeholder(&said) {
             said.clear();
         }

@@ -165,11 +165,11 @@ impl<'a> Reader<'a> {
         let at = |time: f32| self.snapshot(&player, time);
         let (name, free) = (&self.subject.model.takes[takes[0]].name, keys.from.is_none() && keys.to.is_none());
         if free && let Some([second, last_but_one]) = player.inner_keys() {
-            if loops::is_stray_frame(at, from, second, size) {
+            if loops::is_stray_frame(at, [from, second, to], size) {
                 log.note(format!("take `{name}` starts with one frame of another pose, which was left out"));
                 from = second;
             }
-            if loops::is_stray_frame(at, to, last_but_one, size) && last_but_one > from {
+            if loops::is_stray_frame(at, [to, last_but_one, from], size) && last_but_one > from {
                 to = last_but_one;
             }
         }

@@ -47,6 +47,16 @@ impl Stretch {
     fn length(self) -> usize {
         self.last.saturating_sub(self.first)
     }
+
+    /// Without the few samples in which it gives way to one of its `neighbours`.
+    fn clear_of(self, neighbours: &[Self]) -> Self {
+        const BLEND: usize = 3;
+        let margin = |adjoins: bool| if adjoins { BLEND } else { 0 };
+        Self {
+            first: self.first + margin(neighbours.iter().any(|other| other.last == self.first)),
+            last: self.last - margin(neighbours.iter().any(|other| other.first == self.last)),
+        }
+    }
 }
 
 impl Timeline {
@@ -54,25 +64,22 @@ impl Timeline {
         let is_stepping = self.stepping();
         let mut pending = self.between_jumps();
         let has_jumps = pending.len() > 1;
-        let (mut each, mut has_strides) = (Vec::new(), false);
+        let (mut each, mut gaits) = (Vec::new(), Vec::new());
         while let Some(stretch) = pending.pop().filter(|_| each.len() < MOST_ACTIONS) {
             let Some(stride) = self.stride(stretch, &is_stepping) else {
+                let stretch = stretch.clear_of(&gaits);
                 each.extend(self.between_rests(stretch).into_iter().map(|action| self.looped(action)));
                 continue;
             };
             each.push(stride);
-            has_strides = true;
-            // A few samples more, in which one action gives way to the next.
             let gait = self.repeats(stride, stretch);
-            let around = [
-                Stretch { last: gait.first.saturating_sub(3), ..stretch },
-                Stretch { first: gait.last + 3, ..stretch },
-            ];
+            gaits.push(gait);
+            let around = [Stretch { last: gait.first, ..stretch }, Stretch { first: gait.last, ..stretch }];
             pending.extend(around.into_iter().filter(|rest| rest.length() >= SHORTEST_ACTION));
         }
         each.retain(|&action| self.amplitude(action) > MOVES * self.size);
         each.sort_by_key(|action| action.first);
-        Actions { each, has_jumps, has_strides }
+        Actions { each, has_jumps, has_strides: !gaits.is_empty() }
     }
 
     fn gap(&self, a: usize, b: usize) -> f32 {
@@ -129,7 +136,7 @@ impl Timeline {
             let slowest = smallest(quarters.windows(2).map(|pair| paw_gap(pair[0], pair[1])));
             // The speeds must match too, or a swing there and back would pass.
             let turn = (paw_gap(first + 1, last - 1) - paw_gap(first, first + 1) - paw_gap(last - 1, last)).abs();
-            if slowest > 0.05 * self.leg_height { (paw_gap(first, last) + turn) / slowest } else { f32::INFINITY }
+            if slowest > 0.05 * self.leg_height { (paw_gap(first, last) + turn / 2.0) / slowest } else { f32::INFINITY }
         };
         let best_of_length = |length: usize| {
             let starts = within.first..(within.last + 1).saturating_sub(length);

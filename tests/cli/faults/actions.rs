@@ -63,7 +63,9 @@ fn one_long_timeline_is_cut_into_its_actions() {
 fn an_action_that_is_split_by_object_is_joined() {
     let mut gltf = skinned_dog(&DOG);
     for (leg, offset) in LEGS {
-        gltf.take(&format!("Leg.00{leg}Action"));
+        let name = format!("Leg.{}", ["L", "R", "Back.L", "Back.R"][leg - 5]);
+        gltf.take(&format!("{name}Action"));
+        gltf.json["nodes"][leg]["name"] = name.into();
         key(&mut gltf, leg, Vec3::x(), 1, |time| 18.0 * wave(time + offset));
     }
     gltf.take("Nod");
@@ -79,6 +81,18 @@ fn a_bind_pose_in_the_first_frame_is_left_out() {
     key(&mut gltf, HEAD, Vec3::x(), 2, |time| if time == 0.0 { 0.0 } else { 60.0 + 4.0 * wave(time) });
     let payload = guess(&gltf);
     assert!((payload.record["clips"]["feed"]["from"].as_f64().unwrap() - 0.05).abs() < 1e-6);
+}
+
+#[test]
+fn a_bind_pose_before_a_quick_gait_is_left_out() {
+    let mut gltf = skinned_dog(&DOG);
+    gltf.idle("Idle").take("Take 001");
+    for (leg, offset) in LEGS {
+        let swing = |time: f32| 25.0 * wave((time - 0.05) / 0.95 + offset);
+        key(&mut gltf, leg, Vec3::x(), 1, |time| if time == 0.0 { 0.0 } else { swing(time) });
+    }
+    let payload = guess(&gltf);
+    assert!((payload.record["clips"]["walk"]["from"].as_f64().unwrap() - 0.05).abs() < 1e-6);
 }
 
 #[test]
