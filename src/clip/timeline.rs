@@ -126,7 +126,7 @@ impl Timeline {
         (0..self.paws.len()).map(at).collect()
     }
 
-    /// The best closed stride, of about the shortest length that there is one of.
+    /// The best closed stride.
     fn stride(&self, within: Stretch, is_stepping: &[bool]) -> Option<Stretch> {
         let paw_gap = |a: usize, b: usize| difference(&self.paws[a], &self.paws[b]);
         let mismatch = |&Stretch { first, last }: &Stretch| {
@@ -138,15 +138,17 @@ impl Timeline {
             let turn = (paw_gap(first + 1, last - 1) - paw_gap(first, first + 1) - paw_gap(last - 1, last)).abs();
             if slowest > 0.05 * self.leg_height { (paw_gap(first, last) + turn / 2.0) / slowest } else { f32::INFINITY }
         };
-        let best_of_length = |length: usize| {
-            let starts = within.first..(within.last + 1).saturating_sub(length);
-            let strides = starts.map(|first| Stretch { first, last: first + length });
+        let best = |within: Stretch, longest: usize| {
+            let of_length = |length: usize| {
+                let starts = within.first..(within.last + 1).saturating_sub(length);
+                starts.map(move |first| Stretch { first, last: first + length })
+            };
+            let strides = STRIDES.take_while(|&length| length <= longest).flat_map(of_length);
             least(strides.filter(|stride| is_stepping[stride.first] && is_stepping[stride.last]), mismatch)
+                .filter(|best| mismatch(best) < 2.0 * SAME_POSE)
         };
-        let shortest = STRIDES
-            .into_iter()
-            .find(|&length| best_of_length(length).is_some_and(|best| mismatch(&best) < 2.0 * SAME_POSE))?;
-        least((shortest..=shortest + shortest / 4).filter_map(best_of_length), mismatch)
+        // Two strides close as well as one.
+        std::iter::successors(best(within, usize::MAX), |&outer| best(outer, 2 * outer.length() / 3)).last()
     }
 
     /// As far as the paws go on repeating a `stride`, both ways.
