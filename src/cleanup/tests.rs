@@ -66,11 +66,11 @@ fn a_block_is_plain_and_an_animal_is_not() {
 
 #[test]
 fn a_block_under_the_feet_is_a_support_however_tall() {
-    let specimen = animal_with(&[
-        ("Tier", Solid::block([-0.5, -0.5, -3.2], [1.5, 0.9, -3.0])),
-        ("Column", Solid::block([-0.1, -0.1, -3.0], [1.1, 0.5, 0.0])),
-    ]);
-    assert_eq!(specimen.scenery(scenery::setting), ["Tier", "Column"]);
+    let tier = ("Tier", Solid::block([-0.5, -0.5, -3.2], [1.5, 0.9, -3.0]));
+    let column = ("Column", Solid::block([-0.1, -0.1, -3.0], [1.1, 0.5, 0.0]));
+    // The lowest goes first, and then the tests start afresh.
+    assert_eq!(animal_with(&[tier, column.clone()]).scenery(scenery::setting), ["Tier"]);
+    assert_eq!(animal_with(&[column]).scenery(scenery::setting), ["Column"]);
 }
 
 #[test]
