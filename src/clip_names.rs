@@ -8,7 +8,10 @@ use crate::words::{has_word, words};
 /// The clips that the fox mod plays by name. Every quadruped has them.
 pub const STANDARD: [&str; 9] = ["idle", "walk", "trot", "sniff", "pounce", "feed", "bound", "play_bow", "shake"];
 /// What else a script can count on, under either name. The first is generated.
-pub const EXTRAS: [[&str; 2]; 2] = [["gallop", "run"], ["rest", "sleep"]];
+pub const EXTRAS: [[&str; 2]; 2] = [["gallop", "run"], RESTS];
+pub const RESTS: [&str; 2] = ["rest", "sleep"];
+/// Leads from `idle` to one of those. Played backward, it gets up.
+pub const LIE_DOWN: &str = "lie_down";
 
 /// The plain names, and the words that mean each. A later one wins.
 const SYNONYMS: [(&str, &[&str]); 13] = [

@@ -6,7 +6,7 @@ use super::source::take;
 use super::takes::{Entry, Reader};
 use super::{Settings, Subject, gait};
 use crate::body::{Body, Plan};
-use crate::clip_names;
+use crate::clip_names::{self, LIE_DOWN};
 use crate::diagnostics::{Log, Result, WarningKind, listed};
 use crate::mesh::playback::find_take;
 use crate::payload::limits;
@@ -68,6 +68,12 @@ pub fn with_guesses(
             entry.keys.planted = Some(true);
         }
         if entries.len() < limits::CLIPS { entries.push(entry) } else { left_out.push(name) }
+    }
+    let lies = clip_names::RESTS.iter().any(|name| is_taken(&entries, name));
+    let has_own =
+        is_taken(&entries, LIE_DOWN) || candidates.iter().any(|one| clip_names::legal(&one.words) == LIE_DOWN);
+    if adds_extras && lies && !has_own && reader.subject.body.legs.is_some() && entries.len() < limits::CLIPS {
+        entries.push(Entry { keys: ClipKeys { name: LIE_DOWN.into(), ..ClipKeys::default() }, ..Entry::default() });
     }
     if settings.standard_only && !candidates.is_empty() {
         let unused: Vec<&str> = candidates.drain(..).map(|candidate| candidate.take_name).collect();

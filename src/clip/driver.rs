@@ -6,7 +6,7 @@ use super::gauge::{Gauge, SkinDistortion};
 use super::library::Library;
 use super::pass::{lie, nose};
 use super::recipe::{Detail, Recipe};
-use super::source::{EFFORTS, GaitChoice, Proposal, Source};
+use super::source::{EFFORTS, GaitChoice, Proposal, Source, motions};
 use super::waves::{PITCH, Turns, Waves};
 use super::{Clip, Deformer, Posture, Settings, Subject, gait};
 use crate::diagnostics::{Error, Log, Result, WarningKind};
@@ -121,7 +121,7 @@ impl Animator<'_> {
             return Err(Error::new(cause, remedy).at_key(key));
         }
         let (take, borrowed) = match source {
-            Source::Motions(_) => (None, None),
+            Source::Motions(_) | Source::LyingDown(_) => (None, None),
             Source::Take(take) => (Some(take.cut), None),
             Source::Borrowed(borrowed) => (None, Some(borrowed.cut)),
         };
@@ -255,6 +255,12 @@ fn seconds(recipe: &Recipe, keys: &ClipKeys, key: &str) -> Result<f32> {
         Source::Motions(motions) => motions.seconds(body, recipe.gait),
         Source::Take(take) => Some(take.cut.to - take.cut.from),
         Source::Borrowed(borrowed) => Some(borrowed.seconds(body)),
+        Source::LyingDown(_) => recipe
+            .animator
+            .library
+            .standard(&keys.name)
+            .and_then(|usual| usual.duration)
+            .map(|usual| motions::at_tempo(body, usual)),
     };
     gait::given_seconds(body, keys, recipe.gait, key)?.or(usual).ok_or_else(|| {
         Error::new(format!("the clip `{}` has no `duration`", keys.name), "give it in seconds")

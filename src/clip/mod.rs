@@ -14,6 +14,7 @@ mod loops;
 pub mod pass;
 mod recipe;
 mod source;
+mod speeds;
 mod take_sets;
 mod takes;
 mod timeline;
@@ -37,7 +38,7 @@ use driver::{Animator, Probes};
 pub use follower::Follower;
 pub use gait::{nearest_in_game, suits_game};
 use source::borrowed::{self, RetargetSource};
-use source::{motions, take};
+use source::{lying_down, motions, take};
 use takes::{Cut, Entry};
 use track::Track;
 
@@ -115,18 +116,32 @@ pub fn clips(subject: Subject, lenders: &[(&str, Subject)], settings: &Settings,
     let stands = stands(subject.body, &entries);
     let animator = Animator { subject, settings, library, stands, probes };
     let tracker = entries.iter().any(|entry| entry.cut.is_some()).then(|| take::tracker(subject));
+    let waiting = entries.iter().position(|entry| lying_down::is_meant(&entry.keys));
+    let waiting = waiting.map(|index| (index, entries[index].keys.clone()));
     let numbered = entries.into_par_iter().zip(lent).with_max_len(1).enumerate();
     let made: Vec<Result<Made>> = numbered
+        .filter(|(_, (entry, _))| !lying_down::is_meant(&entry.keys))
         .map(|(i, (entry, lent))| make(&animator, tracker.as_ref(), entry, lent, &format!("clip.{i}")))
         .collect();
+    let mut made = made.into_iter().collect::<Result<Vec<_>>>()?;
+    if let Some((index, keys)) = waiting {
+        made.insert(index, lie_down(&animator, &made, keys, &format!("clip.{index}"))?);
+    }
     let mut clips = Clips { each: Vec::new(), stands, settled: Vec::new() };
     for made in made {
-        let made = made?;
         clips.each.push(made.clip);
         clips.settled.push(made.keys);
         log.append(made.log);
     }
+    speeds::quicken(&mut clips, settings.listed.len());
     Ok(clips)
+}
+
+fn lie_down(animator: &Animator, others: &[Made], keys: ClipKeys, key: &str) -> Result<Made> {
+    let (others, mut log) = (Vec::from_iter(others.iter().map(|made| &made.clip)), Log::default());
+    let (source, proposal) = lying_down::propose(animator, &others, &keys, key)?;
+    let (clip, _) = animator.clip(source, proposal, &keys, key, &mut log)?;
+    Ok(Made { clip, keys, log })
 }
 
 /// For each listed clip, the take that it borrows.

@@ -35,7 +35,7 @@ pub enum Detail {
 pub struct Recipe<'a> {
     pub animator: &'a Animator<'a>,
     pub source: &'a Source<'a>,
-    /// How much of a borrowed take's liveliness is kept.
+    /// How much of the source's own liveliness is kept.
     pub effort: f32,
     pub waves: Waves,
     pub fold: Option<Fold>,
@@ -57,6 +57,7 @@ impl Recipe<'_> {
             Source::Motions(motions) => motions.track(body, detail),
             Source::Take(take) => take.track(&body.skeleton, detail),
             Source::Borrowed(borrowed) => borrowed.track(body, self.effort, self.planted, detail),
+            Source::LyingDown(lying_down) => lying_down.track(body, self.effort, detail),
         };
         self.waves.lay_over(body, self.animator.turns(), &mut track);
         if let (Some(legs), Some(fold)) = (&body.legs, self.fold) {
@@ -83,7 +84,7 @@ impl Recipe<'_> {
     fn plant_four(&self, legs: &Legs, track: &mut Track) -> f32 {
         let footing = self.footing(legs, self.roll.unwrap_or_default());
         match self.source {
-            Source::Motions(_) => footing.generated(track),
+            Source::Motions(_) | Source::LyingDown(_) => footing.generated(track),
             Source::Take(take) => {
                 let on_curve = self.gait.is_none_or(|gait| take.is_on_the_curve(gait));
                 self.footing(legs, take.lacking_roll(self.roll)).take(track, on_curve);
@@ -99,7 +100,7 @@ impl Recipe<'_> {
     fn plant_two(&self, pair: &Legs<2>, track: &mut Track) {
         let footing = self.footing(pair, self.roll.unwrap_or_default());
         match self.source {
-            Source::Motions(_) => footing.generated(track),
+            Source::Motions(_) | Source::LyingDown(_) => footing.generated(track),
             Source::Take(_) => footing.take(track, self.gait.is_none()),
             Source::Borrowed(borrowed) => {
                 let steps = borrowed.grounded_steps(self.animator, self.gait, self.effort, track);
@@ -114,7 +115,7 @@ impl Recipe<'_> {
     pub fn eased(&self, effort: f32) -> Self {
         match self.source {
             Source::Motions(_) => self.with_waves(self.waves.scaled(effort, effort)),
-            Source::Take(_) | Source::Borrowed(_) => Self { effort, ..self.clone() },
+            _ => Self { effort, ..self.clone() },
         }
     }
 
@@ -126,6 +127,7 @@ impl Recipe<'_> {
     fn is_folded(&self) -> bool {
         match self.source {
             Source::Borrowed(_) => self.gait.is_none_or(|gait| gait.stance < 0.4 || gait::lands_together(&gait, 0)),
+            Source::LyingDown(_) => true,
             _ => self.fold.is_some() || self.gait.is_some_and(|gait| gait.stance <= CROUCHES[0][0]),
         }
     }

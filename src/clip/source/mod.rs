@@ -1,6 +1,7 @@
 //! Where a clip's motion comes from. Each source gives a track, and proposes what the clip's keys leave open.
 
 pub mod borrowed;
+pub mod lying_down;
 pub mod motions;
 pub mod take;
 
@@ -17,6 +18,7 @@ pub enum Source<'a> {
     Motions(motions::Motions),
     Take(take::Take),
     Borrowed(borrowed::Borrowed<'a>),
+    LyingDown(lying_down::LyingDown),
 }
 
 /// What a clip is to be, by its keys and else by its source.

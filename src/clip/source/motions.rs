@@ -12,7 +12,7 @@ use crate::diagnostics::{Error, Result};
 use crate::math::{Vec3, pitch_of, ramp};
 use crate::payload::rigs::Gait;
 use crate::pipeline::{ClipKeys, GaitKeys};
-use crate::units::{Degrees, round_to};
+use crate::units::{Degrees, Seconds, round_to};
 
 /// Spans between the keys of a clip, and of a trial of one.
 const SPANS: usize = 96;
@@ -21,6 +21,8 @@ const TRIAL_SPANS: usize = 13;
 const LEAST_STRIDE: f32 = 0.84;
 const LEAST_LIFT: f32 = 0.065;
 const LEAST_ROLL: f32 = 58.0;
+/// In leg heights. A very large animal ambles with steps this short.
+const AMBLING_STRIDE: f32 = 0.6;
 /// A paw sweeps over this many times the gap between the pairs at most, or the hind legs would pass through the front ones.
 const OVERTRACK: f32 = 1.35;
 /// The library's durations are those of a fox with a back this high, and change by no more than these factors.
@@ -119,16 +121,18 @@ fn gaits(
     let full = GaitChoice { gait, roll, effort: 1.0 };
     let Some(legs) = &body.legs else { return Ok(vec![full]) };
     let efforts = if planted { &EFFORTS[..] } else { &EFFORTS[..1] };
-    Ok(efforts.iter().map(|&effort| eased(animator, legs, full, effort)).collect())
+    Ok(efforts.iter().map(|&effort| eased(animator, legs, full, effort, keys.name == "walk")).collect())
 }
 
 /// With shorter and lower steps.
-fn eased(animator: &Animator, legs: &Legs, full: GaitChoice, effort: f32) -> GaitChoice {
+fn eased(animator: &Animator, legs: &Legs, full: GaitChoice, effort: f32, is_walk: bool) -> GaitChoice {
     let ease = |full: f32, least: f32| (full * effort).max(full.min(least));
     let shortest = LEAST_STRIDE * legs.height;
     let room = OVERTRACK * (animator.stands[0].x - animator.stands[2].x) / full.gait.stance;
     let stride = ease(full.gait.stride.min(room.max(shortest)), shortest);
-    let stride = if animator.settings.always_adapt { gait::allowed_stride(stride) } else { stride };
+    // An animal mostly walks, so shorter steps are a fair price for legs that the game bends to the slope.
+    let may_shorten = is_walk && (AMBLING_STRIDE * legs.height..stride).contains(&gait::allowed_stride(stride));
+    let stride = if animator.settings.always_adapt || may_shorten { gait::allowed_stride(stride) } else { stride };
     let gait = Gait { stride, lift: ease(full.gait.lift, LEAST_LIFT * legs.height), ..full.gait };
     GaitChoice { gait, roll: full.roll.map(|roll| Degrees(ease(roll.0, LEAST_ROLL).round())), effort }
 }
@@ -170,7 +174,11 @@ impl Motions {
             let shortness = gait.stride / (usual.relative_stride.unwrap_or_default().0 * body.leg_height());
             return Some(gait::seconds(body, gait, pace * shortness.clamp(0.5, 1.0)));
         }
-        let tempo = (gait::back(body) / FOX_BACK_CM).sqrt().clamp(TEMPOS.0, TEMPOS.1);
-        Some(round_to(self.base.duration?.0 * tempo, 2))
+        Some(at_tempo(body, self.base.duration?))
     }
+}
+
+/// How long this body takes over what the library gives a `duration` for.
+pub fn at_tempo(body: &Body, duration: Seconds) -> f32 {
+    round_to(duration.0 * (gait::back(body) / FOX_BACK_CM).sqrt().clamp(TEMPOS.0, TEMPOS.1), 2)
 }
