@@ -15,6 +15,8 @@ use crate::math::{Vec3, spread_out};
 use crate::pipeline::{ClipKeys, GaitKeys};
 
 const WARN_ABOVE: SkinDistortion = SkinDistortion { strain: 1.4, thinning: 0.55, tear: 0.05 };
+/// A clip that an animal can do without is left out if it cannot be eased to so many times the limits.
+const LEAVE_OUT_ABOVE: f32 = 1.1;
 /// Enough to judge a pose that is held, a reach for the ground, and the swing of a head or a tail.
 const HELD: Detail = Detail::Sketch(2);
 const REACH: Detail = Detail::Sketch(3);
@@ -75,6 +77,12 @@ impl Animator<'_> {
         if self.settings.as_written { Turns::AsWritten } else { Turns::Spread }
     }
 
+    /// Whether the skin bears the way down, at any effort.
+    pub fn bears_lying_down(&self, source: &Source) -> bool {
+        let recipe = Recipe::of(self, source, Waves::default(), false);
+        EFFORTS.into_iter().any(|effort| recipe.eased(effort).excess(Detail::Trial) <= LEAVE_OUT_ABOVE)
+    }
+
     /// The clip, and its gait as a pipeline would give it. `key` is the clip's own in the pipeline.
     pub fn clip(
         &self,
@@ -85,9 +93,7 @@ impl Animator<'_> {
         log: &mut Log,
     ) -> Result<(Clip, Option<GaitKeys>)> {
         let Proposal { looping, lying, planted, is_standard, .. } = proposal;
-        let waves = proposal.waves;
-        let mut recipe =
-            Recipe { animator: self, source: &source, effort: 1.0, waves, fold: None, planted, gait: None, roll: None };
+        let mut recipe = Recipe::of(self, &source, proposal.waves, planted);
 
         let gait_keys = settle_gait(&mut recipe, &proposal.gaits, keys, key)?;
         if lying && recipe.gait.is_none() && matches!(source, Source::Motions(_)) {

@@ -125,7 +125,10 @@ pub fn clips(subject: Subject, lenders: &[(&str, Subject)], settings: &Settings,
         .collect();
     let mut made = made.into_iter().collect::<Result<Vec<_>>>()?;
     if let Some((index, keys)) = waiting {
-        made.insert(index, lie_down(&animator, &made, keys, &format!("clip.{index}"))?);
+        match lie_down(&animator, &made, keys, index)? {
+            Some(clip) => made.insert(index, clip),
+            None => log.note("it has no `lie_down`, as its skin would not bear one; list that clip to get it anyway"),
+        }
     }
     let mut clips = Clips { each: Vec::new(), stands, settled: Vec::new() };
     for made in made {
@@ -137,11 +140,16 @@ pub fn clips(subject: Subject, lenders: &[(&str, Subject)], settings: &Settings,
     Ok(clips)
 }
 
-fn lie_down(animator: &Animator, others: &[Made], keys: ClipKeys, key: &str) -> Result<Made> {
+/// None if it would look broken, and the pipeline does not list it.
+fn lie_down(animator: &Animator, others: &[Made], keys: ClipKeys, index: usize) -> Result<Option<Made>> {
+    let key = &format!("clip.{index}");
     let (others, mut log) = (Vec::from_iter(others.iter().map(|made| &made.clip)), Log::default());
     let (source, proposal) = lying_down::propose(animator, &others, &keys, key)?;
+    if index >= animator.settings.listed.len() && !animator.bears_lying_down(&source) {
+        return Ok(None);
+    }
     let (clip, _) = animator.clip(source, proposal, &keys, key, &mut log)?;
-    Ok(Made { clip, keys, log })
+    Ok(Some(Made { clip, keys, log }))
 }
 
 /// For each listed clip, the take that it borrows.

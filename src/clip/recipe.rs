@@ -50,6 +50,12 @@ pub struct Posed {
     crouch: f32,
 }
 
+impl<'a> Recipe<'a> {
+    pub fn of(animator: &'a Animator<'a>, source: &'a Source<'a>, waves: Waves, planted: bool) -> Self {
+        Self { animator, source, effort: 1.0, waves, fold: None, planted, gait: None, roll: None }
+    }
+}
+
 impl Recipe<'_> {
     pub fn pose(&self, detail: Detail) -> Posed {
         let body = self.animator.subject.body;

@@ -11,21 +11,23 @@ use crate::clip::{Clip, Deformer, Subject};
 use crate::clip_names;
 use crate::diagnostics::{Error, Result};
 use crate::lists::smallest;
-use crate::math::{Rigid, Vec3, smoothstep};
+use crate::math::{Quat, Rigid, Vec3, smoothstep};
 use crate::pipeline::{ClipKeys, Foot};
 use crate::skeleton::fit::Fitter;
-use crate::skeleton::{JointId, LocalPose, PerJoint, carry};
+use crate::skeleton::{JointId, LocalPose, ModelPose, PerJoint, Pivots, carry};
 
 const SPANS: usize = 48;
-const TRIAL_SPANS: usize = 12;
+const TRIAL_SPANS: usize = 16;
 /// A pose is told from about this many vertices.
 const WATCHED: usize = 1500;
 const FITTING_ROUNDS: usize = 4;
 /// The share of the clip by which one end of the animal is ahead of the other.
-const LEAD: f32 = 0.36;
+const LEAD: f32 = 0.3;
 /// In shares of its end's way down: when a paw leaves its stand, and when the leg gives up bearing weight.
 const PAW_LEAVES: (f32, f32) = (0.25, 1.0);
 const LEG_LETS_GO: (f32, f32) = (0.4, 1.0);
+/// The share of the trunk's tipping that the neck and the tail take back.
+const LEVELLING: f32 = 0.8;
 
 pub struct LyingDown {
     standing: LocalPose,
@@ -87,7 +89,8 @@ fn first_pose(subject: Subject, clip: &Clip) -> LocalPose {
 }
 
 impl LyingDown {
-    /// A hoofed animal kneels first, and any other sits first. With less `effort`, both ends come down more alike.
+    /// A hoofed animal kneels first, and any other sits first. With less `effort`, both ends come down more alike,
+    /// and the legs fold sooner.
     pub fn track(&self, body: &Body, effort: f32, detail: Detail) -> Track {
         let spans = if detail == Detail::Full { SPANS } else { TRIAL_SPANS };
         let mut track = Track::unposed(&body.skeleton, spans, vec![body.base()]);
@@ -96,13 +99,13 @@ impl LyingDown {
             let first = smoothstep(phase, 0.0, 1.0 - LEAD * effort);
             let second = smoothstep(phase, LEAD * effort, 1.0);
             let down = if legs.foot == Foot::Hoof { [first, second] } else { [second, first] };
-            *pose = self.pose(body, legs, base, down);
+            *pose = self.pose(body, legs, base, down, effort);
         }
         track
     }
 
     /// `down` is how far the shoulders and the haunches have come, from 0 to 1.
-    fn pose(&self, body: &Body, legs: &Legs, base: &Base, down: [f32; 2]) -> LocalPose {
+    fn pose(&self, body: &Body, legs: &Legs, base: &Base, down: [f32; 2], effort: f32) -> LocalPose {
         let (skeleton, pivots) = (&body.skeleton, &base.pivots);
         let ends = [&self.standing, &self.lying].map(|pose| skeleton.model_pose(pose, pivots));
         // The trunk settles last, or it would roll over while its legs still stand.
@@ -110,11 +113,16 @@ impl LyingDown {
         let mut pose =
             PerJoint(self.standing.0.iter().zip(&self.lying.0).map(|(from, to)| from.blend(to, settled)).collect());
 
-        let girdles = |model: &PerJoint<Rigid>| legs.girdles(|hip| carry(&model[hip], pivots[hip]));
+        let girdles = |model: &ModelPose| legs.girdles(|hip| carry(&model[hip], pivots[hip]));
         let model = skeleton.model_pose(&pose, pivots);
         let (now, [from, to]) = (girdles(&model), ends.each_ref().map(girdles));
         let drops = [0, 1].map(|end| now[end].z - from[end].lerp(&to[end], down[end]).z);
-        skeleton.move_roots(&mut pose, pivots, legs.lowering(&model, pivots, drops));
+        let lowering = legs.lowering(&model, pivots, drops);
+        skeleton.move_roots(&mut pose, pivots, lowering);
+        let levelling = eased(Quat::identity(), lowering.rotation.inverse(), LEVELLING);
+        for joint in ["neck", "tail"].into_iter().filter_map(|name| skeleton.find(name)) {
+            pose[joint].turn = levelling * pose[joint].turn;
+        }
 
         let step = |leg: &Leg| {
             let [from, to] = ends.each_ref().map(|model| model[leg.foot]);
@@ -137,11 +145,31 @@ impl LyingDown {
         legs.take_steps(body, &mut pose, base, &legs.each.each_ref().map(step));
 
         for leg in &legs.each {
-            let let_go = smoothstep(down[leg.index / 2], LEG_LETS_GO.0, LEG_LETS_GO.1);
+            let let_go = smoothstep(
+                down[leg.index / 2],
+                LEG_LETS_GO.0 * (2.0 * effort - 1.0).max(0.0),
+                LEG_LETS_GO.1 * (0.5 + 0.5 * effort),
+            );
             leg.joints().for_each(|joint| pose[joint] = pose[joint].blend(&self.lying[joint], let_go));
         }
+
+        // A leg that folds sweeps through the ground, unless its end of the body waits for it.
+        let model = skeleton.model_pose(&pose, pivots);
+        let sinking = |leg: &Leg| {
+            let [from, to] = ends.each_ref().map(|end| clearance(leg, end, pivots).min(0.0));
+            from + (to - from) * smoothstep(down[leg.index / 2], 0.8, 1.0) - clearance(leg, &model, pivots)
+        };
+        let lifts = [0, 2].map(|left| sinking(&legs.each[left]).max(sinking(&legs.each[left + 1])).max(0.0));
+        skeleton.move_roots(&mut pose, pivots, legs.lowering(&model, pivots, lifts.map(|lift| -lift)));
         pose
     }
+}
+
+/// How high the lowest part of a leg is.
+fn clearance(leg: &Leg, model: &ModelPose, pivots: &Pivots) -> f32 {
+    let bends =
+        leg.middle.into_iter().chain([leg.lower]).map(|joint| carry(&model[joint], pivots[joint]).z - leg.radius);
+    smallest(leg.marks_at_rest.iter().map(|&mark| carry(&model[leg.foot], mark).z).chain(bends))
 }
 
 #[test]

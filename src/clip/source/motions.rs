@@ -10,6 +10,7 @@ use crate::clip::waves::{PITCH, Waves};
 use crate::clip_names;
 use crate::diagnostics::{Error, Result};
 use crate::math::{Vec3, pitch_of, ramp};
+use crate::payload::limits;
 use crate::payload::rigs::Gait;
 use crate::pipeline::{ClipKeys, GaitKeys};
 use crate::units::{Degrees, Seconds, round_to};
@@ -131,8 +132,9 @@ fn eased(animator: &Animator, legs: &Legs, full: GaitChoice, effort: f32, is_wal
     let room = OVERTRACK * (animator.stands[0].x - animator.stands[2].x) / full.gait.stance;
     let stride = ease(full.gait.stride.min(room.max(shortest)), shortest);
     // An animal mostly walks, so shorter steps are a fair price for legs that the game bends to the slope.
-    let may_shorten = is_walk && (AMBLING_STRIDE * legs.height..stride).contains(&gait::allowed_stride(stride));
-    let stride = if animator.settings.always_adapt || may_shorten { gait::allowed_stride(stride) } else { stride };
+    let may_shorten = is_walk && limits::STRIDE_CM.1 > AMBLING_STRIDE * legs.height;
+    let stride = if may_shorten { stride.min(limits::STRIDE_CM.1) } else { stride };
+    let stride = if animator.settings.always_adapt { gait::allowed_stride(stride) } else { stride };
     let gait = Gait { stride, lift: ease(full.gait.lift, LEAST_LIFT * legs.height), ..full.gait };
     GaitChoice { gait, roll: full.roll.map(|roll| Degrees(ease(roll.0, LEAST_ROLL).round())), effort }
 }

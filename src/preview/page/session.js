@@ -15,7 +15,7 @@ function stateOf({ player, camera, skeleton, trackedEyes }) {
     player: { phase: player.phase, playing: player.playing, travel: player.travel },
     camera: { around, above, target, distance, isFraming },
     trackedEyes,
-    moves: [...(skeleton?.moves ?? [])].map(([name, to]) => ({ name, from: skeleton.named(name).written, to })),
+    moves: [...(skeleton?.moves ?? [])].map(([name, to]) => ({ name, from: skeleton.named(name).figures, to })),
   };
 }
 
@@ -31,7 +31,7 @@ function restore(viewer, state) {
   viewer.trackedEyes = animal.aim ? state.trackedEyes : null;
   // A move is over once the conversion has put the joint somewhere else.
   for (const { name, from, to } of state.moves) {
-    if (String(skeleton?.named(name)?.written) === String(from)) skeleton.moves.set(name, to);
+    if (String(skeleton?.named(name)?.figures) === String(from)) skeleton.moves.set(name, to);
   }
 }
 
