@@ -71,7 +71,7 @@ class Skeleton {
       const { centre, offsets } = centred(joint.carriers.map((vertex) => positionOf(skin, vertex)));
       const turn = bestTurn(joint.skin.offsets, offsets);
       const carried = (point) => add(centre, turned(turn, subtract(point, joint.skin.centre)));
-      return [joint, { point: carried(this.figuresOf(joint)), origin: carried(joint.rest), turn }];
+      return [joint, { point: carried(this.moves.get(joint.name) ?? joint.rest), origin: carried(joint.rest), turn }];
     };
     return new Map(this.joints.map(place));
   }
