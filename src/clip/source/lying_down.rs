@@ -10,7 +10,7 @@ use crate::clip::track::Track;
 use crate::clip::{Clip, Deformer, Subject};
 use crate::clip_names;
 use crate::diagnostics::{Error, Result};
-use crate::lists::smallest;
+use crate::lists::{largest, smallest};
 use crate::math::{Quat, Rigid, Vec3, smoothstep};
 use crate::pipeline::{ClipKeys, Foot};
 use crate::skeleton::fit::Fitter;
@@ -26,6 +26,10 @@ const LEAD: f32 = 0.3;
 /// In shares of its end's way down: when a paw leaves its stand, and when the leg gives up bearing weight.
 const PAW_LEAVES: (f32, f32) = (0.25, 1.0);
 const LEG_LETS_GO: (f32, f32) = (0.4, 1.0);
+/// From this share of the way down, legs press into the ground as far as they will lie.
+const PRESSES_IN: f32 = 0.8;
+/// A leg that hovers for a moment shows less than one that is flattened.
+const CLEARING: f32 = 0.7;
 /// The share of the trunk's tipping that the neck and the tail take back.
 const LEVELLING: f32 = 0.8;
 
@@ -95,11 +99,18 @@ impl LyingDown {
         let spans = if detail == Detail::Full { SPANS } else { TRIAL_SPANS };
         let mut track = Track::unposed(&body.skeleton, spans, vec![body.base()]);
         let Some(legs) = &body.legs else { return track };
+        let mut heights = Vec::new();
         for (phase, pose, base) in track.keys_mut() {
             let first = smoothstep(phase, 0.0, 1.0 - LEAD * effort);
             let second = smoothstep(phase, LEAD * effort, 1.0);
             let down = if legs.foot == Foot::Hoof { [first, second] } else { [second, first] };
             *pose = self.pose(body, legs, base, down, effort);
+            heights.push(self.heights(body, legs, pose, down));
+        }
+        for (key, (_, pose, base)) in track.keys_mut().enumerate() {
+            let drops = [0, 1].map(|end| heights[key][end].now - descending(&heights, key, end));
+            let lowering = legs.lowering(&body.skeleton.model_pose(pose, &base.pivots), &base.pivots, drops);
+            body.skeleton.move_roots(pose, &base.pivots, lowering);
         }
         track
     }
@@ -152,17 +163,38 @@ impl LyingDown {
             );
             leg.joints().for_each(|joint| pose[joint] = pose[joint].blend(&self.lying[joint], let_go));
         }
-
-        // A leg that folds sweeps through the ground, unless its end of the body waits for it.
-        let model = skeleton.model_pose(&pose, pivots);
-        let sinking = |leg: &Leg| {
-            let [from, to] = ends.each_ref().map(|end| clearance(leg, end, pivots).min(0.0));
-            from + (to - from) * smoothstep(down[leg.index / 2], 0.8, 1.0) - clearance(leg, &model, pivots)
-        };
-        let lifts = [0, 2].map(|left| sinking(&legs.each[left]).max(sinking(&legs.each[left + 1])).max(0.0));
-        skeleton.move_roots(&mut pose, pivots, legs.lowering(&model, pivots, lifts.map(|lift| -lift)));
         pose
     }
+
+    /// How high the shoulders and the haunches are, and how high they would be with their legs just on the ground.
+    fn heights(&self, body: &Body, legs: &Legs, pose: &LocalPose, down: [f32; 2]) -> [Height; 2] {
+        let pivots = &body.pivots;
+        let [model, standing, lying] =
+            [pose, &self.standing, &self.lying].map(|pose| body.skeleton.model_pose(pose, pivots));
+        [0, 1].map(|end| {
+            let girdle = |model: &ModelPose| legs.girdles(|hip| carry(&model[hip], pivots[hip]))[end].z;
+            let gap =
+                |model: &ModelPose| smallest(legs.each[2 * end..][..2].iter().map(|leg| clearance(leg, model, pivots)));
+            let usual_gap = gap(&standing) + (gap(&lying) - gap(&standing)) * smoothstep(down[end], PRESSES_IN, 1.0);
+            let touching = girdle(&model) + usual_gap - gap(&model);
+            Height { now: girdle(&model), touching: touching.max(girdle(&lying)) }
+        })
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Height {
+    now: f32,
+    touching: f32,
+}
+
+/// A leg that folds grows now shorter and now longer, but the body must not bob. This lies between the height that
+/// never lets a leg sink and the one that never leaves it in the air.
+fn descending(heights: &[[Height; 2]], key: usize, end: usize) -> f32 {
+    let touching = |height: &[Height; 2]| height[end].touching;
+    let (clear, pressed) =
+        (largest(heights[key..].iter().map(touching)), smallest(heights[..=key].iter().map(touching)));
+    pressed + (clear - pressed) * CLEARING
 }
 
 /// How high the lowest part of a leg is.
