@@ -23,7 +23,7 @@ use crate::payload::record::Record;
 use crate::payload::stored::{digest_if_present, file_names, read_if_present};
 use crate::payload::{File, names};
 pub use inputs::Inputs;
-use lock::FolderLock;
+pub use lock::FolderLock;
 pub use previews::{remove_preview, write_preview};
 pub use replaced::{SetAside, set_aside};
 use staging::Staging;

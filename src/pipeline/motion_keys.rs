@@ -160,7 +160,7 @@ pub struct ClipListKeys {
     /// Example: `["T-Pose"]`
     pub skip_takes: Vec<TakeName>,
     /// Generates whichever of the nine standard clips an animal with a ground rig lacks. Unless all nine are listed,
-    /// it also adds `gallop` where there is no run, and `rest` where there is no sleep.
+    /// it also adds `gallop` where there is no run, `rest` where there is no sleep, and `lie_down`.
     /// Example: `false`
     pub generate: bool,
     /// Adds none but the nine standard clips.

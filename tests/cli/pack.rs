@@ -293,3 +293,32 @@ fn the_starters_modules_are_the_modders_to_change() {
     desk.pack(&[], &[]).succeeded();
     assert_eq!((desk.text(habits), desk.text(land)), (edited, original));
 }
+
+#[test]
+fn packs_at_once_take_turns() {
+    let desk = Desk::with("slug.obj", crate::support::animals::SLUG);
+    let names = ["a", "b", "c", "d"];
+    names.iter().for_each(|name| drop(desk.run(&["slug.obj", "--name", name]).succeeded()));
+    let start = |name| desk.command(&["pack", &format!("out/{name}"), "--id", "you.wolves", "-o", "mod"]).output();
+    std::thread::scope(|scope| {
+        for name in names {
+            scope.spawn(move || assert!(start(name).unwrap().status.success()));
+        }
+    });
+    assert_eq!(read_json(&desk.path("mod/Assets/animals.json"))["animals"].as_array().unwrap().len(), names.len());
+}
+
+#[test]
+fn packing_again_keeps_the_download_address_and_never_loses_an_edit_of_the_roster() {
+    let desk = Desk::with("slug.obj", crate::support::animals::SLUG);
+    desk.run(&["slug.obj"]).succeeded();
+    desk.run(&["pack", "out/slug", "--id", "con.slugs", "-o", "mod", "--download-url", "https://example.org/a"])
+        .succeeded();
+    let edited = desk.text("mod/Assets/animals.json").replacen("\"reach\": ", "\"reach\": 77", 1);
+    desk.write("mod/Assets/animals.json", &edited);
+    desk.run(&["pack", "-o", "mod"]).succeeded();
+    let entry = read_json(&desk.path("mod/bin/mod-con.slugs-0.1.0.catalogue.json"));
+    assert_eq!(entry["download_url"], "https://example.org/a");
+    desk.run(&["pack", "out/slug", "-o", "mod"]).succeeded().said(&["_replaced"]);
+    assert_eq!(desk.text("mod/_replaced/Assets/animals.json"), edited);
+}

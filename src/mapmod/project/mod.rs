@@ -17,7 +17,7 @@ use serde_json::{Value, json};
 use super::json::{self, pretty};
 use super::{Contents, manifest, package, roster};
 use crate::diagnostics::{Error, Result};
-use crate::output::{Inputs, SetAside};
+use crate::output::{FolderLock, Inputs, SetAside};
 use crate::payload::names;
 use credits::Credits;
 use given::Given;
@@ -54,6 +54,22 @@ pub fn is_project(folder: &Path) -> bool {
 
 /// Files that were in the way are added to `moved`.
 pub fn pack(request: &Request, moved: &mut Vec<SetAside>) -> Result<Report> {
+    let folder = request.folder;
+    if folder.is_file() {
+        return Err(Error::new("it is a file", "give a folder for the project").in_file(folder.display()));
+    }
+    let new_folders: Vec<&Path> = folder.ancestors().take_while(|path| !path.exists()).collect();
+    // Two runs that each read the list of animals would each write it without the other's.
+    let lock = fs::create_dir_all(folder).and_then(|()| FolderLock::acquire(folder));
+    let lock = lock.map_err(|error| Error::io(folder, "write in it", &error))?;
+    let outcome = update(request, moved);
+    drop(lock);
+    // This removes only those that a failure has left empty.
+    new_folders.into_iter().for_each(|new| drop(fs::remove_dir(new)));
+    outcome
+}
+
+fn update(request: &Request, moved: &mut Vec<SetAside>) -> Result<Report> {
     let mut project = Project::open(request)?;
     project.update_animals(Given::read_all(request.payloads)?, request.prune)?;
     project.update_scripts();
@@ -62,6 +78,8 @@ pub fn pack(request: &Request, moved: &mut Vec<SetAside>) -> Result<Report> {
     let package = package::zip(&contents).map_err(|error| error.in_file(request.folder.display()))?;
 
     let release = manifest::release(&project.manifest).join("-");
+    // Windows would take `con.wolves-1.0.0` for a device.
+    let release = if names::is_plain(&release) { release } else { format!("mod-{release}") };
     let [package_file, entry_file] = [".skieomod", ".catalogue.json"].map(|suffix| release.clone() + suffix);
     let report = Report {
         package: request.folder.join(BIN).join(&package_file),
@@ -69,7 +87,9 @@ pub fn pack(request: &Request, moved: &mut Vec<SetAside>) -> Result<Report> {
         catalogue_entry: request.folder.join(BIN).join(&entry_file),
         ..std::mem::take(&mut project.report)
     };
-    let entry = package::catalogue_entry(&project.manifest, &contents, &package, request.download_url);
+    let earlier = json::read(&report.catalogue_entry).unwrap_or_default();
+    let download_url = request.download_url.or(earlier["download_url"].as_str());
+    let entry = package::catalogue_entry(&project.manifest, &contents, &package, download_url);
     project.fresh.insert(manifest::FILE.into(), pretty(&project.manifest).into_bytes());
     project.fresh.insert(format!("{BIN}/{entry_file}"), pretty(&entry).into_bytes());
     project.fresh.insert(format!("{BIN}/{package_file}"), package);
@@ -99,9 +119,6 @@ struct Project<'a> {
 impl<'a> Project<'a> {
     fn open(request: &Request<'a>) -> Result<Self> {
         let Request { folder, id, .. } = *request;
-        if folder.is_file() {
-            return Err(Error::new("it is a file", "give a folder for the project").in_file(folder.display()));
-        }
         let path = folder.join(manifest::FILE);
         let mut manifest = match id {
             Some(id) if !is_project(folder) => manifest::starter(id),

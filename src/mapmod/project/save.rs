@@ -21,6 +21,10 @@ pub fn save(project: Project, moved: &mut Vec<SetAside>) -> Result<()> {
     }
     // The roster goes last: until then the old one still names the stale files, so a rerun finishes the job.
     let (last, first): (Vec<_>, Vec<_>) = changed.into_iter().partition(|(file, _)| *file == roster::FILE);
+    // A roster that stays as the modder edited it is still theirs, and must be set aside when it does change.
+    let is_kept_edit =
+        |file: &str, bytes: &[u8]| file == roster::FILE && last.is_empty() && !ledger.vouches_for(file, bytes);
+    let ours: Vec<_> = fresh.iter().filter(|(file, bytes)| !is_kept_edit(file, bytes)).collect();
     let write = |(file, bytes): (&String, &Vec<u8>)| {
         // These two already hold what the modder wrote in them.
         if [manifest::FILE, credits::FILE].contains(&file.as_str()) {
@@ -48,6 +52,6 @@ pub fn save(project: Project, moved: &mut Vec<SetAside>) -> Result<()> {
         moved.extend(write(file)?);
     }
     stale.iter().for_each(|file| ledger.forget(file));
-    fresh.iter().for_each(|(file, bytes)| ledger.enter(file, bytes));
+    ours.into_iter().for_each(|(file, bytes)| ledger.enter(file, bytes));
     ledger.save(folder)
 }
