@@ -55,7 +55,7 @@ fn so_does_an_unknown_take_material_or_joint_of_the_automatic_rig() {
     for (text, culprit, nearest) in [
         ("[[clip]]\nname = \"walk\"\ntakes = [\"Walkng\"]", "Walkng", "Walking"),
         ("\n[materials.Furr]\ncolour = [1, 2, 3]", "Furr", "Fur"),
-        ("[joints]\nnoze = [50, 0, 50]", "noze", "nose"),
+        ("[joints]\nnoze = [0, 0.5, 0.5]", "noze", "nose"),
         ("[parts]\ndrop = [\"Bdy\"]", "Bdy", "Body"),
         ("based_on = \"fox_anatomy\"", "fox_anatomy", "fox-anatomy"),
     ] {

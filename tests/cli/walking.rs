@@ -81,7 +81,7 @@ fn a_statue_gets_the_nine_clips_with_its_paws_planted() {
     let nose = dog.vertex_at(NOSE);
     assert!(dog.clip("feed").frames.iter().all(|frame| frame[nose].z < 10.0), "the nose stays high");
     let looping = Vec::from_iter(dog.clips.iter().filter(|clip| !clip.looping).map(|clip| &clip.name));
-    assert_eq!(looping, ["pounce", "shake"]);
+    assert_eq!(looping, ["pounce", "shake", "lie_down"]);
 }
 
 #[test]
@@ -147,12 +147,14 @@ fn any_size_walks_with_its_true_stride_and_a_period_to_match() {
     desk.write("dog.toml", "source.file = 'dog.glb'\nsnow.coats = 0");
     let [mouse, dog, giant] = ["5", "50", "200"].map(|height| desk.payload(&["dog.toml", "--height", height]));
     let walk = |payload: &Payload, key: &str| number(&payload.record["clips"]["walk"][key]);
-    assert_eq!([&mouse, &dog, &giant].map(|payload| walk(payload, "adapt")), [0.0, 1.0, 0.0]);
-    assert!((walk(&giant, "stride") / walk(&dog, "stride") - 4.0).abs() < 0.01 && walk(&mouse, "stride") < 10.0);
+    let trot = |payload: &Payload, key: &str| number(&payload.record["clips"]["trot"][key]);
+    assert_eq!([&mouse, &dog, &giant].map(|payload| walk(payload, "adapt")), [0.0, 1.0, 1.0]);
+    assert_eq!((walk(&giant, "stride"), trot(&giant, "adapt")), (150.0, 0.0), "only the walk is shortened to fit");
+    assert!((trot(&giant, "stride") / trot(&dog, "stride") - 4.0).abs() < 0.01 && walk(&mouse, "stride") < 10.0);
     assert!([&mouse, &giant].iter().all(|payload| walk(payload, "slide") < 0.02));
-    assert!((giant.clip("walk").seconds / dog.clip("walk").seconds - 2.0).abs() < 0.01);
+    assert!((giant.clip("trot").seconds / dog.clip("trot").seconds - 2.0).abs() < 0.01);
     let ground = giant.json("-ground.json");
-    assert_eq!((number(&ground["clips"]["walk"]["stride"]), number(&ground["leg_height_cm"])), (150.0, 99.0));
+    assert_eq!((number(&ground["clips"]["trot"]["stride"]), number(&ground["leg_height_cm"])), (150.0, 99.0));
 }
 
 #[test]

@@ -210,6 +210,7 @@ function Habits.step(world, animal)
         Move.lean(world, animal)
     end
     if animal.goal or animal.aloft or not is_moving then animal.left = animal.left - STEP end
+    if Land.is_busy(world) then return end -- it decides in the next step
     if animal.goal and not animal.aloft and Move.has_arrived(animal) then
         decide(world, animal)
     elseif animal.left <= 0 then

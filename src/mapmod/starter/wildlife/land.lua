@@ -5,7 +5,7 @@ local Land = {}
 local SQUARE = 200
 local STEEPEST = math.tan(math.rad(35)) -- anything steeper is a cliff
 local ROW = 1 << 24
-local BUSY = 40 -- corners surveyed in one step
+local BUSY = 24 -- corners surveyed in one step
 
 function Land.forget(world) world.corners, world.squares, world.surveyed = {}, {}, 0 end
 

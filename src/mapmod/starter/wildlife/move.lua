@@ -82,7 +82,7 @@ function Move.step(world, animal)
     local kind, clip, bound = animal.kind, animal.clip, animal.kind.plays.bound
     local phase = animal.clock / clip.seconds % 1
     local is_in_the_air = clip == bound and phase < bound.leap[2]
-    if animal.goal and (not animal.heading or Maths.every(world.steps + animal.number, 0.4)) then
+    if animal.goal and (not animal.heading or Maths.every(world.steps + animal.number, 0.4) and not Land.is_busy(world)) then
         animal.heading = steer(world, animal)
     end
     local turn = animal.heading and Maths.turn(animal.yaw, animal.heading) or 0
