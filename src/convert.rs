@@ -132,14 +132,14 @@ fn rig(job: &Job, images: &Images, progress: Progress, log: &mut Log) -> Result<
 
     progress(Stage::Rigging);
     let (placed, ()) = rayon::join(
-        || orient::place(cleaned.mesh, cleaned.found, &model, &keys.orient, log),
+        || orient::place(cleaned.mesh, &model, &settings::orient(&keys, &job.at_scale, species, cleaned.found), log),
         || download::decode_coats(&model, &coats, images),
     );
     let (mesh, orient) = placed?;
     job.at_scale.pin_joints(&mut keys, |point| mesh.spot_at(point));
     keys.joints.iter().try_for_each(|(name, &spot)| mesh.check_spot(spot, format!("joints.{name}")))?;
     returning.iter().for_each(|export| export.fill_joints(&mut keys, &mesh));
-    let located = body::locate(&mesh, &model, &settings::body(&keys, &keys.rig, species))?;
+    let located = body::locate(&mesh, &model, &settings::body(&keys, &keys.rig, species), log)?;
 
     let size = size::settle(&mesh, located.stature, &model, &settings::size(&keys, species), log)?;
     let mesh = mesh.resized(size.factor);

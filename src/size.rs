@@ -3,7 +3,7 @@
 use crate::body::Stature;
 use crate::diagnostics::{Error, Log, Result, WarningKind};
 use crate::model::Model;
-use crate::orient::{BELIEVABLE_METRES, PlacedMesh};
+use crate::orient::{BELIEVABLE_METRES, Footing, PlacedMesh};
 use crate::species::{Plan, Species};
 use crate::units::{Centimetres, round_to_digits};
 
@@ -89,7 +89,11 @@ fn guess(animal: &PlacedMesh, stature: Stature, species: Option<&Species>, to_fi
     let standing = match species.plan {
         Plan::Walker if !stands => (size.z / SITTING_HEIGHT).max(size.xy().max() / BODY_LENGTH),
         Plan::Walker => back,
-        _ if species.flies && size.y > SPREAD_WINGS * size.z => size.y / WINGSPAN,
+        _ if species.flies && size.y > SPREAD_WINGS * size.z => match animal.footing {
+            // One that stands with its wings spread leans forward, so its height says too little and its span too much.
+            Footing::Two(_) => (size.z * size.y / WINGSPAN).sqrt(),
+            _ => size.y / WINGSPAN,
+        },
         _ => size.z,
     };
     // Generators scale every model to a length of 1 or 2, which tells nothing of the animal.

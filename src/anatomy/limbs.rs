@@ -1,39 +1,8 @@
-//! The parts of an upright surface that reach down on their own: legs, and whatever resembles them.
+//! The legs of an animal that stands, as the pools that rise from its soles until they meet.
 
-use crate::lists::{Sets, least};
+use crate::lists::least;
 use crate::math::Vec3;
 use crate::mesh::surface::{Point, Surface};
-
-/// A lowest point, and how far a level can rise from it before it meets the water from a lower one.
-#[derive(Debug, Clone, Copy)]
-pub struct Tip {
-    pub point: Point,
-    pub rise: f32,
-}
-
-/// The tips, longest first.
-pub fn tips(surface: &Surface) -> Vec<Tip> {
-    let height = |point: Point| surface.points[point].z;
-    let mut order: Vec<(f32, u32)> = surface.all().map(|point| (height(point), point as u32)).collect();
-    order.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
-    let mut ranks = vec![0; order.len()];
-    order.iter().zip(0..).for_each(|(&(_, point), rank)| ranks[point as usize] = rank);
-    // Over ranks, a set's root is its lowest point.
-    let (mut pools, mut tips) = (Sets::new(order.len()), Vec::new());
-    for (&(level, point), rank) in order.iter().zip(0..) {
-        for other in surface.neighbours(point as Point).map(|other| ranks[other]).filter(|&other| other < rank) {
-            let (a, b) = (pools.root(rank), pools.root(other));
-            let (bottom, lowest) = order[a.max(b) as usize];
-            if pools.join(a, b) && level - bottom > surface.step {
-                tips.push(Tip { point: lowest as Point, rise: level - bottom });
-            }
-        }
-    }
-    tips.sort_by(|a, b| b.rise.total_cmp(&a.rise));
-    // The lowest of all meets no lower water, so it is given the rise of the longest that does.
-    tips.insert(0, Tip { point: order[0].1 as Point, rise: tips.first().map_or(0.0, |tip| tip.rise) });
-    tips
-}
 
 /// The surface from a foot up to where it meets another limb.
 #[derive(Debug, Clone)]

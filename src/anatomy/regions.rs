@@ -9,7 +9,7 @@ use super::limbs::Limb;
 use super::torso::Torso;
 use super::{is_front, partner, raised};
 use crate::lists::{least, quantile};
-use crate::math::{Vec3, mean, ramp, smoothstep};
+use crate::math::{Vec3, mean, ramp, smoothstep, unit_or};
 use crate::mesh::surface::{Point, Surface};
 
 /// How far a leg's pull reaches past its own thickness, and above its hip, in body radii.
@@ -26,6 +26,9 @@ const NECK_STARTS: f32 = 0.45;
 const SHORTEST_BEND: f32 = 0.6;
 /// From its start to the head: where each of the neck's joints takes over, and has taken over.
 const NECK_RAMPS: [(f32, f32); 4] = [(0.0, 0.6), (0.25, 0.8), (0.45, 0.95), (0.6, 1.05)];
+/// In half widths of a shell: how far from the neck it starts, and how sharply it then stops following the neck.
+const SHELL_OPENING: f32 = 0.35;
+const SHELL_EDGE: f32 = 3.0;
 
 /// For each point of the surface. All shares lie within 0 to 1.
 pub struct Regions {
@@ -71,7 +74,8 @@ fn leg_pull(surface: &Surface, joints: &Landmarks, torso: &Torso, limbs: &[Limb]
     let between_pairs = (hips[0].x - hips[2].x).abs();
     let thickness = quantile(limb.band(surface, 0.6, 0.9).map(|point| (surface.points[point].x - root.x).abs()), 0.9);
     let reach = (thickness + PULL_REACH * torso.radius).min(0.48 * between_pairs);
-    let ceiling = hip.z + PULL_CEILINGS[usize::from(!is_front(leg))] * torso.radius;
+    let above_hip = if torso.shell.is_some() { 0.0 } else { PULL_CEILINGS[usize::from(!is_front(leg))] * torso.radius };
+    let ceiling = hip.z + above_hip;
     let zone = |p: &Vec3| {
         let rise = ramp(p.z, limb.top, ceiling);
         let along = (p.x - root.x - (hip.x - root.x) * rise) / reach;
@@ -125,7 +129,12 @@ fn leg_pull(surface: &Surface, joints: &Landmarks, torso: &Torso, limbs: &[Limb]
 pub fn neck(surface: &Surface, [base, head, nose]: [Vec3; 3], outward: Vec3, torso: &Torso) -> Vec<[f32; 4]> {
     let (tip, belly) = (surface.nearest(nose), surface.nearest(torso.centre - Vec3::z() * torso.radius));
     let negated = |field: Vec<f32>| field.into_iter().map(|value| -value).collect::<Vec<_>>();
-    let past_base: Vec<f32> = surface.points.iter().map(|point| (point - base).dot(&outward)).collect();
+    let in_shell = |point: &Vec3| {
+        let from_neck = (point - base).cross(&unit_or(nose - base, outward)).norm();
+        torso.shell.map_or(0.0, |half_width| SHELL_EDGE * (from_neck - SHELL_OPENING * half_width).max(0.0))
+    };
+    let past_base: Vec<f32> =
+        surface.points.iter().map(|point| (point - base).dot(&outward) - in_shell(point)).collect();
     // Filling from the belly takes in antlers and hanging ears; filling from the nose leaves out a raised tail.
     let past_base = negated(surface.filled(&negated(surface.filled(&past_base, belly)), tip));
     let end = (head - base).dot(&outward);

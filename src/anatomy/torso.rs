@@ -4,6 +4,12 @@ use crate::lists::{least, quantile};
 use crate::math::{Vec2, Vec3, corners, mean};
 use crate::mesh::surface::Surface;
 
+/// Half the waist's width over the distance between the pairs of legs. A fat pig's is about 0.35. A waist that is wider
+/// than it is deep, as a tortoise's is, counts for that much more.
+const SHELL_WIDTH: f32 = 0.5;
+/// In radii: a shell is carried no higher off the ground.
+const SHELL_CLEARANCE: f32 = 0.5;
+
 #[derive(Debug, Clone, Copy)]
 pub struct Torso {
     /// The middle of the body, halfway between the pairs of legs.
@@ -12,6 +18,8 @@ pub struct Torso {
     pub radius: f32,
     /// The height of the back over the front legs, then over the rear legs.
     pub backs: [f32; 2],
+    /// Half its width, if it is about as wide as it is long. Such a trunk is a shell or a ball of fleece, and is rigid.
+    pub shell: Option<f32>,
 }
 
 impl Torso {
@@ -27,7 +35,22 @@ impl Torso {
         let radius = ((back - belly) / 2.0).max(surface.step);
         // Over the legs, the line may run on into a neck, a hump or a tail, or miss the body.
         let backs = [0.05, 0.95].map(|share| at(share).1.clamp(back - 0.5 * radius, back + 0.35 * radius));
-        Self { centre: front.lerp(&rear, 0.5).xy().push((belly + back) / 2.0), radius, backs }
+        let centre = front.lerp(&rear, 0.5).xy().push((belly + back) / 2.0);
+        let waist = surface
+            .points
+            .iter()
+            .filter(|point| (point.x - centre.x).abs() < surface.step && (belly..back).contains(&point.z));
+        let half_width = quantile(waist.map(|point| (point.y - centre.y).abs()), 0.9);
+        let is_low = belly - surface.bounds().low.z < SHELL_CLEARANCE * radius;
+        let shell = Some(half_width)
+            .filter(|_| is_low)
+            .filter(|&half| half * (half / radius).max(1.0) > SHELL_WIDTH * (front.x - rear.x).abs());
+        Self { centre, radius, backs, shell }
+    }
+
+    /// What the animal's size is measured by: the back at the shoulders, or the top of a shell.
+    pub fn height(&self) -> f32 {
+        if self.shell.is_some() { self.centre.z + self.radius } else { self.backs[0] }
     }
 }
 

@@ -115,7 +115,7 @@ pub fn record(name: &str, source_sha256: &str, pins: Pins, inputs: &Inputs, fitt
 fn written<'a>(Inputs { animal, body, .. }: &Inputs<'a>, pins: Pins<'a>) -> Written<'a> {
     let carrier = |name: &str| match name.strip_suffix("_paw") {
         Some(leg) => body.skeleton.find(&format!("{leg}_foot")),
-        None => body.skeleton.find("head"),
+        None => body.head(),
     };
     let joint = |name: &'a str, at: [f32; 3], found: Vec3| {
         let bone: JointId = body.skeleton.find(name).or_else(|| carrier(name))?;

@@ -47,7 +47,7 @@ impl Cover {
 
 pub fn texels(coat: &Section, picture: &Picture, inputs: &Inputs) -> Vec<Texel> {
     let (body, side, colours) = (inputs.body, coat.side(), colours(picture));
-    let head = body.skeleton.find("head").map(|head| body.pivots[head]).zip(body.nose);
+    let head = body.head().map(|head| body.pivots[head]).zip(body.nose);
     let mut covers = covers(coat, head, inputs);
     let mut is_flat = vec![false; covers.len()];
     for swatch in coat.swatches() {

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::{Inputs, Settings, aim, hidden};
-use crate::body::Plan;
+use crate::body::{Plan, Role};
 use crate::clip::pass::floor::Floor;
 use crate::clip::{Clip, Deformer, Follower, Posture};
 use crate::fit::Fitted;
@@ -102,7 +102,7 @@ fn sections(inputs: &Inputs, fitted: &Fitted, settings: &Settings) -> Vec<Sectio
 pub fn bake(inputs: &Inputs, fitted: &Fitted, settings: &Settings) -> Baked {
     let (subject, clips) = (inputs.subject(), &inputs.clips.each);
     let legs = || inputs.body.legs.iter().flat_map(|legs| &legs.each);
-    let (coat, in_tail) = (fitted.sections[0].mesh.sources(), inputs.body.share_of("tail", inputs.animal));
+    let (coat, in_tail) = (fitted.sections[0].mesh.sources(), inputs.body.share_in(Role::Tail, inputs.animal));
     let anchors: Vec<JointId> = legs().flat_map(|leg| [leg.upper, leg.lower]).collect();
     let has_takes = clips.iter().any(|clip| clip.take.is_some());
     let (size, is_tail) = (inputs.animal.bounds.diagonal(), |vertex: u32| in_tail[vertex as usize] > 0.3);

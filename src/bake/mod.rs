@@ -56,6 +56,7 @@ pub fn bake(name: &str, inputs: &Inputs, fitted: &Fitted, settings: &Settings) -
     let mut record = Record {
         hidden: (fitted.sections.len()..skan.sections.len()).map(OneBased::from_index).collect(),
         source_to_payload: inputs.animal.source_to_payload.row_major().map(|v| v + 0.0),
+        reshaped: inputs.animal.is_reshaped,
         vertices: skan.sections.iter().map(|section| section.rest.len()).sum(),
         height_cm: Some(round_to(inputs.body.back.0, 2)),
         tolerance_cm: fitted.tolerance.0,

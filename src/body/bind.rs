@@ -65,6 +65,7 @@ pub struct Own<'a> {
     downs: [[Vec3; 3]; 4],
     flattenings: [Flattening; 4],
     paw_ramp: [Centimetres; 2],
+    has_shell: bool,
 }
 
 impl<'a> Own<'a> {
@@ -99,7 +100,7 @@ impl<'a> Own<'a> {
         });
         let [a, b, c, d] = layout.legs.map(|leg| leg.to_vec());
         let chains = [a, b, c, d, layout.neck.iter().copied().chain(layout.jaw).collect(), layout.tail.to_vec()];
-        Self { animal, joints, layout, regions, chains, downs, flattenings, paw_ramp }
+        Self { animal, joints, layout, regions, chains, downs, flattenings, paw_ramp, has_shell: torso.shell.is_some() }
     }
 
     /// How much a point that is wholly in `limb` follows each link or those beyond.
@@ -157,8 +158,8 @@ impl<'a> Own<'a> {
     fn weights(&self, vertex: usize, shares: &Shares) -> Vec<(JointId, f32)> {
         let (x, stations) = (self.animal.positions[vertex].x, self.joints.trunk);
         let blend = TRUNK_BLEND * (self.joints.legs[0].upper.x - self.joints.legs[2].upper.x);
-        let [chest, spine, loin, pelvis] =
-            [0, 1, 2, 3].map(|i| smoothstep((x - stations[i].x) * if i < 2 { 1.0 } else { -1.0 }, -blend, blend));
+        let past = |i: usize| smoothstep((x - stations[i].x) * if i < 2 { 1.0 } else { -1.0 }, -blend, blend);
+        let [chest, spine, loin, pelvis] = if self.has_shell { [0.0; 4] } else { [0, 1, 2, 3].map(past) };
         let left = 1.0 - shares.iter().map(|limb| limb[0]).sum::<f32>();
         let trunk = [chest, spine - chest, loin - pelvis, pelvis, 1.0 - spine - loin].map(|share| share * left);
         let mut weights: Vec<(JointId, f32)> =

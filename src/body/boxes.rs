@@ -23,7 +23,8 @@ pub fn is_boxy(animal: &PlacedMesh) -> bool {
 }
 
 /// Gives each piece to the one part that it follows most: a whole leg, the head, the tail or the body.
-pub fn rigid(skin: &Skin, animal: &PlacedMesh, layout: &Layout) -> Skin {
+/// None if that leaves a leg without a piece, as when its box is joined to the trunk's.
+pub fn rigid(skin: &Skin, animal: &PlacedMesh, layout: &Layout) -> Option<Skin> {
     let part = |joint: JointId| match layout.legs.iter().find(|leg| leg.contains(&joint)) {
         Some(leg) => leg[4],
         None if layout.neck.contains(&joint) || layout.jaw == Some(joint) => layout.neck[3],
@@ -44,5 +45,5 @@ pub fn rigid(skin: &Skin, animal: &PlacedMesh, layout: &Layout) -> Skin {
     let owners: Vec<JointId> = pieces.vertices().iter().map(owner).collect();
     let mut rigid = Skin::default();
     pieces.of_vertex.iter().for_each(|&piece| rigid.weights.push([(owners[piece as usize], 1.0)]));
-    rigid
+    layout.legs.iter().all(|leg| owners.contains(&leg[4])).then_some(rigid)
 }

@@ -46,7 +46,7 @@ pub fn build(animal: &PlacedMesh, settings: &Settings, log: &mut Log) -> Result<
     body.skin = bind(&body, &animal.positions, &settings.rig.regions)?;
     let keys = settings.ground;
     if keys.enabled == Some(false) || keys.enabled.is_none() && keys.legs.is_empty() {
-        if keys.enabled.is_none() && animal.feet.is_ok() {
+        if keys.enabled.is_none() && matches!(animal.footing, crate::orient::Footing::Four(_)) {
             let lost =
                 "`rig.joints` replaces the whole automatic rig, so it has lost its ground rig and generated clips";
             let message = format!("{lost}: name the four legs in `ground.legs`, or, {correcting}");

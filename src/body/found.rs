@@ -2,7 +2,7 @@
 
 use super::artist::Artist;
 use super::legs::{self, Leg, Legs, Paws};
-use super::{Body, Guesses, Plan, Settings, Spots, bind, boxes, edge_loops, square};
+use super::{Body, Guesses, Plan, Settings, Spots, bind, boxes, edge_loops, misplaced, square};
 use crate::anatomy::landmarks::{self, LEG_SUFFIXES, Landmarks, LegLandmarks, NECK_NAMES, TAIL_NAMES, TRUNK_NAMES};
 use crate::anatomy::torso::Torso;
 use crate::anatomy::{LEG_NAMES, is_front, limbs};
@@ -11,7 +11,7 @@ use crate::lists::smallest;
 use crate::math::{Vec3, mean};
 use crate::mesh::surface::Point;
 use crate::model::Model;
-use crate::orient::PlacedMesh;
+use crate::orient::{Footing, PlacedMesh};
 use crate::pipeline::{Foot, SkinChoice};
 use crate::skeleton::{JointId, Pivots, Skeleton};
 use crate::species;
@@ -37,7 +37,7 @@ impl Joints {
     }
 
     pub fn back(&self, animal: &PlacedMesh) -> Centimetres {
-        Centimetres(Torso::measure(&animal.surface, self.on(animal).hips()).backs[0])
+        Centimetres(Torso::measure(&animal.surface, self.on(animal).hips()).height())
     }
 }
 
@@ -59,22 +59,42 @@ pub fn feet(animal: &PlacedMesh, pins: &Spots) -> Result<Result<Vec<Point>, Stri
     if let Some(name) = pins.keys().find(|name| !known.contains(name)) {
         return Err(Error::unknown("joint", name, known.iter().map(String::as_str)).at_key(format!("joints.{name}")));
     }
-    let foot = |leg: usize| match pins.get(&format!("{}_paw", LEG_NAMES[leg])) {
+    let foot = |leg: usize| match live_pins(animal, pins).get(&format!("{}_paw", LEG_NAMES[leg])) {
         Some(&paw) => Ok(animal.surface.nearest(animal.point_at(paw))),
-        None => animal.feet.as_ref().map(|feet| feet[leg]).map_err(Clone::clone),
+        None => match &animal.footing {
+            Footing::Four(feet) => Ok(feet[leg]),
+            Footing::Two(_) => Err("it stands on two legs".to_owned()),
+            Footing::Lump => Err("its limbs are one lump with its body".to_owned()),
+            Footing::Down(why) => Err((*why).to_owned()),
+            Footing::Legless => Err("no legs were found".to_owned()),
+        },
     };
     Ok((0..4).map(foot).collect())
 }
 
+fn live_pins(animal: &PlacedMesh, pins: &Spots) -> Spots {
+    pins.iter()
+        .filter(|(name, _)| !animal.spent_pins.contains(name))
+        .map(|(name, &spot)| (name.clone(), spot))
+        .collect()
+}
+
 pub fn back(animal: &PlacedMesh, feet: &[Point]) -> Centimetres {
-    Centimetres(landmarks::hips(&animal.surface, &limbs::grow(&animal.surface, feet)).1.backs[0])
+    Centimetres(landmarks::hips(&animal.surface, &limbs::grow(&animal.surface, feet)).1.height())
 }
 
 fn artist(animal: &PlacedMesh, model: &Model, settings: &Settings) -> Option<Artist> {
     (settings.rig.skin != Some(SkinChoice::Own)).then(|| Artist::of(animal, model)).flatten()
 }
 
-pub fn locate(animal: &PlacedMesh, model: &Model, feet: &[Point], settings: &Settings) -> Result<Joints> {
+/// None if the joints that were found make no legs, and the pipeline has no part in that.
+pub fn locate(
+    animal: &PlacedMesh,
+    model: &Model,
+    feet: &[Point],
+    settings: &Settings,
+    log: &mut Log,
+) -> Result<Option<Joints>> {
     let limbs = limbs::grow(&animal.surface, feet);
     let given_foot = settings.rig.foot.or(settings.species.map(|species| species.foot));
     let foot = given_foot.unwrap_or_else(|| landmarks::foot(&animal.surface, &limbs));
@@ -86,43 +106,58 @@ pub fn locate(animal: &PlacedMesh, model: &Model, feet: &[Point], settings: &Set
     if let Some(artist) = &artist {
         found = artist.snap(&found, animal, &limbs);
     }
-    let (joints, spots) = pinned(found.clone(), settings.pins, animal)?;
+    let pins = live_pins(animal, settings.pins);
+    let (joints, spots) = pinned(found.clone(), &pins, animal);
+    match check_order(&joints) {
+        Err(_) if settings.is_guess() => return Ok(None),
+        checked => checked?,
+    }
+    misplaced::warn(&animal.surface, &found, &joints, &pins, log);
     legs::check_placement(joints.hips(), Some(smallest(joints.legs.map(|leg| leg.paw.z))))?;
     let guessed_artist = artist.as_ref().filter(|_| settings.rig.skin.is_none());
     let moved = [0, 1, 2, 3].map(|leg| {
         guessed_artist.is_some_and(|artist| bends_elsewhere(found.legs[leg], &joints.legs[leg], leg, artist))
     });
-    Ok(Joints { spots, foot, moved })
+    Ok(Some(Joints { spots, foot, moved }))
+}
+
+/// The animal with more vertices, if it has too few to bend at its joints.
+pub fn cut(animal: PlacedMesh, model: &Model, located: &Joints, settings: &Settings) -> PlacedMesh {
+    // A take moves the vertices that the artist made, and no others.
+    let is_fixed = !model.takes.is_empty() || settings.keeps_vertices;
+    if is_fixed || artist(&animal, model, settings).is_some() || boxes::is_boxy(&animal) {
+        return animal;
+    }
+    let joints = located.on(&animal);
+    edge_loops::add(&limbs_under(&joints, &animal), animal, &joints)
+}
+
+/// From here on only the joints count, so that pinning them changes nothing.
+fn limbs_under(joints: &Landmarks, animal: &PlacedMesh) -> Vec<limbs::Limb> {
+    limbs::grow(&animal.surface, &joints.legs.map(|leg| animal.surface.nearest(leg.paw)))
 }
 
 pub fn build(
-    animal: PlacedMesh,
+    animal: &PlacedMesh,
     model: &Model,
     located: Joints,
     settings: &Settings,
     log: &mut Log,
-) -> Result<(PlacedMesh, Body, Guesses)> {
-    let (joints, artist) = (located.on(&animal), artist(&animal, model, settings));
+) -> Result<(Body, Guesses)> {
+    let (joints, artist) = (located.on(animal), artist(animal, model, settings));
     let Joints { spots, foot, moved } = located;
     let torso = Torso::measure(&animal.surface, joints.hips());
-    let is_boxy = artist.is_none() && boxes::is_boxy(&animal);
-    // A take moves the vertices that the artist made, and no others.
-    let may_cut = !is_boxy && artist.is_none() && model.takes.is_empty() && !settings.keeps_vertices;
-    // From here on only the joints count, so that pinning them changes nothing.
-    let regrown =
-        |animal: &PlacedMesh| limbs::grow(&animal.surface, &joints.legs.map(|leg| animal.surface.nearest(leg.paw)));
-    let animal = if may_cut { edge_loops::add(&regrown(&animal), animal, &joints) } else { animal };
-    let limbs = regrown(&animal);
+    let limbs = limbs_under(&joints, animal);
 
     let (skeleton, pivots, layout) = skeleton(&joints);
     let ankle = joints.legs.iter().map(|leg| (leg.foot - leg.paw).norm()).sum::<f32>() / 4.0;
     let paws = Paws::settle(settings.ground, joints.hips(), [2.0 * ankle, 0.4 * ankle])?;
     let flattenings = [0, 1, 2, 3].map(|leg| square::flattening(&animal.surface, &limbs, &joints, leg));
-    let own = bind::Own::new(&animal, &joints, &layout, &torso, &limbs, flattenings, paws.ramp);
-    let (mut skin, from_artist) = bind::skin(&own, artist.as_ref(), &pivots, moved);
-    if is_boxy {
-        skin = boxes::rigid(&skin, &animal, &layout);
-    }
+    let own = bind::Own::new(animal, &joints, &layout, &torso, &limbs, flattenings, paws.ramp);
+    let (skin, from_artist) = bind::skin(&own, artist.as_ref(), &pivots, moved);
+    let boxes = (artist.is_none() && boxes::is_boxy(animal)).then(|| boxes::rigid(&skin, animal, &layout)).flatten();
+    let is_boxy = boxes.is_some();
+    let skin = boxes.unwrap_or(skin);
     if artist.is_some() && !from_artist {
         log.note(
             "the download's own skeleton does not move every limb well, so generated clips bend some in their own way",
@@ -143,7 +178,7 @@ pub fn build(
         pivots,
         skin,
         nose: Some(joints.nose),
-        back: Centimetres(torso.backs[0]),
+        back: Centimetres(torso.height()),
         ..Body::default()
     };
     let mut legs =
@@ -152,7 +187,8 @@ pub fn build(
     legs.are_rigid = is_boxy;
     body.skin = legs.with_rigid_soles(&body.skin);
     let body = square::stand(body, legs, flattenings, &animal.positions);
-    Ok((animal, body, Guesses { joints: spots, foot: Some(foot), paws: Some(paws) }))
+    let needs_its_pins = !animal.spent_pins.is_empty();
+    Ok((body, Guesses { joints: spots, foot: Some(foot), paws: Some(paws), needs_its_pins }))
 }
 
 /// Whether the pipeline has moved a bend of the `index`th leg well away from where it was `found`, and from any bone.
@@ -168,7 +204,7 @@ fn bends_elsewhere(mut found: LegLandmarks, settled: &LegLandmarks, index: usize
 }
 
 /// The joints with the pipeline's corrections, rounded as they are written, and all of them by name.
-fn pinned(mut joints: Landmarks, pins: &Spots, animal: &PlacedMesh) -> Result<(Landmarks, Spots)> {
+fn pinned(mut joints: Landmarks, pins: &Spots, animal: &PlacedMesh) -> (Landmarks, Spots) {
     let pin = |joints: &mut Landmarks| {
         let settle = |(name, joint): (String, &mut Vec3)| {
             let settled = pins.get(&name).copied().unwrap_or(animal.spot_at(*joint));
@@ -187,6 +223,10 @@ fn pinned(mut joints: Landmarks, pins: &Spots, animal: &PlacedMesh) -> Result<(L
     let jaw = pins.get("jaw").copied().or(joints.jaw.map(|jaw| animal.spot_at(jaw)));
     joints.jaw = jaw.map(|jaw| animal.point_at(jaw));
     settled.extend(jaw.map(|jaw| ("jaw".to_owned(), jaw)));
+    (joints, settled)
+}
+
+fn check_order(joints: &Landmarks) -> Result<()> {
     for (leg, name) in joints.legs.iter().zip(LEG_NAMES) {
         if !(leg.upper.z > leg.lower.z && leg.lower.z > leg.paw.z) {
             let cause = format!("the hip, knee and paw of `{name}` do not lie one under the other");
@@ -194,7 +234,7 @@ fn pinned(mut joints: Landmarks, pins: &Spots, animal: &PlacedMesh) -> Result<(L
                 .at_key(format!("joints.{name}")));
         }
     }
-    Ok((joints, settled))
+    Ok(())
 }
 
 pub fn skeleton(joints: &Landmarks) -> (Skeleton, Pivots, Layout) {
@@ -232,6 +272,7 @@ pub fn skeleton(joints: &Landmarks) -> (Skeleton, Pivots, Layout) {
 #[cfg(test)]
 mod tests {
     use super::super::specimen::{self, HIP_HEIGHT};
+    use crate::body::Role;
     use crate::math::Vec3;
 
     #[test]
@@ -248,7 +289,7 @@ mod tests {
     #[test]
     fn the_head_is_rigid_with_its_antlers() {
         let (_, animal, body) = specimen::standing();
-        let in_head = body.share_of("head", &animal);
+        let in_head = body.share_in(Role::Head, &animal);
         let antlers = (0..in_head.len()).filter(|&vertex| animal.positions[vertex].z > 76.0);
         assert!(antlers.clone().count() > 0 && antlers.into_iter().all(|vertex| in_head[vertex] > 0.99));
         assert!((body.nose.unwrap() - Vec3::new(56.0, 0.0, 62.0)).norm() < 8.0, "{:?}", body.nose);

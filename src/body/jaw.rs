@@ -1,5 +1,6 @@
 //! Closes an open mouth.
 
+use super::Role;
 use super::{Body, Squaring};
 use crate::anatomy::mouth::{self, Mouth};
 use crate::diagnostics::{Edit, Log, WarningKind};
@@ -24,8 +25,8 @@ pub fn close(
     if !keys.close_jaw {
         return (animal, body, keys.gape);
     }
-    let (in_head, jaw) = (body.share_of("head", &animal), body.skeleton.find("jaw"));
-    let mouth = body.skeleton.find("head").zip(body.nose).and_then(|(head, nose)| {
+    let (in_head, jaw) = (body.share_in(Role::Head, &animal), body.root_of(Role::Jaw));
+    let mouth = body.head().zip(body.nose).and_then(|(head, nose)| {
         let mut triangles = animal.mesh.triangles.clone();
         triangles.retain(|triangle| in_head[triangle[0] as usize] > 0.0);
         let skull = body.found_pivots()[head];

@@ -47,6 +47,8 @@ pub struct Legs<const COUNT: usize = 4> {
     pub stoutness: f32,
     /// Each is one box, which swings whole.
     pub are_rigid: bool,
+    /// They carry a shell or a ball of fleece, which can neither twist nor lie on its side.
+    pub carry_shell: bool,
     /// Whether the game holds them from the hip down.
     pub game_plants: bool,
 }
@@ -171,6 +173,7 @@ impl<const COUNT: usize> Legs<COUNT> {
             foot,
             stoutness,
             are_rigid: false,
+            carry_shell: torso.shell.is_some(),
             game_plants: false,
         })
     }

@@ -4,12 +4,14 @@
 pub mod artist;
 mod bind;
 mod boxes;
+mod chains;
 mod declared;
 mod edge_loops;
 mod found;
 mod grip;
 pub mod jaw;
 mod legs;
+mod misplaced;
 pub mod reach;
 mod seams;
 mod simple;
@@ -19,12 +21,13 @@ mod square;
 
 use indexmap::IndexMap;
 
-use crate::anatomy::{stance, upright};
+pub use crate::anatomy::chains::Role;
+use crate::anatomy::limbs;
 use crate::diagnostics::{Error, Log, Result, WarningKind};
 use crate::math::Vec3;
 use crate::mesh::surface::Point;
 use crate::model::Model;
-use crate::orient::PlacedMesh;
+use crate::orient::{Footing, PlacedMesh};
 use crate::pipeline::{Foot, GroundKeys, RigKeys};
 use crate::skeleton::skin::Skin;
 use crate::skeleton::{JointId, ModelPose, Pivots, Skeleton};
@@ -56,6 +59,8 @@ pub struct Body {
     pub plan: Plan,
     /// Empty for an animal that only plays its takes.
     pub skeleton: Skeleton,
+    /// The spine and the limbs, the left of a pair first.
+    pub chains: Vec<chains::Chain>,
     /// In the rest shape.
     pub pivots: Pivots,
     /// For each vertex of the mesh.
@@ -90,12 +95,21 @@ pub struct Settings<'a> {
     pub keeps_vertices: bool,
 }
 
+impl Settings<'_> {
+    /// Whether the pipeline leaves the legs to foxconv. A guess that fails is then no reason to refuse the download.
+    fn is_guess(&self) -> bool {
+        self.pins.is_empty() && self.ground.enabled.is_none() && self.ground.paw_ramp.is_none()
+    }
+}
+
 #[derive(Debug, Default)]
 pub struct Guesses {
     pub joints: Spots,
     pub foot: Option<Foot>,
     /// With a ground rig.
     pub paws: Option<Paws>,
+    /// The pipeline's pins marked the animal as it came, so the `joints` cannot stand in for them.
+    pub needs_its_pins: bool,
 }
 
 /// What the animal's size is measured by.
@@ -124,7 +138,7 @@ enum Finding {
 const LEGS_REMEDY: &str = "if it does stand on four legs, correct `orient.up` or give the four `joints.*_paw`";
 
 /// Finds the joints, as spots on the model, so that they hold at whatever size it is then given.
-pub fn locate(animal: &PlacedMesh, model: &Model, settings: &Settings) -> Result<Located> {
+pub fn locate(animal: &PlacedMesh, model: &Model, settings: &Settings, log: &mut Log) -> Result<Located> {
     let on_four_legs = |height| Stature { height, is_on_four_legs: true };
     let upright = Stature { height: Centimetres(animal.bounds.size().z), is_on_four_legs: false };
     let wanted = settings.ground.enabled;
@@ -138,21 +152,13 @@ pub fn locate(animal: &PlacedMesh, model: &Model, settings: &Settings) -> Result
             Error::new(format!("`{key}` needs `rig.joints`"), "declare the joints, or remove it").at_needless_key(key)
         );
     }
-    let mut feet = found::feet(animal, settings.pins)?;
-    // A tail and a wing can pass for two more legs.
-    if settings.species.is_some_and(|species| species.plan == species::Plan::Biped)
-        && wanted != Some(true)
-        && !settings.pins.keys().any(|joint| joint.starts_with("front_"))
-    {
-        feet = Err("it is a biped".into());
-    }
-    let (stature, finding) = match feet {
+    let (stature, finding) = match found::feet(animal, settings.pins)? {
         // Legs still tell where the shoulders are.
         Ok(feet) if wanted == Some(false) => (on_four_legs(found::back(animal, &feet)), Finding::UnwantedLegs(feet)),
-        Ok(feet) => {
-            let joints = found::locate(animal, model, &feet, settings)?;
-            (on_four_legs(joints.back(animal)), Finding::FourLegs(joints))
-        }
+        Ok(feet) => match found::locate(animal, model, &feet, settings, log)? {
+            Some(joints) => (on_four_legs(joints.back(animal)), Finding::FourLegs(joints)),
+            None => (upright, Finding::NoFourLegs("its legs are too short or too bent to have knees".into())),
+        },
         Err(why) if wanted == Some(true) => {
             return Err(Error::new(format!("it cannot have a ground rig: {why}"), LEGS_REMEDY).at_key("ground.enabled"));
         }
@@ -170,36 +176,57 @@ pub fn build(
     settings: &Settings,
     log: &mut Log,
 ) -> Result<(PlacedMesh, Body, Guesses)> {
-    let (wanted, species) = (settings.ground.enabled, settings.species);
-    let body = match located.finding {
-        Finding::Declared => {
-            let (body, guesses) = declared::build(&animal, settings, log)?;
-            return Ok((animal, body, guesses));
-        }
-        Finding::FourLegs(joints) => return found::build(animal, model, joints, settings, log),
-        Finding::UnwantedLegs(feet) => Body { back: found::back(&animal, &feet), ..Body::default() },
-        Finding::NoFourLegs(why) => {
-            let body = without_four_legs(&animal, model, species, settings.pins);
-            let hint = "if it is a bird or sits, name its `species`; `ground.enabled = false` accepts it as it is";
-            match (body.plan, species) {
-                _ if wanted == Some(false) => {}
-                (Plan::Other, None) => {
-                    log.warn(WarningKind::NoLegs, "ground.enabled", format!("no ground rig or generated clips, as it is not a standing quadruped: {why}; {LEGS_REMEDY}; {hint}")).cure_with(false);
-                }
-                (Plan::Sitting, _) => {
-                    log.warn(WarningKind::Sitting, "ground.enabled", format!("it will not walk, as it seems to be sitting or lying ({why}); {LEGS_REMEDY}; `ground.enabled = false` accepts it as it is")).cure_with(false);
-                }
-                _ => {}
+    let mut animal = animal;
+    let (mut body, guesses) = match located.finding {
+        Finding::Declared => declared::build(&animal, settings, log)?,
+        Finding::FourLegs(joints) => {
+            animal = found::cut(animal, model, &joints, settings);
+            match found::build(&animal, model, joints, settings, log) {
+                Err(_) if settings.is_guess() => (
+                    simpler(&animal, model, "a leg has too few vertices to stand on", settings, log),
+                    Guesses::default(),
+                ),
+                built => built?,
             }
-            body
         }
+        Finding::UnwantedLegs(feet) => {
+            (Body { back: found::back(&animal, &feet), ..Body::default() }, Guesses::default())
+        }
+        Finding::NoFourLegs(why) => (simpler(&animal, model, &why, settings, log), Guesses::default()),
     };
-    Ok((animal, body, Guesses::default()))
+    body.chains = chains::of(&body.skeleton);
+    Ok((animal, body, guesses))
+}
+
+/// A body without a ground rig, and a warning with `why` if it should have had one.
+fn simpler(animal: &PlacedMesh, model: &Model, why: &str, settings: &Settings, log: &mut Log) -> Body {
+    let body = without_four_legs(animal, model, settings.species, settings.pins);
+    let accept = "`ground.enabled = false` accepts it as it is";
+    let (kind, message) = match (body.plan, settings.species) {
+        _ if settings.ground.enabled == Some(false) => return body,
+        (Plan::Other, None) => {
+            let fault = "no ground rig or generated clips, as it is not a standing quadruped";
+            (
+                WarningKind::NoLegs,
+                format!("{fault}: {why}; {LEGS_REMEDY}; if it is a bird or sits, name its `species`; {accept}"),
+            )
+        }
+        (Plan::Sitting, _) => (
+            WarningKind::Sitting,
+            format!("it will not walk, and stays sitting or lying as it came: {why}; {LEGS_REMEDY}; {accept}"),
+        ),
+        _ => return body,
+    };
+    log.warn(kind, "ground.enabled", message).cure_with(false);
+    body
 }
 
 fn without_four_legs(animal: &PlacedMesh, model: &Model, species: Option<&Species>, pins: &Spots) -> Body {
     let (size, kind) = (animal.bounds.size(), species.map(|species| species.plan));
-    let legs = matches!(kind, None | Some(species::Plan::Biped)).then(|| upright::two_legs(&animal.surface)).flatten();
+    let legs = match &animal.footing {
+        Footing::Two(feet) if kind != Some(species::Plan::Hopper) => limbs::grow(&animal.surface, feet).try_into().ok(),
+        _ => None,
+    };
     let is_flying =
         size.y > size.x.max(size.z) || !model.takes.is_empty() && species.is_some_and(|species| species.flies);
     let plan = match kind {
@@ -208,7 +235,7 @@ fn without_four_legs(animal: &PlacedMesh, model: &Model, species: Option<&Specie
         Some(species::Plan::Biped) if !is_flying => Plan::Strutting,
         Some(species::Plan::Hopper) => Plan::Crouching,
         Some(species::Plan::Walker) => Plan::Sitting,
-        None if animal.feet.as_ref().is_err_and(|why| why == stance::SITS) => Plan::Sitting,
+        None if matches!(animal.footing, Footing::Lump | Footing::Down(_) | Footing::Four(_)) => Plan::Sitting,
         _ => Plan::Other,
     };
     if plan == Plan::Other {
@@ -219,6 +246,20 @@ fn without_four_legs(animal: &PlacedMesh, model: &Model, species: Option<&Specie
 }
 
 impl Body {
+    /// The joints of the first chain with this role, from the body outward. Empty if there is none.
+    pub fn chain(&self, role: Role) -> &[JointId] {
+        self.chains.iter().find(|chain| chain.role == role).map_or(&[], |chain| &chain.joints)
+    }
+
+    /// The joint that the whole of that chain hangs from.
+    pub fn root_of(&self, role: Role) -> Option<JointId> {
+        self.chain(role).first().copied()
+    }
+
+    pub fn head(&self) -> Option<JointId> {
+        self.root_of(Role::Head)
+    }
+
     /// Like `Skeleton::find`, with an error at the pipeline's `key`.
     pub fn expect_joint(&self, name: &str, key: String) -> Result<JointId> {
         self.skeleton.find(name).ok_or_else(|| Error::unknown("joint", name, self.skeleton.names()).at_key(key))
@@ -226,7 +267,16 @@ impl Body {
 
     /// For each of the mesh's vertices, how much it follows the joint `name` and those that hang from it.
     pub fn share_of(&self, name: &str, animal: &PlacedMesh) -> Vec<f32> {
-        let mut shares = self.skin.shares(&self.skeleton.subtree(self.skeleton.find(name)));
+        self.share_under(self.skeleton.find(name), animal)
+    }
+
+    /// Likewise for a whole chain.
+    pub fn share_in(&self, role: Role, animal: &PlacedMesh) -> Vec<f32> {
+        self.share_under(self.root_of(role), animal)
+    }
+
+    fn share_under(&self, joint: Option<JointId>, animal: &PlacedMesh) -> Vec<f32> {
+        let mut shares = self.skin.shares(&self.skeleton.subtree(joint));
         shares.resize(animal.positions.len(), 0.0);
         shares
     }

@@ -1,7 +1,9 @@
 //! A body without a ground rig: a trunk, a neck, a head and a tail, and for a biped two legs.
 
+use super::chains::{ARM_NAMES, WING_NAMES};
 use super::legs::{Leg, Legs};
 use super::{Body, Plan};
+use crate::anatomy::chains::{Member, Role};
 use crate::anatomy::limbs::Limb;
 use crate::anatomy::upright::{self, Upright};
 use crate::anatomy::{LEG_NAMES, axis, regions};
@@ -37,6 +39,35 @@ struct Shape {
     pulls: Vec<f32>,
 }
 
+/// A spread wing or a free arm.
+struct Arm {
+    name: &'static str,
+    /// The shoulder and the wrist.
+    joints: [Vec3; 2],
+    /// For each point of the surface, how much it follows each joint or those beyond.
+    shares: Vec<[f32; 2]>,
+}
+
+fn arms(animal: &PlacedMesh) -> Vec<Arm> {
+    /// As a share of its length: how far a joint's bend reaches.
+    const BEND: f32 = 0.12;
+    let surface = &animal.surface;
+    let members = animal.limbs.iter().filter(|limb| matches!(limb.role, Role::Wing | Role::Arm));
+    let arm = |(side, limb): (usize, &Member)| {
+        let joints = [limb.line[limb.line.len() - 1], limb.line[limb.line.len() / 2]];
+        let span = limb.line[0] - joints[0];
+        let outside = surface.distances(limb.points.iter().copied(), |_| true);
+        let share = |point: Point| {
+            let whole = smoothstep(outside[point], BEND * span.norm(), 0.0);
+            let past_wrist = (surface.points[point] - joints[1]).dot(&span) / span.norm_squared().max(1e-20);
+            [whole, whole * smoothstep(past_wrist, -BEND, BEND)]
+        };
+        let names = if limb.role == Role::Wing { WING_NAMES } else { ARM_NAMES };
+        Arm { name: names[side % 2], joints, shares: surface.all().map(share).collect() }
+    };
+    members.enumerate().map(arm).collect()
+}
+
 fn found_leg(surface: &Surface, limb: &Limb, height: f32) -> Shape {
     let (length, mut is_member) = (limb.length(), vec![false; surface.points.len()]);
     limb.members.iter().for_each(|&point| is_member[point] = true);
@@ -68,7 +99,9 @@ fn hidden_leg(surface: &Surface, centre: Vec3, side: f32, height: f32) -> Shape 
 pub fn build(animal: &PlacedMesh, plan: Plan, limbs: Option<[Limb; 2]>, pins: &super::Spots) -> Body {
     let pinned = |name: &str, found: Vec3| pins.get(name).map_or(found, |&pin| animal.point_at(pin));
     let (surface, height) = (&animal.surface, animal.bounds.size().z);
-    let Upright { torso, outward, neck, head, nose } = upright::find(surface);
+    let arms = arms(animal);
+    let in_arms: Vec<bool> = surface.all().map(|point| arms.iter().any(|arm| arm.shares[point][0] > 0.5)).collect();
+    let Upright { torso, outward, neck, head, nose } = upright::find(surface, &in_arms);
     let [neck, head, nose] = [pinned("neck", neck), pinned("head", head), pinned("nose", nose)];
     let shapes = (plan == Plan::Strutting).then(|| match &limbs {
         Some(limbs) => limbs.each_ref().map(|limb| found_leg(surface, limb, height)),
@@ -120,6 +153,8 @@ pub fn build(animal: &PlacedMesh, plan: Plan, limbs: Option<[Limb; 2]>, pins: &s
         spine,
     );
     let tails = chain(&crate::anatomy::landmarks::TAIL_NAMES.map(String::from), &tail, root);
+    let arm_joints: Vec<Vec<JointId>> =
+        arms.iter().map(|arm| chain(&[arm.name.into(), format!("{}_lower", arm.name)], &arm.joints, spine)).collect();
     let legs = shapes.as_ref().map(|shapes| {
         [0, 1].map(|side| {
             chain(
@@ -147,6 +182,7 @@ pub fn build(animal: &PlacedMesh, plan: Plan, limbs: Option<[Limb; 2]>, pins: &s
             let foot = pull * smoothstep(position.z, 2.2 * ankle.z, ankle.z);
             hand_out(joints, &[pull, foot.max(pull * smoothstep(position.z, 1.25 * hock.z, 0.75 * hock.z)), foot]);
         }
+        arms.iter().zip(&arm_joints).for_each(|(arm, joints)| hand_out(joints, &arm.shares[point]));
         hand_out(&necks, &neck_shares[point]);
         hand_out(&tails, &tail_shares[point]);
         let chest = smoothstep(position.z, 0.0, 2.0 * SEAT * torso.radius)

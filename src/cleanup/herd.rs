@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use crate::anatomy::stance;
+use crate::anatomy::label;
 use crate::diagnostics::{Error, Log, Result, WarningKind, listed};
 use crate::lists::least;
-use crate::math::{Bounds, Triangle, Vec3, area_vector, corners, perpendicular};
+use crate::math::{Bounds, Triangle, Vec3, area_vector, corners};
 use crate::mesh::surface::Surface;
 use crate::mesh::{Mesh, Pieces, compact, pick};
 use crate::model::Model;
@@ -157,9 +157,5 @@ fn touching(positions: &[Vec3], pieces: &Pieces) -> Option<Vec<(Bounds, Vec<usiz
 pub fn stands(triangles: &[Triangle], positions: &[Vec3], declared: Vec3) -> bool {
     let mut triangles = triangles.to_vec();
     let points = pick(positions, &compact(&mut triangles, positions.len()));
-    [declared].into_iter().chain([Vec3::y(), Vec3::z()].into_iter().filter(|&up| up != declared)).any(|up| {
-        let across = perpendicular(up);
-        let upright = |point: &Vec3| Vec3::new(point.dot(&across), point.dot(&up.cross(&across)), point.dot(&up));
-        stance::find(&Surface::new(&points.iter().map(upright).collect::<Vec<_>>(), &triangles)).is_ok()
-    })
+    label::has_four_legs(&Surface::new(&points, &triangles), &[declared, Vec3::y(), Vec3::z()])
 }

@@ -184,7 +184,7 @@ fn settle_effort(recipe: &mut Recipe) {
 /// Brings the head to `height`, in centimetres.
 fn settle_nose(recipe: &mut Recipe, height: f32, is_standard: bool, key: &str) -> Result<()> {
     let Animator { subject: Subject { body, .. }, library, probes, .. } = recipe.animator;
-    if body.skeleton.find("head").is_none() && !is_standard {
+    if body.head().is_none() && !is_standard {
         return Err(Error::new("`nose_height` needs a joint named `head`", "declare one, or remove it")
             .at_needless_key(format!("{key}.nose_height")));
     }

@@ -72,6 +72,7 @@ impl Returning {
     pub fn fill_placement(&self, keys: &mut Pipeline, model: &Model) {
         keys.species = keys.species.take().or(self.species.clone());
         keys.orient.pose.get_or_insert(PoseKeys::default());
+        keys.orient.neutral.get_or_insert(false);
         keys.orient.scale.get_or_insert(100.0 * self.metres_per_unit);
         if keys.orient.forward.is_none() && keys.orient.up.is_none() && model.up == Vec3::y() {
             (keys.orient.forward, keys.orient.up) =

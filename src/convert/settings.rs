@@ -1,10 +1,12 @@
 //! What each stage is told of the pipeline.
 
 use super::Animal;
+use crate::anatomy::LEG_NAMES;
 use crate::bake::authoring::Pins;
-use crate::pipeline::{ClipListKeys, Pipeline, RigKeys};
+use crate::cleanup::strip::Found;
+use crate::pipeline::{AtScale, ClipListKeys, Pipeline, RigKeys};
 use crate::species::Species;
-use crate::{bake, body, cleanup, clip, fit, size};
+use crate::{bake, body, cleanup, clip, fit, orient, size};
 
 pub fn cleanup(keys: &Pipeline) -> cleanup::Settings<'_> {
     cleanup::Settings {
@@ -14,6 +16,21 @@ pub fn cleanup(keys: &Pipeline) -> cleanup::Settings<'_> {
         node_transforms: keys.source.node_transforms,
         up: keys.orient.up,
     }
+}
+
+pub fn orient<'a>(
+    keys: &'a Pipeline,
+    at_scale: &AtScale,
+    species: Option<&'a Species>,
+    found: Found,
+) -> orient::Settings<'a> {
+    // A declared rig was written for the shape as it is, and `ground.enabled = false` accepts it so.
+    let may_reshape = keys.orient.neutral.unwrap_or(keys.rig.joints.is_empty() && keys.ground.enabled != Some(false));
+    // A whole skeleton was written for the neutral pose, and says nothing of the animal as it came.
+    let has_all_joints = LEG_NAMES.iter().all(|&leg| keys.joints.contains_key(leg)) || !keys.rig.joints.is_empty();
+    let spots = keys.joints.iter().filter(|(name, _)| !has_all_joints && !at_scale.has_joint(name));
+    let marks = spots.filter_map(|(name, spot)| orient::Mark::new(name, spot.map(|figure| figure.0).into())).collect();
+    orient::Settings { keys: &keys.orient, species, found, may_reshape, marks, has_all_joints }
 }
 
 /// `rig` is the pipeline's, at the size that the animal has.

@@ -64,7 +64,7 @@ fn add_download(whole: &mut Pipeline, job: &Job, Animal { model, facts, guesses,
 
 fn add_body(whole: &mut Pipeline, Guesses { orient, size, body, gape, .. }: &Guesses, scale: Option<f32>) {
     whole.orient = OrientKeys { scale, height: size.height, ..orient.clone() };
-    if !body.joints.is_empty() {
+    if !body.joints.is_empty() && !body.needs_its_pins {
         whole.joints = body.joints.clone();
     }
     whole.rig.foot = body.foot.or(whole.rig.foot);

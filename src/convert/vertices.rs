@@ -1,7 +1,7 @@
 //! Shows an animal with its body and clips to `fit`, as vertices.
 
 use crate::anatomy::eyes::{self, Ball};
-use crate::body::Body;
+use crate::body::{Body, Role};
 use crate::cleanup::{self, strip::is_precious};
 use crate::clip::{Clip, Clips, Deformer, Posture, Subject};
 use crate::fit::section_mesh::SectionMesh;
@@ -22,7 +22,7 @@ impl<'a> Vertices<'a> {
         let seeks_eyes = settings.eyes.enabled && settings.eyes.section.is_none();
         let landmarks = Landmarks {
             soles: body.each_leg().iter().map(|leg| Sole { leg: leg.index, marks: &leg.marks }).collect(),
-            in_head: body.share_of("head", animal),
+            in_head: body.share_in(Role::Head, animal),
             eyeballs: seeks_eyes.then(|| eyes::find(&animal.mesh, model, &animal.positions, skull(body))).flatten(),
             part_sections: model.parts.iter().map(|part| parts.section_of(&part.names)).collect(),
             precious_parts: model.parts.iter().map(|part| is_precious(&part.names)).collect(),
@@ -44,7 +44,7 @@ impl<'a> Vertices<'a> {
 
 /// A ball around the head, where that is known.
 fn skull(body: &Body) -> Option<Ball> {
-    let (pivot, nose) = (body.found_pivots()[body.skeleton.find("head")?], body.nose?);
+    let (pivot, nose) = (body.found_pivots()[body.head()?], body.nose?);
     Some(Ball { centre: pivot.lerp(&nose, 0.3), radius: 1.3 * (nose - pivot).norm() })
 }
 

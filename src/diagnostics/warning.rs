@@ -55,6 +55,9 @@ pub(crate) enum WarningKind {
     UnsureSpecies,
     Turned,
     UnsureHeading,
+    UnsureLegs,
+    UnsurePose,
+    MisplacedJoint,
 
     NoLegs,
     Sitting,

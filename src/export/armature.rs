@@ -51,7 +51,7 @@ impl Armature {
                 .each_leg()
                 .iter()
                 .map(|leg| (format!("{}_paw", LEG_NAMES[leg.index]), leg.foot, sole_centre(&leg.marks_at_rest)));
-            let nose = body.skeleton.find("head").zip(body.nose).map(|(head, nose)| ("nose".into(), head, nose));
+            let nose = body.head().zip(body.nose).map(|(head, nose)| ("nose".into(), head, nose));
             for (name, parent, pivot) in paws.chain(nose) {
                 armature.add(&name, Some(parent), pivot);
             }

@@ -33,6 +33,10 @@ pub fn upgrade(file: &mut DeTable) -> BTreeSet<String> {
             }
         }
     }
+    if file.contains_key("anatomy") {
+        // Its joints were pinned on the animal as it came.
+        switch(file, &["orient", "neutral"], false);
+    }
     at_scale.extend(move_joints(file).into_iter().map(|name| format!("joints.{name}")));
     spell_out_choices(file);
     at_scale
@@ -132,7 +136,7 @@ mod tests {
             "anatomy = { nose = [1, 2, 3], jaw = [0, 0, 0] }\njoints.jaw = [4, 5, 6]\nground.paw_ramp = [8, 2]\n\
              clip = [{ name = 'idle' }, { name = 'walk', gait = { stride = 36, lift = 9, lift_cm = 5 } }]",
         );
-        let today = "joints = { nose = [1, 2, 3], jaw = [4, 5, 6] }\nground.paw_ramp_cm = [8, 2]\n\
+        let today = "joints = { nose = [1, 2, 3], jaw = [4, 5, 6] }\norient.neutral = false\nground.paw_ramp_cm = [8, 2]\n\
              clip = [{ name = 'idle' }, { name = 'walk', gait = { stride_cm = 36, lift_cm = 5 } }]";
         assert_eq!(keys, today.parse().unwrap());
         assert_eq!(at_scale, ["clip.1.gait.stride_cm", "ground.paw_ramp_cm", "joints.nose"]);

@@ -1,8 +1,15 @@
 //! Turns, sizes and centres the mesh, and stands it on Z = 0.
 
+mod evidence;
+mod marks;
+mod reading;
+mod reshape;
 mod spots;
-mod squarest;
+mod stand;
+mod standing_frame;
 mod survey;
+#[cfg(test)]
+mod tests;
 
 use crate::anatomy::landmarks;
 use crate::anatomy::limbs::{self, Limb};
@@ -11,13 +18,18 @@ use crate::diagnostics::{Error, Log, Result};
 use crate::lists::{largest, smallest};
 use crate::math::{Affine, Bounds, Mat3, Vec3, mean};
 use crate::mesh::Mesh;
-use crate::mesh::instant::Instant;
+
+use crate::anatomy::chains::Member;
 use crate::mesh::skinning::{Pose, positions_of};
-use crate::mesh::surface::{Point, Surface};
+use crate::mesh::surface::Surface;
 use crate::model::Model;
 use crate::payload::skan::Sample;
 use crate::pipeline::OrientKeys;
+use crate::species::Species;
 use crate::units::{decimals_for, round_to};
+pub use marks::Mark;
+pub use stand::Footing;
+use stand::Stood;
 use survey::frame;
 
 /// From a mouse to a horse. Most models that measure more are not in metres.
@@ -36,37 +48,43 @@ pub struct PlacedMesh {
     pub positions: Vec<Vec3>,
     pub bounds: Bounds,
     pub surface: Surface,
-    /// A point of `surface` on each paw, or why it has no four legs.
-    pub feet: Result<Vec<Point>, String>,
+    pub footing: Footing,
+    /// Its legs, and a biped's wings or arms and ears.
+    pub limbs: Vec<Member>,
+    /// Whether it was stood up or straightened.
+    pub is_reshaped: bool,
+    /// The pins that marked a part of the animal as it came, and so are no joints of the neutral pose.
+    pub spent_pins: Vec<String>,
+}
+
+pub struct Settings<'a> {
+    pub keys: &'a OrientKeys,
+    pub species: Option<&'a Species>,
+    pub found: Found,
+    pub may_reshape: bool,
+    pub marks: Vec<Mark<'a>>,
+    /// Whether the pipeline has settled where its legs are.
+    pub has_all_joints: bool,
 }
 
 /// The animal, and `orient` with all but its `height` settled.
-pub fn place(
-    mut mesh: Mesh,
-    was: Found,
-    model: &Model,
-    given: &OrientKeys,
-    log: &mut Log,
-) -> Result<(PlacedMesh, OrientKeys)> {
-    let (survey, mut keys) = survey::survey(&mesh, was, model, given, log)?;
+pub fn place(mut mesh: Mesh, model: &Model, settings: &Settings, log: &mut Log) -> Result<(PlacedMesh, OrientKeys)> {
+    let (reading, mut keys) = survey::survey(&mesh, model, settings, log)?;
     let (forward, up) = (keys.forward.map_or(Vec3::z(), |d| d.unit()), keys.up.map_or(model.up, |d| d.unit()));
     let turn = Mat3::from_diagonal(&Vec3::new(1.0, if keys.mirror { -1.0 } else { 1.0 }, 1.0)) * frame(forward, up)?;
-    let turned = survey.surface.moved(Affine::linear(turn));
-    let bounds = turned.bounds();
-    if !(1e-9..1e12).contains(&bounds.diagonal()) {
-        return Err(Error::new(
-            "the model has no measurable size",
-            "check that it shows in a viewer, and export it again",
-        ));
-    }
-    let feet = survey.stance.map(|stance| stance.ordered(&turned).iter().map(|limb| limb.foot).collect::<Vec<_>>());
-    let limbs = feet.as_ref().map_or(Vec::new(), |feet| limbs::grow(&turned, feet));
+    let stood = stand::stand(&mut mesh, model, settings, reading, turn, log);
+    keys.neutral = keys.neutral.or(stood.is_reshaped.then_some(true));
+    let (turned, bounds) = (&stood.surface, stood.surface.bounds());
+    let limbs = match &stood.footing {
+        Footing::Four(feet) => limbs::grow(turned, feet),
+        _ => Vec::new(),
+    };
     let origin = *keys.origin.get_or_insert_with(|| {
         let decimals = decimals_for(bounds.diagonal(), 6);
-        (turn.transpose() * ground_under_middle(&turned, &limbs)).map(|value| round_to(value, decimals)).into()
+        (turn.transpose() * ground_under_middle(turned, &limbs)).map(|value| round_to(value, decimals)).into()
     });
     let scale = keys.scale.unwrap_or_else(|| {
-        let scale = working_scale(&turned, &limbs, model.metres_per_unit);
+        let scale = working_scale(turned, &limbs, model.metres_per_unit);
         round_to(scale, decimals_for(scale, 4))
     });
     keys.scale = Some(scale);
@@ -74,22 +92,16 @@ pub fn place(
     if keys.mirror {
         mesh.triangles.iter_mut().for_each(|triangle| triangle.swap(1, 2));
     }
-    Ok((
-        PlacedMesh::new(mesh, model, survey.rest, source_to_payload, survey.surface.moved(source_to_payload), feet)?,
-        keys,
-    ))
+    let sizing = Affine::linear(Mat3::identity() * scale) * Affine::translation(-(turn * Vec3::from(origin)));
+    Ok((PlacedMesh::new(mesh, stood, sizing, source_to_payload)?, keys))
 }
 
 impl PlacedMesh {
-    fn new(
-        mesh: Mesh,
-        model: &Model,
-        rest: Instant,
-        source_to_payload: Affine,
-        surface: Surface,
-        feet: Result<Vec<Point>, String>,
-    ) -> Result<Self> {
-        let rest_pose = rest.pose(&mesh, model).then(source_to_payload);
+    /// `sizing` takes the `stood` animal to payload space.
+    fn new(mesh: Mesh, stood: Stood, sizing: Affine, source_to_payload: Affine) -> Result<Self> {
+        let Stood { rest_pose, surface, footing, mut limbs, is_reshaped, spent_pins } = stood;
+        let (rest_pose, surface) = (rest_pose.then(sizing), surface.moved(sizing));
+        limbs.iter_mut().flat_map(|limb| &mut limb.line).for_each(|point| *point = sizing.point(*point));
         let rest = mesh.shape.samples(&rest_pose);
         let positions = positions_of(&rest);
         let bounds = Bounds::of(positions.iter().copied());
@@ -101,7 +113,19 @@ impl PlacedMesh {
             );
             return Err(Error::new(cause, "correct `scale` and `origin`, or leave them out").at_key("orient.scale"));
         }
-        Ok(Self { mesh, source_to_payload, rest_pose, rest, positions, bounds, surface, feet })
+        Ok(Self {
+            mesh,
+            source_to_payload,
+            rest_pose,
+            rest,
+            positions,
+            bounds,
+            surface,
+            footing,
+            limbs,
+            is_reshaped,
+            spent_pins,
+        })
     }
 
     /// About the origin.
@@ -113,16 +137,20 @@ impl PlacedMesh {
         self.positions = positions_of(&self.rest);
         self.bounds = Bounds::of([self.bounds.low * factor, self.bounds.high * factor]);
         self.surface = self.surface.moved(by);
+        self.limbs.iter_mut().flat_map(|limb| &mut limb.line).for_each(|point| *point *= factor);
         self
     }
 
-    /// After vertices were added to the mesh.
+    /// After vertices were added to the mesh. The limbs were of the old surface, and go.
     pub fn remeasured(self) -> Self {
         let rest = self.mesh.shape.samples(&self.rest_pose);
         let positions = positions_of(&rest);
         let surface = Surface::new(&positions, &self.mesh.triangles);
-        let feet = self.feet.map(|feet| feet.iter().map(|&foot| surface.nearest(self.surface.points[foot])).collect());
-        Self { rest, positions, surface, feet, ..self }
+        let mut footing = self.footing;
+        if let Footing::Four(feet) | Footing::Two(feet) = &mut footing {
+            feet.iter_mut().for_each(|foot| *foot = surface.nearest(self.surface.points[*foot]));
+        }
+        Self { rest, positions, surface, footing, limbs: Vec::new(), ..self }
     }
 }
 

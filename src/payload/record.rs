@@ -39,6 +39,9 @@ pub struct Record {
     pub hidden: Vec<OneBased>,
     /// Row-major, from the source's world space.
     pub source_to_payload: [f32; 16],
+    /// Whether the animal was stood up or straightened.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub reshaped: bool,
     /// Over all sections.
     pub vertices: usize,
     pub clips: IndexMap<String, ClipRecord>,

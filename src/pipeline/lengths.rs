@@ -14,10 +14,14 @@ const DIGITS: i32 = 5;
 pub struct AtScale(pub(super) BTreeSet<String>);
 
 impl AtScale {
+    pub fn has_joint(&self, name: &str) -> bool {
+        self.0.contains(&format!("joints.{name}"))
+    }
+
     /// Turns those of the joints that are points of the placed model into its spots.
     pub fn pin_joints(&self, pipeline: &mut Pipeline, spot_at: impl Fn(Vec3) -> Spot) {
         for (name, figures) in &mut pipeline.joints {
-            if self.0.contains(&format!("joints.{name}")) {
+            if self.has_joint(name) {
                 *figures = spot_at(figures.map(|figure| figure.0).into());
             }
         }

@@ -156,6 +156,10 @@ pub struct OrientKeys {
     /// Default: the way up on which it stands on four legs, else the file's
     /// Example: `"+y"`
     pub up: Option<Direction>,
+    /// Whether an animal that sits, lies, leaps or looks aside is stood square and straightened.
+    /// Default: true, unless `rig.joints` are declared, `ground.enabled` is false, or a version 1 file has `[anatomy]`
+    /// Example: `false`
+    pub neutral: Option<bool>,
     /// Swaps the animal's left and right.
     /// Example: `true`
     pub mirror: bool,

@@ -56,8 +56,10 @@ pub fn folds(legs: &Legs) -> impl Iterator<Item = Fold> {
     use Pair::{Kneeling, OnSide, Upright};
     let hoofed = [[Kneeling, Upright(TIGHT)], [Kneeling, Upright(LOOSE)], [Kneeling, OnSide]];
     let any = [[Upright(TIGHT); 2], [Upright(TIGHT), OnSide], [Upright(LOOSE), OnSide], [OnSide; 2]];
-    let (is_hoofed, can_fold) =
-        (legs.foot == Foot::Hoof, !legs.are_rigid && legs.each.iter().all(|leg| leg.middle.is_some()));
+    let (is_hoofed, can_fold) = (
+        legs.foot == Foot::Hoof,
+        !legs.are_rigid && !legs.carry_shell && legs.each.iter().all(|leg| leg.middle.is_some()),
+    );
     hoofed
         .into_iter()
         .filter(move |_| is_hoofed)

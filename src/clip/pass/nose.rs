@@ -1,7 +1,7 @@
 //! Brings the head to a height.
 
-use crate::anatomy::landmarks::NECK_NAMES;
 use crate::body::Body;
+use crate::body::Role;
 use crate::clip::waves::{PITCH, Waves};
 use crate::math::{Vec3, pitch_of, ramp, unit_or};
 use crate::pipeline::Foot;
@@ -61,7 +61,7 @@ pub fn reached(
 }
 
 fn limit_neck(body: &Body, waves: &mut Waves, suppleness: f32) {
-    let (Some(neck), Some(head)) = (body.skeleton.find("neck"), body.skeleton.find("head")) else { return };
+    let (Some(neck), Some(head)) = (body.root_of(Role::Neck), body.head()) else { return };
     let hold =
         |name: &str| body.skeleton.find(name).and_then(|joint| waves.get(joint, PITCH)).map_or(0.0, |wave| wave.hold);
     let (trunk, steepness) = (hold("body") + hold("spine"), |direction| pitch_of(direction).to_degrees());
@@ -76,7 +76,7 @@ fn limit_neck(body: &Body, waves: &mut Waves, suppleness: f32) {
     let growth = (line * UNCURLING.0 / body.leg_height() + unit_or(line, Vec3::x()) * UNCURLING.1)
         * ramp(bend, 0.0, UNCURLED_AT)
         * suppleness;
-    let links: Vec<_> = NECK_NAMES.iter().filter_map(|name| body.skeleton.find(name)).collect();
+    let links: Vec<_> = body.chain(Role::Neck).iter().copied().chain([head]).collect();
     for (&joint, axis) in links.iter().flat_map(|joint| [(joint, 0), (joint, 2)]) {
         waves.entry(joint, 3 + axis).hold += growth[axis] / links.len() as f32;
     }
@@ -87,7 +87,7 @@ fn the_nose_reaches_the_ground_with_the_muzzle_still_ahead() {
     use crate::skeleton::carry;
     let (_, _, body) = crate::body::specimen::standing();
     let library = crate::clip::library::Library::new(&body, &Default::default(), false).unwrap();
-    let head = body.skeleton.find("head").unwrap();
+    let head = body.head().unwrap();
     let ends = |waves: &Waves| {
         let model = waves.track(&body, 1).model_pose(&body.skeleton, 0);
         [body.pivots[head], body.nose.unwrap()].map(|point| carry(&model[head], point))

@@ -97,7 +97,7 @@ impl<'a> SampledClip<'a> {
 
     /// The lowest that its nose comes, in leg heights.
     pub fn lowest_nose(&self) -> Option<f32> {
-        let (head, nose) = self.lender.skeleton.find("head").zip(self.lender.nose)?;
+        let (head, nose) = self.lender.head().zip(self.lender.nose)?;
         Some(smallest(self.poses.iter().map(|pose| carry(&pose[head], nose).z)) / self.lender.leg_height())
     }
 
@@ -120,7 +120,7 @@ impl<'a> SampledClip<'a> {
         let joint =
             |name: &'static str| move |body: &Body| body.skeleton.find(name).map(|joint| (joint, body.pivots[joint]));
         let neck = self.overshoot(body, "neck", joint("head"));
-        let head = self.overshoot(body, "head", |body| body.skeleton.find("head").zip(body.nose));
+        let head = self.overshoot(body, "head", |body| body.head().zip(body.nose));
         let tail = self.overshoot(body, "tail", joint("tail_tip"));
         let taken_back = |name: &str| match name {
             "head" | "jaw" => head,

@@ -79,7 +79,7 @@ pub fn propose(
             ("gait", keys.gait.is_some() && body.plan != Plan::Crouching),
             ("planted", keys.planted == Some(true)),
             ("motions", !keys.motions.is_empty() && body.skeleton.joints.is_empty()),
-            ("nose_height", keys.nose_height.is_some() && body.skeleton.find("head").is_none()),
+            ("nose_height", keys.nose_height.is_some() && body.head().is_none()),
         ];
         refuse_without_legs(asked, key)?;
     }
