@@ -135,6 +135,9 @@ enum Finding {
     NoFourLegs(String),
 }
 
+/// Height over length. Of birds, only a penguin is as upright.
+const MANLIKE: f32 = 2.0;
+
 const LEGS_REMEDY: &str = "if it does stand on four legs, correct `orient.up` or give the four `joints.*_paw`";
 
 /// Finds the joints, as spots on the model, so that they hold at whatever size it is then given.
@@ -231,6 +234,8 @@ fn without_four_legs(animal: &PlacedMesh, model: &Model, species: Option<&Specie
         size.y > size.x.max(size.z) || !model.takes.is_empty() && species.is_some_and(|species| species.flies);
     let plan = match kind {
         _ if size.z < 1e-3 * size.max() => Plan::Other,
+        // Its own takes suit such a figure better than a bird's hocks and pecking would.
+        None if !model.takes.is_empty() && size.z > MANLIKE * size.x => Plan::Other,
         _ if legs.is_some() => Plan::Strutting,
         Some(species::Plan::Biped) if !is_flying => Plan::Strutting,
         Some(species::Plan::Hopper) => Plan::Crouching,
