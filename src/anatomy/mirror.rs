@@ -50,13 +50,13 @@ impl Symmetry {
 
     pub fn cost_of_central(&self, place: Vec3, span: f32) -> f32 {
         /// In spans. A blunt face has no tip of its own, and an ear then stands in for it.
-        const OFF_PLANE: (f32, f32) = (0.3, 0.6);
+        const OFF_PLANE: (f32, f32) = (0.45, 0.8);
         self.weight * ramp(self.plane.offset(place).abs() / span, OFF_PLANE.0, OFF_PLANE.1)
     }
 
     pub fn cost_of_twins(&self, [first, second]: [Vec3; 2], span: f32) -> f32 {
-        /// In spans. Only across the plane, since a stride parts the paws along it.
-        const UNEVEN: (f32, f32) = (0.08, 0.25);
+        /// In spans. Only across the plane, since a stride parts the paws along it. The tips may be of different toes.
+        const UNEVEN: (f32, f32) = (0.15, 0.35);
         self.weight * ramp((self.plane.offset(first) + self.plane.offset(second)).abs() / span, UNEVEN.0, UNEVEN.1)
     }
 }
