@@ -22,6 +22,8 @@ const UNEVEN: (f32, f32) = (0.12, 0.06);
 const TAIL_ASIDE: (f32, f32) = (0.3, 0.1);
 /// In leg lengths between the ankles of a pair: up to a walking step, `body` squares it at the artist's own joints.
 const EASY_STANCE: f32 = 0.7;
+/// In degrees: a head sways so far in a take, which is no reason to pose the artist's skeleton anew.
+const GLANCE: f32 = 10.0;
 /// In trunk radii: a shorter tail may curl as it likes.
 const LONG_TAIL: f32 = 2.0;
 /// In trunk radii: a shorter leg has no joints to speak of, and cannot be unfolded.
@@ -84,7 +86,8 @@ pub fn pose(mut figure: Figure, trunk: Trunk, build: Build) -> Neutral {
     let long_tail = tail.as_ref().filter(|tail| tail.length > LONG_TAIL * figure.radius);
     let tail_swing = long_tail.map_or(0.0, |tail| tail::swing(tail, halves[0]));
     let is_bent = degrees_between(trunk.planes[0].normal, trunk.planes[1].normal) > BENT;
-    if !stands || is_square && !(is_bent || lifts_head || neck.is_turned() || tail_swing > TAIL_ASIDE.0) {
+    let looks_aside = neck.is_turned() && (!build.is_animated || neck.degrees_turned() > GLANCE);
+    if !stands || is_square && !(is_bent || lifts_head || looks_aside || tail_swing > TAIL_ASIDE.0) {
         return Neutral { warp: None, stands_as_it_is: stands };
     }
 
