@@ -9,12 +9,12 @@ use crate::model::Model;
 use crate::pipeline::{OrientKeys, Pipeline, TakeName};
 use crate::size::Size;
 use crate::units::{Centimetres, Degrees};
-use crate::{body, cleanup};
+use crate::{body, cleanup, orient};
 
 /// Those of the stages up to the body.
 pub struct Guesses {
     pub cleanup: cleanup::Guesses,
-    pub orient: OrientKeys,
+    pub orient: orient::Guesses,
     pub size: Size,
     pub body: body::Guesses,
     pub gape: Option<Degrees>,
@@ -45,7 +45,7 @@ fn given(job: &Job, Animal { keys, guesses, .. }: &Animal) -> Pipeline {
     job.at_scale.resize(&mut given, guesses.size.factor);
     if !given.rig.joints.is_empty() {
         // The rig was measured at this scale, and the other lengths now are at this height.
-        given.orient.scale = guesses.orient.scale;
+        given.orient.scale = Some(guesses.orient.scale);
         given.orient.height = guesses.size.height;
     }
     given
@@ -63,7 +63,16 @@ fn add_download(whole: &mut Pipeline, job: &Job, Animal { model, facts, guesses,
 }
 
 fn add_body(whole: &mut Pipeline, Guesses { orient, size, body, gape, .. }: &Guesses, scale: Option<f32>) {
-    whole.orient = OrientKeys { scale, height: size.height, ..orient.clone() };
+    whole.orient = OrientKeys {
+        pose: orient.pose.clone(),
+        forward: orient.forward,
+        up: orient.up,
+        mirror: whole.orient.mirror,
+        neutral: orient.neutral,
+        origin: Some(orient.origin),
+        scale,
+        height: size.height,
+    };
     if !body.joints.is_empty() && !body.needs_its_pins {
         whole.joints = body.joints.clone();
     }

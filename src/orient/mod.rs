@@ -24,7 +24,7 @@ use crate::mesh::skinning::{Pose, positions_of};
 use crate::mesh::surface::Surface;
 use crate::model::Model;
 use crate::payload::skan::Sample;
-use crate::pipeline::OrientKeys;
+use crate::pipeline::{Direction, OrientKeys, PoseKeys};
 use crate::species::Species;
 use crate::units::{decimals_for, round_to};
 pub use marks::Mark;
@@ -67,19 +67,29 @@ pub struct Settings<'a> {
     pub has_all_joints: bool,
 }
 
-/// The animal, and `orient` with all but its `height` settled.
-pub fn place(mut mesh: Mesh, model: &Model, settings: &Settings, log: &mut Log) -> Result<(PlacedMesh, OrientKeys)> {
-    let (reading, mut keys) = survey::survey(&mesh, model, settings, log)?;
+/// Each is the pipeline's own, where that gave one.
+pub struct Guesses {
+    pub pose: Option<PoseKeys>,
+    pub forward: Option<Direction>,
+    pub up: Option<Direction>,
+    pub neutral: Option<bool>,
+    pub origin: [f32; 3],
+    /// Centimetres per source unit, until `size` has settled the height.
+    pub scale: f32,
+}
+
+pub fn place(mut mesh: Mesh, model: &Model, settings: &Settings, log: &mut Log) -> Result<(PlacedMesh, Guesses)> {
+    let (reading, keys) = survey::survey(&mesh, model, settings, log)?;
     let (forward, up) = (keys.forward.map_or(Vec3::z(), |d| d.unit()), keys.up.map_or(model.up, |d| d.unit()));
     let turn = Mat3::from_diagonal(&Vec3::new(1.0, if keys.mirror { -1.0 } else { 1.0 }, 1.0)) * frame(forward, up)?;
     let stood = stand::stand(&mut mesh, model, settings, reading, turn, log);
-    keys.neutral = keys.neutral.or(stood.is_reshaped.then_some(true));
+    let neutral = keys.neutral.or(stood.is_reshaped.then_some(true));
     let (turned, bounds) = (&stood.surface, stood.surface.bounds());
     let limbs = match &stood.footing {
         Footing::Four(feet) => limbs::grow(turned, feet),
         _ => Vec::new(),
     };
-    let origin = *keys.origin.get_or_insert_with(|| {
+    let origin = keys.origin.unwrap_or_else(|| {
         let decimals = decimals_for(bounds.diagonal(), 6);
         (turn.transpose() * ground_under_middle(turned, &limbs)).map(|value| round_to(value, decimals)).into()
     });
@@ -87,13 +97,13 @@ pub fn place(mut mesh: Mesh, model: &Model, settings: &Settings, log: &mut Log) 
         let scale = working_scale(turned, &limbs, model.metres_per_unit);
         round_to(scale, decimals_for(scale, 4))
     });
-    keys.scale = Some(scale);
     let source_to_payload = Affine::linear(turn * scale) * Affine::translation(-Vec3::from(origin));
     if keys.mirror {
         mesh.triangles.iter_mut().for_each(|triangle| triangle.swap(1, 2));
     }
     let sizing = Affine::linear(Mat3::identity() * scale) * Affine::translation(-(turn * Vec3::from(origin)));
-    Ok((PlacedMesh::new(mesh, stood, sizing, source_to_payload)?, keys))
+    let guesses = Guesses { pose: keys.pose, forward: keys.forward, up: keys.up, neutral, origin, scale };
+    Ok((PlacedMesh::new(mesh, stood, sizing, source_to_payload)?, guesses))
 }
 
 impl PlacedMesh {

@@ -5,6 +5,7 @@ use super::neck::Neck;
 use super::rig::{Rig, bone};
 use super::{Build, Natural, Neutral, degrees_between, elevation, symmetry, tail};
 use crate::anatomy::figure::{Figure, Trunk};
+use crate::anatomy::mirror::Mirror;
 use crate::lists::quantile;
 use crate::math::{Quat, Rigid, Vec3, least_turn, pitch, smoothstep, unit_or};
 use crate::pipeline::Foot;
@@ -20,6 +21,8 @@ const BENT: f32 = 11.0;
 /// In leg lengths between a joint and its twin's mirror image; and in lengths of the tail from the midline.
 const UNEVEN: (f32, f32) = (0.12, 0.06);
 const TAIL_ASIDE: (f32, f32) = (0.3, 0.1);
+/// As `Mirror::misfit`. Only an animal that was made as one half and its image has less.
+const EXACT_IMAGE: f32 = 0.005;
 /// In leg lengths between the ankles of a pair: up to a walking step, `body` squares it at the artist's own joints.
 const EASY_STANCE: f32 = 0.7;
 /// In degrees: a head sways so far in a take, which is no reason to pose the artist's skeleton anew.
@@ -69,7 +72,7 @@ pub fn pose(mut figure: Figure, trunk: Trunk, build: Build) -> Neutral {
     let stands = has_joints && !crouches || is_grounded && is_level;
 
     let is_easy = |pair: &Pair| pair.is_square(UNEVEN.0) || build.is_animated && pair.stagger() < EASY_STANCE;
-    let is_square = is_up && (crouches || pairs.iter().all(is_easy));
+    let is_square = is_up && (crouches || pairs.iter().all(is_easy) || is_own_mirror_image(figure));
     let moves = pairs.each_ref().map(|pair| !(crouches || is_up && pair.is_square(UNEVEN.1)));
     let postures = pairs.each_ref().map(Pair::posture);
     let height = |half: usize| match moves[half] {
@@ -113,6 +116,12 @@ pub fn pose(mut figure: Figure, trunk: Trunk, build: Build) -> Neutral {
     symmetry::even_out(&mut warp, figure, waist.y, &in_head);
     let is_leaping = has_joints && !is_grounded;
     Neutral { warp: Some(warp), stands_as_it_is: is_level && (is_up || is_leaping) }
+}
+
+/// The joints of twin legs are found a little apart even then.
+fn is_own_mirror_image(figure: &Figure) -> bool {
+    let mirror = Mirror::new(&figure.surface, &Vec::from_iter(figure.surface.all()));
+    mirror.misfit(mirror.across(Vec3::y())) < EXACT_IMAGE
 }
 
 fn neck<'a>(figure: &'a Figure, trunk: &Trunk) -> Neck<'a> {
