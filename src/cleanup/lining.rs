@@ -8,8 +8,8 @@ use crate::mesh::{Mesh, Pieces};
 
 /// A lined skin shows about half of itself, and a plain one most.
 const MOST_SEEN: f32 = 0.58;
-/// Of the piece's area. A mouth has less.
-const LEAST_LINING: f32 = 0.3;
+/// Of the piece's area. A mouth has less, and no lining is much larger than the skin around it.
+const LINING: std::ops::Range<f32> = 0.3..0.6;
 /// A shred that the lining leaves has less.
 const LARGEST_SHRED: f32 = 0.02;
 /// For each triangle. A closed skin has one and a half.
@@ -20,8 +20,10 @@ const SMOOTHING_ROUNDS: usize = 4;
 /// For each triangle, whether it is part of a lining.
 pub fn find(mesh: &Mesh, positions: &[Vec3], pieces: &Pieces, seen: &[Seen]) -> Vec<bool> {
     let seen_of = |piece: usize| pieces.triangles.of(piece).iter().map(|&index| seen[index as usize]).sum::<Seen>();
-    let Some(skin) = crate::lists::least(0..pieces.count, |&piece| -seen_of(piece).front) else { return Vec::new() };
-    if seen_of(skin).front > MOST_SEEN * seen_of(skin).possible {
+    // A skin that is inside out shows too, though only its back.
+    let shown = |piece: usize| seen_of(piece).front + seen_of(piece).back;
+    let Some(skin) = crate::lists::least(0..pieces.count, |&piece| -shown(piece)) else { return Vec::new() };
+    if shown(skin) > MOST_SEEN * seen_of(skin).possible {
         return Vec::new();
     }
     let triangles = crate::mesh::pick(&mesh.triangles, pieces.triangles.of(skin));
@@ -41,7 +43,7 @@ pub fn find(mesh: &Mesh, positions: &[Vec3], pieces: &Pieces, seen: &[Seen]) -> 
     };
     let mut is_lining = vec![false; triangles.len()];
     for island in islands(&triangles, place, |index| !is_outer[index]) {
-        if share(&island) > LEAST_LINING && faces_inward(&island) {
+        if LINING.contains(&share(&island)) && faces_inward(&island) {
             island.into_iter().for_each(|index| is_lining[index] = true);
         }
     }

@@ -93,6 +93,8 @@ impl Returning {
 
     /// The `animal` has its true size by now.
     pub fn fill_clips(&self, keys: &mut Pipeline, model: &Model, animal: &PlacedMesh) {
+        // One that left without legs has all the clips that suit it, whatever its lighter mesh now looks like.
+        keys.clips.generate &= self.landmarks.iter().any(|(name, _)| name.ends_with("_paw"));
         let length = |stride: Vec3| Centimetres(round_to_digits(stride.norm() * animal.scale(), 4));
         let is_skipped =
             |take: usize| keys.clips.skip_takes.iter().any(|name| find_take(model, name).ok() == Some(take));

@@ -22,7 +22,7 @@ const BENT: f32 = 11.0;
 const UNEVEN: (f32, f32) = (0.12, 0.06);
 const TAIL_ASIDE: (f32, f32) = (0.3, 0.1);
 /// As `Mirror::misfit`. Only an animal that was made as one half and its image has less.
-const EXACT_IMAGE: f32 = 0.005;
+const EXACT_IMAGE: f32 = 0.01;
 /// In leg lengths between the ankles of a pair: up to a walking step, `body` squares it at the artist's own joints.
 const EASY_STANCE: f32 = 0.7;
 /// In degrees: a head sways so far in a take, which is no reason to pose the artist's skeleton anew.
@@ -72,7 +72,7 @@ pub fn pose(mut figure: Figure, trunk: Trunk, build: Build) -> Neutral {
     let stands = has_joints && !crouches || is_grounded && is_level;
 
     let is_easy = |pair: &Pair| pair.is_square(UNEVEN.0) || build.is_animated && pair.stagger() < EASY_STANCE;
-    let is_square = is_up && (crouches || pairs.iter().all(is_easy) || is_own_mirror_image(figure));
+    let is_square = is_up && (crouches || pairs.iter().all(is_easy));
     let moves = pairs.each_ref().map(|pair| !(crouches || is_up && pair.is_square(UNEVEN.1)));
     let postures = pairs.each_ref().map(Pair::posture);
     let height = |half: usize| match moves[half] {
@@ -90,7 +90,8 @@ pub fn pose(mut figure: Figure, trunk: Trunk, build: Build) -> Neutral {
     let tail_swing = long_tail.map_or(0.0, |tail| tail::swing(tail, halves[0]));
     let is_bent = degrees_between(trunk.planes[0].normal, trunk.planes[1].normal) > BENT;
     let looks_aside = neck.is_turned() && (!build.is_animated || neck.degrees_turned() > GLANCE);
-    if !stands || is_square && !(is_bent || lifts_head || looks_aside || tail_swing > TAIL_ASIDE.0) {
+    let is_crooked = !is_square || is_bent || looks_aside || tail_swing > TAIL_ASIDE.0;
+    if !stands || !lifts_head && (!is_crooked || is_own_mirror_image(figure)) {
         return Neutral { warp: None, stands_as_it_is: stands };
     }
 
@@ -118,10 +119,10 @@ pub fn pose(mut figure: Figure, trunk: Trunk, build: Build) -> Neutral {
     Neutral { warp: Some(warp), stands_as_it_is: is_level && (is_up || is_leaping) }
 }
 
-/// The joints of twin legs are found a little apart even then.
+/// Even then the joints of twin legs may be found a little apart, and the trunk a little bent.
 fn is_own_mirror_image(figure: &Figure) -> bool {
     let mirror = Mirror::new(&figure.surface, &Vec::from_iter(figure.surface.all()));
-    mirror.misfit(mirror.across(Vec3::y())) < EXACT_IMAGE
+    mirror.misfit(mirror.best(&[Vec3::y()], |_| 0.0)) < EXACT_IMAGE
 }
 
 fn neck<'a>(figure: &'a Figure, trunk: &Trunk) -> Neck<'a> {

@@ -106,3 +106,14 @@ fn webbed_legs_are_parted() {
         assert_is_the_dog(&payload, &format!("webs at {places:?}"));
     }
 }
+
+#[test]
+fn a_skin_that_is_inside_out_is_no_inner_wall_of_its_horn() {
+    let mut skin = DOG.clone();
+    skin.triangles.iter_mut().for_each(|triangle| triangle.swap(1, 2));
+    skin.normals.clear();
+    let mut gltf = Gltf::of(&skin);
+    gltf.add("Horn", &Mesh::block([-0.01, 0.6, 0.38], [0.01, 0.66, 0.4]));
+    let payload = guess(&gltf);
+    assert!(!payload.json("-ground.json").is_null() && payload.warnings("parts.keep").is_empty());
+}
