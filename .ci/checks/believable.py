@@ -11,10 +11,11 @@ EXPECTED: dict[str, dict[str, list[str]]] = tomllib.loads(Path(__file__).with_na
 
 
 def holds(stage: str, manifest: str, animals: list[str]) -> bool:
-    judge: list[str | Path] = [sys.executable, SHARED / "tools/lifelike.py", FOXCONV, stage, SCRATCH / stage]
-    command = [*judge, SHARED / "corpus" / f"{manifest}.json", "--only", ",".join(animals)]
-    said = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=False).stdout
-    print(f"{manifest}.json, {said}", end="")
+    tools = SHARED / "tools"
+    judge = [tools / "poses.py", FOXCONV] if stage == "poses" else [tools / "lifelike.py", FOXCONV, stage]
+    arguments = [*judge, SCRATCH / stage, SHARED / "corpus" / f"{manifest}.json", "--only", ",".join(animals)]
+    said = subprocess.run([sys.executable, *map(str, arguments)], stdout=subprocess.PIPE, text=True, check=False).stdout
+    print(f"{manifest}.json:\n{said}", end="")
     # A name that the manifest lacks is not judged, so the count must match too.
     return f"{stage}: {len(animals)} passed, 0 failed" in said
 
