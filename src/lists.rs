@@ -105,7 +105,7 @@ pub fn number_alike<K: std::hash::Hash + Eq>(keys: impl Iterator<Item = K>) -> (
 }
 
 /// The item with the least `key`; the first of equals.
-pub fn least<T>(items: impl IntoIterator<Item = T>, mut key: impl FnMut(&T) -> f32) -> Option<T> {
+pub fn min_by_key<T>(items: impl IntoIterator<Item = T>, mut key: impl FnMut(&T) -> f32) -> Option<T> {
     items.into_iter().map(|item| (key(&item), item)).min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, item)| item)
 }
 

@@ -1,7 +1,7 @@
 //! Finds the two ends of the body's axis: the head and the tail.
 
 use super::torso::Torso;
-use crate::lists::{Lists, largest, least, quantile};
+use crate::lists::{Lists, largest, min_by_key, quantile};
 use crate::math::{Vec3, ramp, unit_or};
 use crate::mesh::surface::{Point, Surface};
 
@@ -30,8 +30,8 @@ const IN_RUMP: f32 = 0.7;
 /// The joint at the back of the skull, and the nose.
 pub fn head(surface: &Surface, is_leg: &[bool], neck: Vec3, torso: &Torso) -> (Vec3, Vec3) {
     let forwardness = |p: Vec3| p.x - OFF_MIDLINE_PENALTY * (p.y - neck.y).abs() - HEIGHT_PENALTY * p.z;
-    let nose =
-        least(surface.all().filter(|&point| !is_leg[point]), |&point| -forwardness(surface.points[point])).unwrap_or(0);
+    let nose = min_by_key(surface.all().filter(|&point| !is_leg[point]), |&point| -forwardness(surface.points[point]))
+        .unwrap_or(0);
     let from_nose = surface.distances([nose], |point| !is_leg[point]);
     let collar = surface
         .all()
@@ -75,7 +75,7 @@ fn throat(surface: &Surface, is_leg: &[bool], neck: Vec3, head: Vec3) -> Option<
     let width = |slice: &[Point]| quantile(slice.iter().map(|&point| (surface.points[point].y - neck.y).abs()), 0.5);
     let widths: Vec<f32> = slices.iter().map(width).collect();
     let before_head = (((head - neck).dot(&along) / thickness) as usize).min(SLICES - 2);
-    let narrowest = least(0..before_head, |&slice| widths[slice])?;
+    let narrowest = min_by_key(0..before_head, |&slice| widths[slice])?;
     let swells = widths[narrowest..=before_head + 1].iter().any(|&width| width > HEAD_SWELL * widths[narrowest]);
     surface.centre(slices.of(narrowest).iter().copied()).filter(|_| swells)
 }
@@ -92,10 +92,11 @@ pub fn tail(surface: &Surface, is_leg: &[bool], rump: Vec3, torso: &Torso) -> [V
     let behind = |point: Point| {
         !is_leg[point] && (surface.points[point].x < torso.centre.x || from_waist[point] > 1.5 * torso.radius)
     };
-    let start = least(surface.all().filter(|&point| !is_leg[point]), |&point| (surface.points[point] - rump).norm());
+    let start =
+        min_by_key(surface.all().filter(|&point| !is_leg[point]), |&point| (surface.points[point] - rump).norm());
     let from_rump = surface.distances(start, |point| behind(point) && from_waist[point] > surface.step);
     let reached = || surface.all().filter(|&point| from_rump[point].is_finite() && from_waist[point].is_finite());
-    let tip = least(reached(), |&point| (surface.points[point].y - rump.y).abs() - from_waist[point]);
+    let tip = min_by_key(reached(), |&point| (surface.points[point].y - rump.y).abs() - from_waist[point]);
     let from_tip = surface.distances(tip, |point| !is_leg[point]);
     let band = 1.5 * surface.step;
     let banded: Vec<(u32, Point)> = reached()

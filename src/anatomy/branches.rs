@@ -4,7 +4,7 @@
 use rayon::prelude::*;
 
 use super::graph::even_sample;
-use crate::lists::{Sets, least};
+use crate::lists::{Sets, min_by_key};
 use crate::math::{Mat3, Vec3};
 use crate::mesh::surface::{Point, Surface};
 
@@ -143,7 +143,7 @@ impl Branches {
 
     /// The branch whose tip is nearest to `node` along the skin.
     pub fn nearest(&self, node: Point) -> usize {
-        least(0..self.each.len(), |&branch| self.each[branch].distances[node]).unwrap_or(0)
+        min_by_key(0..self.each.len(), |&branch| self.each[branch].distances[node]).unwrap_or(0)
     }
 }
 
@@ -237,7 +237,7 @@ fn peaks(graph: &Surface, field: &[f32], least_rise: f32) -> Vec<Peak> {
         }
     }
     peaks.retain(|peak| peak.rise > least_rise);
-    let next = least(peaks.iter().copied(), |peak| -peak.rise);
+    let next = min_by_key(peaks.iter().copied(), |peak| -peak.rise);
     peaks.insert(0, Peak { node: order[0], rise: next.map_or(least_rise, |peak| peak.rise), area: areas[0] });
     peaks
 }

@@ -1,6 +1,6 @@
 //! Finds eyeballs: a pair of small, round, separate pieces in the head.
 
-use crate::lists::least;
+use crate::lists::min_by_key;
 use crate::math::{Bounds, Mat3, Vec3, corners, mean};
 use crate::mesh::{Mesh, Pieces, pick};
 use crate::model::Model;
@@ -63,7 +63,8 @@ pub fn find(mesh: &Mesh, model: &Model, positions: &[Vec3], head: Option<Ball>) 
                 && across.y > 0.7 * across.norm()
         },
     );
-    let (left, right) = least(pairs, |(left, right)| -left.0.radius / whole.diagonal() - f32::from(left.1 && right.1))?;
+    let (left, right) =
+        min_by_key(pairs, |(left, right)| -left.0.radius / whole.diagonal() - f32::from(left.1 && right.1))?;
     let balls = [left.0, right.0];
     // Irises, pupils and corneas are often pieces of their own, and must turn along.
     let inside = |piece: usize| {

@@ -4,7 +4,7 @@ use super::branches::Branches;
 use super::label::{Labelling, Legs};
 use super::mirror::{Mirror, Plane};
 use super::partner;
-use crate::lists::{least, quantile, smallest};
+use crate::lists::{min_by_key, quantile, smallest};
 use crate::math::{Affine, Vec3, mean, perpendicular, unit_or, weighted_mean};
 use crate::mesh::surface::{Point, Surface};
 
@@ -78,7 +78,7 @@ impl Line {
 
     pub fn trace(graph: &Surface, distances: Vec<f32>, length: f32) -> Self {
         let rings = Rings::new(graph, &distances, |node| distances[node] < length + graph.step);
-        let tip = graph.points[least(graph.all(), |&node| distances[node]).unwrap_or(0)];
+        let tip = graph.points[min_by_key(graph.all(), |&node| distances[node]).unwrap_or(0)];
         let mut points = vec![tip];
         for index in 1..LINE_POINTS {
             let ring = rings.at(length * index as f32 / (LINE_POINTS - 1) as f32);
@@ -183,7 +183,7 @@ impl Figure {
     pub fn sole(&self, leg: usize, up: Vec3) -> Point {
         let line = &self.legs[leg];
         let points = self.points_of(|node| line.distances[node] <= 0.6 * line.length);
-        least(points, |&point| self.surface.points[point].dot(&up)).unwrap_or(0)
+        min_by_key(points, |&point| self.surface.points[point].dot(&up)).unwrap_or(0)
     }
 
     /// From the first leg of each pair to the second.
@@ -252,7 +252,7 @@ impl Figure {
     /// place is moved as one piece.
     pub fn stations(&self) -> Vec<f32> {
         let hind = &self.legs[self.legs.len().saturating_sub(2)..];
-        let ends = hind.iter().filter_map(|leg| least(leg.nodes(), |&node| leg.distances[node]));
+        let ends = hind.iter().filter_map(|leg| min_by_key(leg.nodes(), |&node| leg.distances[node]));
         let seeds: Vec<(Point, f32)> = ends.map(|node| (node, -self.from_nose[node])).collect();
         let flood = self.graph.flood(&seeds, |level, _, to| level.max(-self.from_nose[to]));
         flood.costs.into_iter().map(|level| -level).collect()
@@ -265,7 +265,7 @@ impl Figure {
         let is_behind = |node: Point| {
             !self.is_leg(node) && self.above_pair(2, node) < self.above_pair(0, node) && self.from_nose[node] > waist
         };
-        let tip = least(graph.all().filter(|&node| is_behind(node)), |&node| -self.above_pair(2, node))?;
+        let tip = min_by_key(graph.all().filter(|&node| is_behind(node)), |&node| -self.above_pair(2, node))?;
         let distances = graph.distances([tip], |node| !self.is_leg(node));
         let rings = Rings::new(graph, &distances, |node| distances[node].is_finite());
         let whole = self.above_pair(2, tip);

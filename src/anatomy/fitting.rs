@@ -11,7 +11,7 @@ use super::cues::Cues;
 use super::graph::coarsen;
 use super::label::{self, Evidence, Labelling, Legs};
 use super::weights::{Part, Table, Weight, Weights};
-use crate::lists::{least, smallest};
+use crate::lists::{min_by_key, smallest};
 use crate::math::{Triangle, Vec3};
 use crate::mesh::surface::{Point, Surface};
 
@@ -64,7 +64,7 @@ impl Statue {
     fn is_at(&self, branch: usize, mark: usize, slack: f32) -> bool {
         let (all, node) = (&self.all, self.marks[mark]);
         let is_near = (all.tip(branch) - all.graph.points[node]).norm() < slack * all.span;
-        let nearest = least(self.marks.iter(), |&&mark| all.each[branch].distances[mark]);
+        let nearest = min_by_key(self.marks.iter(), |&&mark| all.each[branch].distances[mark]);
         (is_near || all.nearest(node) == branch) && nearest == Some(&node)
     }
 
@@ -167,7 +167,7 @@ fn fit(statues: &[&Statue]) -> Weights {
 
 fn report(title: &str, statues: &[&Statue], weights: &Weights) {
     let is_wrong = |statue: &&&Statue| {
-        let best = least(statue.ranked(weights, super::OTHER_UP), |labelling| labelling.cost);
+        let best = min_by_key(statue.ranked(weights, super::OTHER_UP), |labelling| labelling.cost);
         !best.is_some_and(|best| statue.is_learnable() && statue.is_right(&best, ON_HEAD))
     };
     let wrong: Vec<&str> = statues.par_iter().filter(is_wrong).map(|statue| statue.name.as_str()).collect();

@@ -3,7 +3,7 @@
 use super::branches::roundness_of;
 use super::figure::Figure;
 use super::mirror::Mirror;
-use crate::lists::{largest, least, smallest};
+use crate::lists::{largest, min_by_key, smallest};
 use crate::math::{Vec3, mean, perpendicular, unit_or};
 use crate::mesh::surface::Point;
 
@@ -95,8 +95,9 @@ fn sideways(figure: &Figure, up: Vec3) -> Vec3 {
     let handicap = |normal: Vec3| UPRIGHT_PLANE * normal.dot(&up).abs() + THROUGH_NOSE * off_nose(normal);
     let found = mirror.best(&guesses, |plane| handicap(plane.normal));
     let choices = own.into_iter().filter(|axis| axis.dot(&up).abs() < 0.1).map(|axis| (mirror.across(axis), -AS_MADE));
-    let best =
-        least(choices.chain([(found, 0.0)]), |&(plane, bonus)| mirror.cost(plane) + handicap(plane.normal) + bonus);
+    let best = min_by_key(choices.chain([(found, 0.0)]), |&(plane, bonus)| {
+        mirror.cost(plane) + handicap(plane.normal) + bonus
+    });
     best.map_or(found, |best| best.0).normal
 }
 

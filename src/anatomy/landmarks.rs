@@ -3,7 +3,7 @@
 use super::limbs::Limb;
 use super::torso::Torso;
 use super::{LEG_NAMES, axis, bend_sign, is_front, partner, raised};
-use crate::lists::{least, smallest};
+use crate::lists::{min_by_key, smallest};
 use crate::math::{Bounds, Vec3, mean};
 use crate::mesh::surface::{Point, Surface};
 use crate::pipeline::Foot;
@@ -201,7 +201,7 @@ fn leg_joints(surface: &Surface, limb: &Limb, hip: Vec3, torso: &Torso, foot: Fo
     } else {
         [-0.06, 0.0, 0.06].map(|off| hock + off)
     };
-    let lower = least(choices.map(centre), |knee| -jut(knee)).unwrap_or(paw);
+    let lower = min_by_key(choices.map(centre), |knee| -jut(knee)).unwrap_or(paw);
     let (upper_ahead, middle_ahead) = if is_front(leg) { (SHOULDER_AHEAD, -ELBOW_BEHIND) } else { (0.0, STIFLE_AHEAD) };
     let mut joints = LegLandmarks {
         blade: hip + Vec3::z() * (BLADE_RISE * (torso.backs[0] - hip.z)).min(0.35 * height),

@@ -1,6 +1,6 @@
 //! The legs of an animal that stands, as the pools that rise from its soles until they meet.
 
-use crate::lists::least;
+use crate::lists::min_by_key;
 use crate::math::Vec3;
 use crate::mesh::surface::{Point, Surface};
 
@@ -52,7 +52,7 @@ impl Limb {
     /// The middle of the limb at height `z`.
     pub fn centre_at(&self, surface: &Surface, z: f32) -> Vec3 {
         let off = |point: &Point| (surface.points[*point].z - z).abs();
-        let nearest = least(self.members.iter().copied(), off).unwrap_or(self.foot);
+        let nearest = min_by_key(self.members.iter().copied(), off).unwrap_or(self.foot);
         let half = off(&nearest) + (0.06 * self.length()).max(0.6 * surface.step);
         let centre = surface.centre(self.members.iter().copied().filter(|point| off(point) <= half));
         centre.unwrap_or(surface.points[nearest]).xy().push(z)

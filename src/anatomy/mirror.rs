@@ -1,7 +1,7 @@
 //! Finds the plane in which a body, or a part of one, is its own mirror image.
 
 use super::graph::even_sample;
-use crate::lists::least;
+use crate::lists::min_by_key;
 use crate::math::{Mat3, Vec3, mean, ramp};
 use crate::mesh::surface::{Point, Surface};
 
@@ -152,7 +152,7 @@ impl Mirror {
     /// The best plane near one of the `normals`. Each has a `handicap`, which is added to its `cost`.
     pub fn best(&self, normals: &[Vec3], handicap: impl Fn(Plane) -> f32) -> Plane {
         let tried = normals.iter().map(|&normal| self.improved(self.across(normal), FIRST_ROUNDS));
-        let best = least(tried, |&plane| self.cost(plane) + handicap(plane));
+        let best = min_by_key(tried, |&plane| self.cost(plane) + handicap(plane));
         self.improved(best.unwrap_or(self.across(Vec3::y())), LAST_ROUNDS)
     }
 

@@ -1,6 +1,6 @@
 //! Finds an open mouth: the notch in the head's outline, seen from the side.
 
-use crate::lists::{largest, least};
+use crate::lists::{largest, min_by_key};
 use crate::math::{Triangle, Vec2, Vec3, corners, pitch_between, pitch_of};
 use crate::raster;
 
@@ -73,6 +73,6 @@ pub fn find(positions: &[Vec3], triangles: &[Triangle], skull: Vec3, nose: Vec3)
         !solid(*at) && is_in_view(&behind) && solid(behind)
     };
     let depth = |mouth: &Mouth| (mouth.upper - mouth.corner).norm().min((mouth.lower - mouth.corner).norm());
-    least(cells.filter(is_against_the_head).filter_map(mouth_at), |mouth| -depth(mouth))
+    min_by_key(cells.filter(is_against_the_head).filter_map(mouth_at), |mouth| -depth(mouth))
         .filter(|mouth| depth(mouth) > SHALLOWEST * length)
 }

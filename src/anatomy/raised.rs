@@ -3,7 +3,7 @@
 
 use super::landmarks::LegLandmarks;
 use super::limbs::Limb;
-use crate::lists::least;
+use crate::lists::min_by_key;
 use crate::math::{Vec3, unit_or};
 use crate::mesh::surface::{Point, Surface};
 
@@ -34,7 +34,7 @@ fn centre_line(surface: &Surface, limb: &Limb, length: f32) -> Option<Vec<Vec3>>
     let from_lowest = surface.distances([limb.foot], near);
     let (paw, above): (Vec<Point>, _) = surface.all().partition(|&point| from_lowest[point] < PAW_REACH * length);
     let from_above = surface.distances(above, near);
-    let toe = least(paw, |&point| -from_above[point])?;
+    let toe = min_by_key(paw, |&point| -from_above[point])?;
     let from_toe = surface.distances([toe], near);
     let reached: Vec<_> = surface.all().filter(|&point| from_toe[point] < length + surface.step).collect();
     let ring = |index: usize| {
@@ -55,14 +55,14 @@ pub fn joints(
         return None;
     }
     let (line, model_line) = (centre_line(surface, own.0, height)?, centre_line(surface, standing.0, height)?);
-    let ring_of = |joint: Vec3| least(0..line.len(), |&ring| (model_line[ring] - joint).norm());
+    let ring_of = |joint: Vec3| min_by_key(0..line.len(), |&ring| (model_line[ring] - joint).norm());
     let [paw, foot, knee] = [ring_of(model.paw)?, ring_of(model.foot)?, ring_of(model.lower)?];
     let forearm = (model.middle - model.lower).norm();
     let clear = ring_of(model.lower.lerp(&model.middle, LAST_RING))?;
     // The standing leg's knee is a guess, but a folded leg shows where its own is.
     let chord = unit_or(line[clear] - line[foot], Vec3::z());
     let jut = |ring: usize| (line[ring] - line[foot]).cross(&chord).y.abs();
-    let bend = least((foot + knee) / 2..clear, |&ring| -jut(ring)).filter(|&ring| jut(ring) > FOLDED * height);
+    let bend = min_by_key((foot + knee) / 2..clear, |&ring| -jut(ring)).filter(|&ring| jut(ring) > FOLDED * height);
     let lower = line[bend.unwrap_or(knee)];
     let rest_of_leg = forearm - (lower - line[knee]).norm() * if bend > Some(knee) { 1.0 } else { -1.0 };
     let middle = lower + unit_or(line[clear] - lower, Vec3::z()) * rest_of_leg;

@@ -8,7 +8,7 @@ use super::landmarks::Landmarks;
 use super::limbs::Limb;
 use super::torso::Torso;
 use super::{is_front, partner, raised};
-use crate::lists::{least, quantile};
+use crate::lists::{min_by_key, quantile};
 use crate::math::{Vec3, mean, ramp, smoothstep, unit_or};
 use crate::mesh::surface::{Point, Surface};
 
@@ -45,7 +45,7 @@ pub fn find(surface: &Surface, joints: &Landmarks, torso: &Torso, limbs: &[Limb]
         let pulls: Vec<Vec<f32>> =
             (0..4).into_par_iter().map(|leg| leg_pull(surface, joints, torso, limbs, leg)).collect();
         let strongest = |point: Point| {
-            least((0..4).map(|leg| (leg, pulls[leg][point])), |pull| -pull.1).filter(|pull| pull.1 > FAINT)
+            min_by_key((0..4).map(|leg| (leg, pulls[leg][point])), |pull| -pull.1).filter(|pull| pull.1 > FAINT)
         };
         surface.all().map(strongest).collect()
     };

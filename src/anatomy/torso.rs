@@ -1,6 +1,6 @@
 //! The height of the back and the depth of the body, between the legs.
 
-use crate::lists::{least, quantile};
+use crate::lists::{min_by_key, quantile};
 use crate::math::{Vec2, Vec3, corners, mean};
 use crate::mesh::surface::Surface;
 
@@ -79,5 +79,5 @@ fn solid_span(surface: &Surface, at: Vec2) -> Option<(f32, f32)> {
         // An open sheet, such as a mane, was crossed.
         spans.push((entered, crossings.last()?.0));
     }
-    least(spans, |(from, to)| from - to).filter(|(from, to)| to - from > surface.step)
+    min_by_key(spans, |(from, to)| from - to).filter(|(from, to)| to - from > surface.step)
 }

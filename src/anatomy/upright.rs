@@ -1,7 +1,7 @@
 //! The parts of an animal that does not stand on four legs: a bird, a crouching hopper, or one that sits or lies.
 
 use super::torso::Torso;
-use crate::lists::{Lists, largest, least, quantile};
+use crate::lists::{Lists, largest, min_by_key, quantile};
 use crate::math::{Bounds, Vec3, ramp};
 use crate::mesh::surface::{Point, Surface};
 
@@ -48,10 +48,10 @@ pub fn find(surface: &Surface, in_arms: &[bool]) -> Upright {
     };
     let widths: Vec<f32> = (0..SLICES).map(width).collect();
     let narrows = THROAT.filter(|&slice| largest(widths[slice..].iter().copied()) > HEAD_SWELL * widths[slice]);
-    let throat = least(narrows, |&slice| widths[slice]).unwrap_or(USUAL_THROAT);
+    let throat = min_by_key(narrows, |&slice| widths[slice]).unwrap_or(USUAL_THROAT);
     let (head, neck) = (middle(throat), centre.lerp(&middle(throat / 2), 0.5).lerp(&middle(throat), 0.45));
     let skull = places().filter(|point| (point - head).dot(&toward_head) > -surface.step);
-    let nose = least(skull, |point| (point.y - head.y).abs() - point.x).unwrap_or(head);
+    let nose = min_by_key(skull, |point| (point.y - head.y).abs() - point.x).unwrap_or(head);
     Upright {
         torso: Torso { centre, radius, backs: [centre.z + radius; 2], shell: None },
         outward: toward_head,

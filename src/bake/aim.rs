@@ -3,7 +3,7 @@
 use crate::anatomy::eyes::Ball;
 use crate::diagnostics::{Error, Result};
 use crate::fit::Eyes;
-use crate::lists::least;
+use crate::lists::min_by_key;
 use crate::math::{Vec3, mean};
 use crate::payload::limits;
 use crate::payload::rigs::{AimGroup, AimRig, OneBased};
@@ -37,7 +37,7 @@ pub fn rig(eyes: &Eyes, skan: &Skan, positions: &[Vec3], keys: &EyeKeys) -> Resu
     let group = |side: usize| {
         let mut members: Vec<usize> = (0..sides.len()).filter(|&vertex| sides[vertex] == side).collect();
         let extreme =
-            |axis: usize, sign: f32| least(members.iter().copied(), |&vertex| sign * rest[vertex].position[axis]);
+            |axis: usize, sign: f32| min_by_key(members.iter().copied(), |&vertex| sign * rest[vertex].position[axis]);
         let mut pairs = [extreme(0, 1.0)?, extreme(0, -1.0)?, extreme(2, 1.0)?, extreme(2, -1.0)?];
         if eyes.markers {
             pairs = [0, 1, 2, 3].map(|marker| sides.len() + 4 * side + marker);

@@ -10,7 +10,7 @@ use crate::body::{Leg, Legs, sole_centre};
 use crate::clip::{self, Clip};
 use crate::diagnostics::{Error, Result};
 use crate::fit::section_mesh::SectionMesh;
-use crate::lists::least;
+use crate::lists::min_by_key;
 use crate::math::{Triangle, Vec3, corners, mean, ramp, spread_out};
 use crate::mesh::skinning::positions_of;
 use crate::mesh::{bits, pick};
@@ -185,7 +185,7 @@ fn pawprint(section: &skan::Section, sole: &[u32]) -> Vec<Triangle> {
     let middle = mean(pick(&flat, sole));
     let farthest = |step: usize| {
         let (y, x) = libm::sincosf(step as f32 * std::f32::consts::TAU / 12.0 + 0.1);
-        least(sole.iter().copied(), |&vertex| -(flat[vertex as usize] - middle).dot(&Vec3::new(x, y, 0.0)))
+        min_by_key(sole.iter().copied(), |&vertex| -(flat[vertex as usize] - middle).dot(&Vec3::new(x, y, 0.0)))
     };
     let mut outline: Vec<u32> =
         indexmap::IndexSet::<u32>::from_iter((0..12).filter_map(farthest)).into_iter().collect();

@@ -2,7 +2,7 @@
 
 use super::Inputs;
 use crate::fit::Fitted;
-use crate::lists::least;
+use crate::lists::min_by_key;
 use crate::math::{Triangle, Vec3, area_vector, corners, exit_distance, mean, unit_or};
 
 /// A point halfway between a central face and the wall opposite it, and the whole mesh's vertices of both.
@@ -22,10 +22,10 @@ pub fn core(inputs: &Inputs, fitted: &Fitted) -> (Vec3, Vec<u32>) {
             .triangles
             .iter()
             .filter_map(|&wall| Some((wall, exit_distance(from, inward, corners(&positions, wall))?)));
-        least(hits, |hit| hit.1).map(|(wall, distance)| (from + inward * distance / 2.0, distance, [face, wall]))
+        min_by_key(hits, |hit| hit.1).map(|(wall, distance)| (from + inward * distance / 2.0, distance, [face, wall]))
     };
     // The thickest of a few, since the nearest face may be on a fin. A flat model has no inside at all.
-    let thickest = least(faces.iter().step_by(3).take(8).filter_map(crossing), |crossing| -crossing.1);
+    let thickest = min_by_key(faces.iter().step_by(3).take(8).filter_map(crossing), |crossing| -crossing.1);
     let (point, _, walls) = thickest.unwrap_or((middle(faces[0]), 0.0, [faces[0]; 2]));
     (point, crate::mesh::pick(&sources, walls.as_flattened()))
 }

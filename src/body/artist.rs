@@ -3,7 +3,7 @@
 use crate::anatomy::is_front;
 use crate::anatomy::landmarks::{Landmarks, LegLandmarks};
 use crate::anatomy::limbs::Limb;
-use crate::lists::{least, number_alike};
+use crate::lists::{min_by_key, number_alike};
 use crate::math::{Vec3, area_vector, corners};
 use crate::model::{Model, NodeId};
 use crate::orient::PlacedMesh;
@@ -154,7 +154,8 @@ impl Artist {
     /// Of the bones that carry the nose: the one named as the head, or else the one that ears and jaw branch from, or
     /// else the nearest to the back of the skull.
     fn head(&self, found: &Landmarks, animal: &PlacedMesh, owners: &[Option<usize>]) -> Option<usize> {
-        let nose = least(0..animal.positions.len(), |&vertex| (animal.positions[vertex] - found.nose).norm_squared())?;
+        let nose =
+            min_by_key(0..animal.positions.len(), |&vertex| (animal.positions[vertex] - found.nose).norm_squared())?;
         let slack = HEAD_SLACK * (found.nose - found.neck[0]).norm();
         let miss = |&bone: &usize| {
             let Bone { origin, name, .. } = &self.bones[bone];
@@ -164,8 +165,8 @@ impl Artist {
             (origin - found.head()).norm() / slack - f32::from(is_named) - 0.6 * f32::from(branches)
                 + f32::from(is_muzzle)
         };
-        let carriers = self.lineage(least(self.weights(animal, nose), |weight| -weight.1)?.0);
-        least(carriers.take_while(|&bone| !self.holds_a_leg(bone, owners)), miss).filter(|bone| miss(bone) < 1.0)
+        let carriers = self.lineage(min_by_key(self.weights(animal, nose), |weight| -weight.1)?.0);
+        min_by_key(carriers.take_while(|&bone| !self.holds_a_leg(bone, owners)), miss).filter(|bone| miss(bone) < 1.0)
     }
 
     /// With fewer bones than joints, several joints lie in one place.
@@ -179,7 +180,7 @@ impl Artist {
             .collect();
         line.reverse();
         let gap = |&link: &usize| (line[link] - base).norm();
-        let first = least(0..line.len(), gap).filter(|link| gap(link) < NECK_SLACK * (found.nose - base).norm());
+        let first = min_by_key(0..line.len(), gap).filter(|link| gap(link) < NECK_SLACK * (found.nose - base).norm());
         match first.map(|first| &line[first..]) {
             Some(line) => [line[0], line[line.len() / 3], line[2 * line.len() / 3], skull],
             None => [0.0, 1.0, 2.0, 3.0].map(|third| base.lerp(&skull, third / 3.0)),
@@ -197,13 +198,13 @@ impl Artist {
                 && (centre.y - nose.y).abs() < 0.1 * length;
             bone != head && JAW_SHARES.contains(&(area(bone) / area(head))) && (hangs_under || says(name, &["jaw"]))
         };
-        least(below(head).filter(is_jaw), |&bone| self.bones[bone].centre.z)
+        min_by_key(below(head).filter(is_jaw), |&bone| self.bones[bone].centre.z)
     }
 
     /// The point of `bone`'s skin that lies farthest from `root`.
     fn tip(&self, bone: usize, root: Vec3, animal: &PlacedMesh) -> Option<Vec3> {
         let follows = |&vertex: &usize| self.weights(animal, vertex).any(|(own, weight)| own == bone && weight > 0.5);
-        least((0..animal.positions.len()).filter(follows).map(|vertex| animal.positions[vertex]), |point| {
+        min_by_key((0..animal.positions.len()).filter(follows).map(|vertex| animal.positions[vertex]), |point| {
             -(point - root).norm()
         })
     }
@@ -221,7 +222,7 @@ impl Artist {
                 && (trails || says(name, &["tail"]))
         };
         let lines = (0..self.bones.len()).map(|tip| self.lineage(tip).take_while(is_tail).collect::<Vec<_>>());
-        let line = least(lines, |line| -(line.len() as f32))
+        let line = min_by_key(lines, |line| -(line.len() as f32))
             .filter(|line| line.last().is_some_and(|&root| (self.bones[root].origin.y - hips.y).abs() < 0.3 * width))?;
         Some(match line[..] {
             // The middle of a bone's skin is halfway along it.
@@ -245,7 +246,7 @@ fn snap_leg(found: &LegLandmarks, mut origins: Vec<Vec3>, leg: usize) -> LegLand
         let paired = |&origin: &Vec3| {
             let miss = (origin - found.chain()[link]).norm() / (slack * height);
             let above = best.iter().filter(|(_, last, _)| last.is_none_or(|last| is_segment(origin - last)));
-            let &(cost, _, mut joints) = least(above, |pairing| pairing.0).filter(|_| miss < 1.0)?;
+            let &(cost, _, mut joints) = min_by_key(above, |pairing| pairing.0).filter(|_| miss < 1.0)?;
             *joints.chain_mut()[link] = origin;
             Some((cost + miss * miss, Some(origin), joints))
         };
@@ -255,7 +256,7 @@ fn snap_leg(found: &LegLandmarks, mut origins: Vec<Vec3>, leg: usize) -> LegLand
     }
     let upright =
         best.into_iter().filter(|(.., joints)| joints.upper.z > joints.lower.z && joints.upper.x * found.upper.x > 0.0);
-    let mut joints = least(upright, |pairing| pairing.0).map_or(*found, |pairing| pairing.2);
+    let mut joints = min_by_key(upright, |pairing| pairing.0).map_or(*found, |pairing| pairing.2);
     joints.tidy(leg);
     joints
 }

@@ -13,7 +13,7 @@ use crate::anatomy::raised::is_raised;
 use crate::anatomy::regions::{self, Regions};
 use crate::anatomy::torso::Torso;
 use crate::anatomy::{is_front, partner};
-use crate::lists::least;
+use crate::lists::min_by_key;
 use crate::math::{Bounds, Vec3, smoothstep, unit_or};
 use crate::orient::PlacedMesh;
 use crate::skeleton::skin::{Blending, Skin};
@@ -213,7 +213,7 @@ impl<'a> Assignment<'a> {
             };
             let joints: Vec<(usize, usize)> = (0..LIMBS).flat_map(at_joint).collect();
             joints.iter().for_each(|&(limb, link)| assignment.jointed[limb][link] = true);
-            let likeliest = least(0..LIMBS, |&limb| -means[limb][0]).filter(|&limb| means[limb][0] > MOSTLY);
+            let likeliest = min_by_key(0..LIMBS, |&limb| -means[limb][0]).filter(|&limb| means[limb][0] > MOSTLY);
             let hangs_from = inherited.map(|place| place.0).filter(|&limb| limb == NECK || is_in(limb));
             let by_skin = |limb: usize| {
                 // Only what hangs from the jaw is jaw.

@@ -1,7 +1,7 @@
 //! A model made of boxes, whose pieces move whole rather than bend.
 
 use super::found::Layout;
-use crate::lists::least;
+use crate::lists::min_by_key;
 use crate::mesh::{Pieces, places};
 use crate::orient::PlacedMesh;
 use crate::skeleton::JointId;
@@ -40,7 +40,7 @@ pub fn rigid(skin: &Skin, animal: &PlacedMesh, layout: &Layout) -> Option<Skin> 
         let bounds = crate::math::Bounds::of(piece.iter().map(|&vertex| animal.positions[vertex as usize]));
         // The trunk's corners lie by the legs and the neck, but it spans the middle.
         let is_trunk = bounds.low.x < 0.0 && bounds.high.x > 0.0 && bounds.size().x > trunk_size;
-        least(parts, |candidate| -pull(candidate)).filter(|_| !is_trunk).unwrap_or(layout.root)
+        min_by_key(parts, |candidate| -pull(candidate)).filter(|_| !is_trunk).unwrap_or(layout.root)
     };
     let owners: Vec<JointId> = pieces.vertices().iter().map(owner).collect();
     let mut rigid = Skin::default();

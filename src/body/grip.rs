@@ -1,7 +1,7 @@
 //! Which vertices the game moves when it bends a leg to the ground, and how far.
 
 use super::Body;
-use crate::lists::least;
+use crate::lists::min_by_key;
 use crate::math::{Vec3, mean, ramp};
 
 /// A vertex that the game would move by less than this share gets no row.
@@ -26,7 +26,7 @@ impl Body {
     pub fn leg_row(&self, positions: &[Vec3], vertex: u32) -> Option<LegRow> {
         let vertex = vertex as usize;
         let legs = self.legs.as_ref()?;
-        let (leg, pull) = least(legs.each.iter().map(|leg| (leg, leg.pull(&self.skin, vertex))), |pull| -pull.1)
+        let (leg, pull) = min_by_key(legs.each.iter().map(|leg| (leg, leg.pull(&self.skin, vertex))), |pull| -pull.1)
             .filter(|pull| pull.1 > FAINTEST_PULL)?;
         let lower = self.skin.share(vertex, |joint| joint == leg.lower || joint == leg.foot);
         if legs.game_plants {

@@ -5,7 +5,7 @@ use super::square::Flattening;
 use crate::anatomy::torso::Torso;
 use crate::anatomy::{LEG_NAMES, bend_sign};
 use crate::diagnostics::{Error, Result};
-use crate::lists::{largest, least, smallest};
+use crate::lists::{largest, min_by_key, smallest};
 use crate::math::{Bounds, Vec3, mean, ramp, spread_out};
 use crate::mesh::pick;
 use crate::pipeline::Foot;
@@ -141,7 +141,7 @@ impl<const COUNT: usize> Legs<COUNT> {
                     .at_key("ground.legs")
             })?;
             let farthest = |[ahead, aside, down]: [f32; 3]| {
-                least(leg.sole.iter().copied(), |&vertex| -flat(vertex).dot(&Vec3::new(ahead, aside, -down)))
+                min_by_key(leg.sole.iter().copied(), |&vertex| -flat(vertex).dot(&Vec3::new(ahead, aside, -down)))
             };
             let outermost = MARK_DIRECTIONS.into_iter().filter_map(farthest).chain(spread_out(positions, &leg.sole, 3));
             for vertex in outermost.collect::<Vec<_>>() {

@@ -1,6 +1,6 @@
 //! Finds the open seams of a mesh: rims that lie side by side, so that they look like one skin until they move apart.
 
-use crate::lists::least;
+use crate::lists::min_by_key;
 use crate::math::{Triangle, Vec3};
 
 /// Across a seam, a point is nearer than this share of its shortest edge along the rim.
@@ -22,7 +22,7 @@ pub fn facing(points: &[Vec3], triangles: &[Triangle]) -> Vec<[usize; 2]> {
     rim.sort_by(|&a, &b| points[a].z.total_cmp(&points[b].z));
     let across = |(place, &point): (usize, &usize)| {
         let near = &rim[place.saturating_sub(NEIGHBOURS)..rim.len().min(place + NEIGHBOURS)];
-        least(near.iter().filter(|&&other| other != point).map(|&other| [point, other]), |&pair| gap(pair))
+        min_by_key(near.iter().filter(|&&other| other != point).map(|&other| [point, other]), |&pair| gap(pair))
             .filter(|&pair| gap(pair) < WIDEST * shortest[point])
     };
     rim.iter().enumerate().filter_map(across).collect()

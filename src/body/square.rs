@@ -6,7 +6,7 @@ use crate::anatomy::landmarks::{Landmarks, LegLandmarks};
 use crate::anatomy::limbs::Limb;
 use crate::anatomy::raised::{LIFTED, PAW_REACH, is_raised};
 use crate::anatomy::{bend_sign, is_front, partner};
-use crate::lists::least;
+use crate::lists::min_by_key;
 use crate::math::{Bounds, Quat, Rigid, Vec3, mean, pitch, pitch_between, unit_or};
 use crate::mesh::pick;
 use crate::mesh::surface::Surface;
@@ -56,7 +56,7 @@ impl Flattening {
 fn toe(points: impl Iterator<Item = Vec3>, &LegLandmarks { lower, foot, paw, .. }: &LegLandmarks) -> Vec3 {
     let beyond: Vec<Vec3> = points.filter(|point| (point - foot).dot(&(foot - lower)) > 0.0).collect();
     let ahead = pitch(-TOE_AHEAD) * (mean(beyond.iter().copied()) - foot).component_mul(&Vec3::new(1.0, 0.0, 1.0));
-    least(beyond, |point| -point.dot(&ahead)).unwrap_or(paw)
+    min_by_key(beyond, |point| -point.dot(&ahead)).unwrap_or(paw)
 }
 
 /// A lifted paw hangs at an angle, and is turned until its toe points as its partner's does.

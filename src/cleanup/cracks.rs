@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::strip::is_precious;
-use crate::lists::least;
+use crate::lists::min_by_key;
 use crate::math::{Bounds, Vec3};
 use crate::mesh::{Mesh, Pieces};
 use crate::model::Model;
@@ -33,7 +33,7 @@ pub fn close(mesh: &mut Mesh, model: &Model, positions: &[Vec3], pieces: &Pieces
     }
     let bounds = Bounds::of(positions.iter().copied());
     let widest = (WIDEST * bounds.diagonal()).max(1e-20);
-    let bone = |vertex: usize| least(mesh.shape.weights.of(vertex), |(_, weight)| -weight).map(|(bone, _)| *bone);
+    let bone = |vertex: usize| min_by_key(mesh.shape.weights.of(vertex), |(_, weight)| -weight).map(|(bone, _)| *bone);
     let is_across = |a: usize, b: usize| {
         (positions[a] - positions[b]).norm() < widest
             && (unposed(a) - unposed(b)).norm() <= WIDEST_IN_EDGES * shortest[a].min(shortest[b])

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::lists::least;
+use crate::lists::min_by_key;
 use crate::math::{Triangle, Vec3, area_vector, corners, unit_or};
 use crate::mesh::Mesh;
 
@@ -79,7 +79,7 @@ fn fill(rim: &[Vec3]) -> Vec<Triangle> {
     while ring.len() >= 3 {
         let ear = |tip: usize| [ring[(tip + ring.len() - 1) % ring.len()], ring[tip], ring[(tip + 1) % ring.len()]];
         let span = |[before, _, after]: Triangle| (rim[before as usize] - rim[after as usize]).norm_squared();
-        let tip = least(0..ring.len(), |&tip| span(ear(tip))).unwrap_or(0);
+        let tip = min_by_key(0..ring.len(), |&tip| span(ear(tip))).unwrap_or(0);
         triangles.push(ear(tip));
         ring.remove(tip);
     }

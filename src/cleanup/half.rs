@@ -1,6 +1,6 @@
 //! Completes a model that was exported without its mirror modifier, so that only one half is there.
 
-use crate::lists::least;
+use crate::lists::min_by_key;
 use crate::math::{Affine, Bounds, Mat3, Triangle, Vec3, corners, unit_or};
 use crate::mesh::playback::Player;
 use crate::mesh::skinning::{MorphOffset, Pose};
@@ -111,7 +111,7 @@ fn lacking_twins(mesh: &Mesh, positions: &[Vec3], pieces: &Pieces, mirror: Mirro
         };
         boxes.iter().take(MOST_COMPARED).any(is_twin)
     };
-    let largest = least(0..pieces.count, |&piece| -boxes[piece].diagonal());
+    let largest = min_by_key(0..pieces.count, |&piece| -boxes[piece].diagonal());
     let lacking = (0..pieces.count).filter(|&piece| Some(piece) == largest || !has_twin(&boxes[piece]));
     lacking.flat_map(|piece| pieces.triangles.of(piece)).map(|&index| mesh.triangles[index as usize]).collect()
 }
@@ -123,7 +123,7 @@ fn twin_bones(mesh: &Mesh, model: &Model, mirror: Mirror, reach: f32) -> Vec<u32
     let twin = |bone: usize| {
         let image = mirror.reflection().point(joints[bone]);
         let gap = |other: &usize| (joints[*other] - image).norm();
-        let nearest = least(0..joints.len(), gap).filter(|nearest| gap(nearest) < reach && gap(&bone) > reach);
+        let nearest = min_by_key(0..joints.len(), gap).filter(|nearest| gap(nearest) < reach && gap(&bone) > reach);
         nearest.unwrap_or(bone) as u32
     };
     (0..joints.len()).map(twin).collect()

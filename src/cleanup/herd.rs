@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::anatomy::label;
 use crate::diagnostics::{Error, Log, Result, WarningKind, listed};
-use crate::lists::least;
+use crate::lists::min_by_key;
 use crate::math::{Bounds, Triangle, Vec3, area_vector, corners};
 use crate::mesh::surface::Surface;
 use crate::mesh::{Mesh, Pieces, compact, pick};
@@ -71,7 +71,7 @@ pub fn find(mesh: &Mesh, positions: &[Vec3], pieces: &Pieces, up: Vec3) -> Optio
     }
     let mut body_of = vec![0; mesh.triangles.len()];
     for (bounds, members) in &groups {
-        let nearest = least(0..bodies.len(), |&body| (middles[body] - bounds.centre()).norm()).unwrap_or(0);
+        let nearest = min_by_key(0..bodies.len(), |&body| (middles[body] - bounds.centre()).norm()).unwrap_or(0);
         indices(members).into_iter().for_each(|index| body_of[index as usize] = nearest);
     }
     Some(Herd { bodies, body_of })

@@ -22,7 +22,7 @@ pub fn find(mesh: &Mesh, positions: &[Vec3], pieces: &Pieces, seen: &[Seen]) -> 
     let seen_of = |piece: usize| pieces.triangles.of(piece).iter().map(|&index| seen[index as usize]).sum::<Seen>();
     // A skin that is inside out shows too, though only its back.
     let shown = |piece: usize| seen_of(piece).front + seen_of(piece).back;
-    let Some(skin) = crate::lists::least(0..pieces.count, |&piece| -shown(piece)) else { return Vec::new() };
+    let Some(skin) = crate::lists::min_by_key(0..pieces.count, |&piece| -shown(piece)) else { return Vec::new() };
     if shown(skin) > MOST_SEEN * seen_of(skin).possible {
         return Vec::new();
     }

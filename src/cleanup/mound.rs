@@ -2,7 +2,7 @@
 
 use super::remnants;
 use super::scene::{Face, Shape, area, upright};
-use crate::lists::{largest, least, quantile};
+use crate::lists::{largest, min_by_key, quantile};
 use crate::math::{Triangle, Vec2, Vec3, area_vector, corners, mean};
 use crate::mesh::Pieces;
 
@@ -36,7 +36,7 @@ pub fn find(triangles: &[Triangle], positions: &[Vec3], pieces: &Pieces, up: Vec
 /// The height at which only legs are left of the slices, if those start with a base and go on to a body.
 fn ankles(faces: &[Face], whole: &Shape) -> Option<f32> {
     let slices = slices(faces, whole);
-    let thinnest = least(1..HIGHEST_LEGS, |&level| slices[level])?;
+    let thinnest = min_by_key(1..HIGHEST_LEGS, |&level| slices[level])?;
     let (base, legs) = (largest(slices[..thinnest].iter().copied()), slices[thinnest]);
     let body = largest(slices[thinnest..].iter().copied());
     let is_flat_below = slices[1].max(slices[2]) > 0.75 * base;
@@ -73,7 +73,7 @@ fn outline_area(points: &[Vec2]) -> f32 {
     const DIRECTIONS: usize = 24;
     let farthest = |step: usize| {
         let (sin, cos) = libm::sincosf(std::f32::consts::TAU * step as f32 / DIRECTIONS as f32);
-        least(points.iter().copied(), |point| -(point.x * cos + point.y * sin)).unwrap_or_default()
+        min_by_key(points.iter().copied(), |point| -(point.x * cos + point.y * sin)).unwrap_or_default()
     };
     let hull: Vec<Vec2> = (0..=DIRECTIONS).map(farthest).collect();
     hull.windows(2).map(|edge| (edge[0] - hull[0]).perp(&(edge[1] - hull[0])) / 2.0).sum()

@@ -2,7 +2,7 @@
 
 use super::remnants;
 use super::scene::upright;
-use crate::lists::{Sets, largest, least, quantile};
+use crate::lists::{Sets, largest, min_by_key, quantile};
 use crate::math::{Bounds, Triangle, Vec3, area_vector, corners, mean};
 use crate::mesh::{Pieces, places};
 
@@ -15,7 +15,7 @@ pub fn loose(positions: &[Vec3], triangles: &[Triangle], pieces: &Pieces, up: Ve
     wide.sort_by(|&a, &b| widths[b].total_cmp(&widths[a]));
     let is_ground = |piece: usize| {
         let faces = pieces.triangles.of(piece).iter().map(|&t| area_vector(corners(positions, triangles[t as usize])));
-        let face = least(faces, |face| -face.norm()).and_then(|face| face.try_normalize(1e-30)).unwrap_or(up);
+        let face = min_by_key(faces, |face| -face.norm()).and_then(|face| face.try_normalize(1e-30)).unwrap_or(up);
         [(up, 0.5), (face, 0.01), (-face, 0.01)].into_iter().any(|(up, thickest)| {
             let points = upright(positions, up);
             let [base, rest] = [true, false].map(|inside| {
@@ -54,7 +54,7 @@ pub fn fused(positions: &[Vec3], triangles: &[Triangle], pieces: &Pieces, up: Ve
         }
     }
     // Two levels at a time, since the top may lie on the line between them.
-    let level = least(0..LEVELS, |&level| -(tops[level] + tops[level + 1])).unwrap_or(0);
+    let level = min_by_key(0..LEVELS, |&level| -(tops[level] + tops[level + 1])).unwrap_or(0);
     let ceiling = level as f32 + 2.0;
     // A body has an underside, which a block on a wider block has not.
     let above = triangles.iter().filter(|&&triangle| top(triangle) > ceiling);
@@ -89,7 +89,7 @@ pub fn perch(positions: &[Vec3], triangles: &[Triangle], up: Vec3) -> Vec<bool> 
     }
     let (place, firsts) = places(positions);
     let top = |triangle: Triangle| level(largest(corners(&points, triangle).map(|point| point.z)));
-    let lowest = place[least(0..points.len(), |&vertex| points[vertex].z).unwrap_or(0)];
+    let lowest = place[min_by_key(0..points.len(), |&vertex| points[vertex].z).unwrap_or(0)];
     // What is joined to the lowest point from below, level by level. A tail that hangs beside the perch is not.
     let (mut joined, mut areas, mut stump) = (Sets::new(firsts.len()), Vec::new(), vec![usize::MAX; triangles.len()]);
     let tops: Vec<usize> = triangles.iter().map(|&triangle| top(triangle)).collect();

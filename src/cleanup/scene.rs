@@ -1,6 +1,6 @@
 //! The mesh in one pose, stood upright and measured piece by piece, for the tests that tell the animal from the rest.
 
-use crate::lists::{largest, least, smallest};
+use crate::lists::{largest, min_by_key, smallest};
 use crate::math::{Bounds, Triangle, Vec3, area_vector, corners, mean, perpendicular, unit_or};
 use crate::mesh::{Mesh, Pieces};
 use crate::model::{Model, PartId, PartNames};
@@ -112,7 +112,7 @@ impl<'a> Scene<'a> {
     }
 
     pub fn largest(&self, group: impl IntoIterator<Item = Piece>) -> Option<Piece> {
-        least(group, |&piece| -self.shapes[piece].area)
+        min_by_key(group, |&piece| -self.shapes[piece].area)
     }
 
     /// Whether it is a sheet, a box, a ball or a boulder: nearly all of its surface lies on its convex hull.
@@ -174,7 +174,8 @@ pub fn scatter([a, b, c]: Face, spacing: f32, mut visit: impl FnMut(Vec3)) {
     /// Bounds the work on a face that is far larger than what the spacing was chosen for.
     const MOST_STEPS: usize = 300;
     // Rows run along the longest edge, so a sliver has only one or two.
-    let [a, b, c] = least([[a, b, c], [b, c, a], [c, a, b]], |[a, b, _]| -(b - a).norm_squared()).unwrap_or([a, b, c]);
+    let [a, b, c] =
+        min_by_key([[a, b, c], [b, c, a], [c, a, b]], |[a, b, _]| -(b - a).norm_squared()).unwrap_or([a, b, c]);
     let steps = |length: f32| ((length / spacing) as usize).min(MOST_STEPS) + 1;
     let rows = steps(area_vector([a, b, c]).norm() / (b - a).norm());
     for row in 0..rows {

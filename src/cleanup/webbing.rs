@@ -2,7 +2,7 @@
 
 use super::patches::islands;
 use super::scene::{Face, Shape, scatter, upright};
-use crate::lists::{largest, least, smallest};
+use crate::lists::{largest, min_by_key, smallest};
 use crate::math::{Triangle, Vec2, Vec3, corners, mean};
 use crate::mesh::Pieces;
 
@@ -81,8 +81,8 @@ impl Web {
             (*back, *front) = (back.min(point.x), front.max(point.x));
         }
         let thickness = extents.map(|[back, front]| front - back);
-        let left = least(0..STRIPS / 3, |&strip| -thickness[strip])?;
-        let right = least(STRIPS - STRIPS / 3..STRIPS, |&strip| -thickness[strip])?;
+        let left = min_by_key(0..STRIPS / 3, |&strip| -thickness[strip])?;
+        let right = min_by_key(STRIPS - STRIPS / 3..STRIPS, |&strip| -thickness[strip])?;
         let (leg, waist) = (thickness[left].min(thickness[right]), thickness[STRIPS / 2]);
         let is_pair = bounds.size().y > 1.8 * leg && bounds.size().x < THICKEST_LEG * whole.bounds.size().x;
         if !(is_pair && waist > 0.0 && waist < WAIST * leg) {

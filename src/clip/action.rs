@@ -1,7 +1,7 @@
 //! Tells what an animal does in a take from a few of its vertices, whether or not its legs were found.
 
 use super::loops::Snapshot;
-use crate::lists::{largest, least, quantile, smallest};
+use crate::lists::{largest, min_by_key, quantile, smallest};
 use crate::math::{Bounds, Vec3, mean};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -75,7 +75,7 @@ fn beats_wings(paths: &[Vec<Vec3>], bounds: &Bounds) -> bool {
         let outer = paths.iter().filter(|path| {
             path.iter().all(|point| point.y * side > 0.0) && path.iter().any(|point| point.y * side > REACH * size)
         });
-        least(outer, |path| -extent(path, 2)).filter(|path| extent(path, 2) > BEAT * size)
+        min_by_key(outer, |path| -extent(path, 2)).filter(|path| extent(path, 2) > BEAT * size)
     };
     let (Some(left), Some(right)) = (tip(-1.0), tip(1.0)) else { return false };
     let mirrored = right.iter().map(|point| Vec3::new(point.x, -point.y, point.z));
@@ -100,7 +100,7 @@ fn steps(rest: &[Vec3], paths: &[Vec<Vec3>], bounds: &Bounds) -> bool {
 fn feeds(rest: &[Vec3], snapshots: &[Snapshot], bounds: &Bounds) -> bool {
     /// Of the nose's height at rest.
     const LOWERED: f32 = 0.45;
-    let Some(nose) = least(0..rest.len(), |&vertex| -rest[vertex].x) else { return false };
+    let Some(nose) = min_by_key(0..rest.len(), |&vertex| -rest[vertex].x) else { return false };
     let total_height = |points: &[Vec3]| points.iter().map(|point| point.z).sum::<f32>();
     let grazes = |snapshot: &&Snapshot| {
         snapshot[nose].z < LOWERED * rest[nose].z && total_height(snapshot) > 0.65 * total_height(rest)

@@ -10,7 +10,7 @@ use super::source::{EFFORTS, GaitChoice, Proposal, Source, motions};
 use super::waves::{PITCH, Turns, Waves};
 use super::{Clip, Deformer, Posture, Settings, Subject, gait};
 use crate::diagnostics::{Error, Log, Result, WarningKind};
-use crate::lists::{least, smallest};
+use crate::lists::{min_by_key, smallest};
 use crate::math::{Vec3, spread_out};
 use crate::pipeline::{ClipKeys, GaitKeys};
 
@@ -146,7 +146,7 @@ fn first_within_limits<T>(choices: impl IntoIterator<Item = T>, excess: impl Fn(
         }
     }
     let best = smallest(tried.iter().map(|tried| tried.1));
-    least(tried, |tried| f32::from(tried.1 > AS_GOOD * best)).map(|tried| tried.0)
+    min_by_key(tried, |tried| f32::from(tried.1 > AS_GOOD * best)).map(|tried| tried.0)
 }
 
 /// Takes the longest and liveliest steps that the animal bears.

@@ -2,7 +2,7 @@
 
 use crate::body::Body;
 use crate::diagnostics::{Error, Result};
-use crate::lists::{largest, least, quantile, smallest};
+use crate::lists::{largest, min_by_key, quantile, smallest};
 use crate::math::{Vec3, mean};
 use crate::payload::limits;
 use crate::payload::rigs::Gait;
@@ -59,13 +59,13 @@ pub fn measure(paths: &[Vec<Vec3>; 4], travel: f32, leg: f32, roll: Degrees) -> 
                     .map(|i| (paths[paw][i] - centres[paw] - ground - curve[(i + shift) % PHASES]).norm())
                     .sum::<f32>()
             };
-            let shift = least(0..PHASES, |&shift| miss(shift)).unwrap_or(0);
+            let shift = min_by_key(0..PHASES, |&shift| miss(shift)).unwrap_or(0);
             (gait.offsets[paw], drifts[paw]) =
                 (round_to(shift as f32 / PHASES as f32, 3), miss(shift) / PHASES as f32 / leg);
         }
         (Measured { gait, centres, drift: largest(drifts) + stagger, roll }, drifts.iter().sum::<f32>())
     };
-    least((4..=18).map(|twentieths| with_stance(twentieths as f32 / 20.0)), |fit| fit.1)
+    min_by_key((4..=18).map(|twentieths| with_stance(twentieths as f32 / 20.0)), |fit| fit.1)
         .map(|fit| fit.0)
         .filter(|fit| fit.drift - stagger < WILDEST)
 }

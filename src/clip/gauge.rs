@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::track::Track;
 use super::{Deformer, Posture, Subject};
 use crate::body::{FAINT_PULL, Legs};
-use crate::lists::{least, quantile};
+use crate::lists::{min_by_key, quantile};
 use crate::math::{Triangle, Vec3, area_vector, corners, exit_distance, mean, unit_or};
 use crate::mesh::{compact, pick};
 
@@ -85,7 +85,7 @@ fn scatter(subject: Subject, chosen: &[usize], count: usize) -> Vec<Spot> {
             let [u, v] = [0.754_877_7, 0.569_840_3].map(|step: f32| (step * (spot as f32 + 997.0 * lot)).fract());
             let mut weights = if u + v < 1.0 { [1.0 - u - v, u, v] } else { [u + v - 1.0, 1.0 - u, 1.0 - v] };
             // A file may start a triangle at any corner.
-            weights.rotate_right(least(0..3, |&corner| points(*triangle)[corner].dot(&ASKEW)).unwrap_or(0));
+            weights.rotate_right(min_by_key(0..3, |&corner| points(*triangle)[corner].dot(&ASKEW)).unwrap_or(0));
             spots.push(Spot(*triangle, weights));
         }
     }
@@ -116,14 +116,14 @@ fn calipers(subject: Subject, legs: &Legs, some: &[usize]) -> Vec<(Spot, Spot, f
             let exits = own
                 .iter()
                 .filter_map(|&wall| Some((wall, exit_distance(from, inward, corners(positions, triangles[wall]))?)));
-            let through_leg = least(exits, |exit| exit.1).map(|(wall, depth)| {
+            let through_leg = min_by_key(exits, |exit| exit.1).map(|(wall, depth)| {
                 let [a, b, c] = corners(positions, triangles[wall]).map(|corner| corner - from - inward * depth);
                 let weights = Vec3::new(b.cross(&c).norm(), c.cross(&a).norm(), a.cross(&b).norm());
                 Spot(wall, (weights / weights.sum()).into())
             });
             // Where the way leads into the body, a face near enough to it serves.
             let through_body = || {
-                least(some, |&&wall| -unit_or(middle(wall) - from, -inward).dot(&inward))
+                min_by_key(some, |&&wall| -unit_or(middle(wall) - from, -inward).dot(&inward))
                     .map(|&wall| Spot(wall, [1.0 / 3.0; 3]))
             };
             let caliper = through_leg

@@ -1,6 +1,6 @@
 //! Tells from a take's motion whether it loops, and where.
 
-use crate::lists::{largest, least};
+use crate::lists::{largest, min_by_key};
 use crate::math::{Vec3, mean};
 
 /// Some vertices at one moment.
@@ -74,7 +74,7 @@ pub fn best_loop(
         gap / (largest(differences[i][..=length].iter().copied()) + 1e-5 * size)
             + largest(unrests[i..=i + length].iter().copied())
     };
-    least(stretches, cost).map_or((from, to), |(i, length)| (time(i), time(i + length)))
+    min_by_key(stretches, cost).map_or((from, to), |(i, length)| (time(i), time(i + length)))
 }
 
 /// How many times the paws repeat themselves within a looping gait.

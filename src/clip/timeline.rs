@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::loops::{Snapshot, difference};
-use crate::lists::{largest, least, smallest};
+use crate::lists::{largest, min_by_key, smallest};
 
 pub const SAMPLES_A_SECOND: f32 = 30.0;
 /// In samples.
@@ -144,7 +144,7 @@ impl Timeline {
                 starts.map(move |first| Stretch { first, last: first + length })
             };
             let strides = STRIDES.take_while(|&length| length <= longest).flat_map(of_length);
-            least(strides.filter(|stride| is_stepping[stride.first] && is_stepping[stride.last]), mismatch)
+            min_by_key(strides.filter(|stride| is_stepping[stride.first] && is_stepping[stride.last]), mismatch)
                 .filter(|best| mismatch(best) < 2.0 * SAME_POSE)
         };
         // Two strides close as well as one.
@@ -212,6 +212,6 @@ impl Timeline {
             ends / 2.0 / amplitude + 0.3 * (1.0 - stretch.length() as f32 / action.length() as f32)
         };
         let trimmed = trims.map(|(start, end)| Stretch { first: action.first + start, last: action.last - end });
-        least(trimmed, mismatch).filter(|best| mismatch(best) < 1.5 * SAME_POSE).unwrap_or(action)
+        min_by_key(trimmed, mismatch).filter(|best| mismatch(best) < 1.5 * SAME_POSE).unwrap_or(action)
     }
 }

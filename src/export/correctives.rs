@@ -3,7 +3,7 @@
 
 use rayon::prelude::*;
 
-use crate::lists::{largest, least};
+use crate::lists::{largest, min_by_key};
 use crate::math::{Mat3, Vec3};
 use crate::skeleton::ModelPose;
 use crate::skeleton::skin::Skin;
@@ -39,7 +39,8 @@ impl Correctives {
         let dot = |a: &[Vec3], b: &[Vec3]| a.iter().zip(b).map(|(a, b)| a.dot(b)).sum::<f32>();
         let mut found = Self { shapes: Vec::new(), weights: vec![Vec::new(); misses.len()] };
         while found.shapes.len() < MOST_SHAPES
-            && let Some(shape) = least(&misses, |frame| -worst(frame)).filter(|frame| worst(frame) > tolerance).cloned()
+            && let Some(shape) =
+                min_by_key(&misses, |frame| -worst(frame)).filter(|frame| worst(frame) > tolerance).cloned()
         {
             let size = dot(&shape, &shape);
             let use_up = |frame: &mut Vec<Vec3>| {

@@ -7,7 +7,7 @@ use super::armature::{Armature, INFLUENCES};
 use super::glb::{Glb, Use};
 use super::{ARMATURE, LOOP_METRES, Skinned};
 use crate::fit::Fitted;
-use crate::lists::least;
+use crate::lists::min_by_key;
 use crate::math::{Quat, Rigid, Vec3, least_turn, unit_or};
 use crate::model::{LOOP_BONE, STRIDE_BONE};
 use crate::payload::{Payload, skan};
@@ -39,7 +39,8 @@ fn bones(Armature { skeleton, pivots, .. }: &Armature) -> PerJoint<Rigid> {
         let before = skeleton.joints[id].parent.map_or(Vec3::zeros(), |parent| pivots[id] - pivots[parent]);
         let onward = unit_or(before, Vec3::x());
         let children = ids().filter(|&child| skeleton.joints[child].parent == Some(id));
-        let along = least(children.map(|child| unit_or(pivots[child] - pivots[id], onward)), |way| -way.dot(&onward));
+        let along =
+            min_by_key(children.map(|child| unit_or(pivots[child] - pivots[id], onward)), |way| -way.dot(&onward));
         Rigid::from_parts(metres(pivots[id]).into(), least_turn(Vec3::y(), direction(along.unwrap_or(onward))))
     };
     PerJoint(ids().map(bone).collect())

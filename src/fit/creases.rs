@@ -2,7 +2,7 @@
 
 use super::Inputs;
 use super::section_mesh::{SectionMesh, Vertex};
-use crate::lists::{Lists, least, number_alike};
+use crate::lists::{Lists, min_by_key, number_alike};
 use crate::math::{Vec3, area_vector, corners, unit_or};
 use crate::mesh::places;
 
@@ -68,7 +68,7 @@ impl<'a> Creases<'a> {
                 };
                 let near = facets.iter().copied().take(MOST_FACETS);
                 let soft = near.filter(|&facet| normals[facet].dot(&normals[member]) >= SHARPEST_COSINE).map(loss);
-                match least(soft, |pick| pick.1).filter(|pick| pick.1 <= limit) {
+                match min_by_key(soft, |pick| pick.1).filter(|pick| pick.1 <= limit) {
                     Some((facet, loss)) => {
                         let sum = normals[facet] * areas[facet] + normals[member] * areas[member];
                         (normals[facet], areas[facet]) = (unit_or(sum, normals[facet]), areas[facet] + areas[member]);

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::{ClipOutline, Inputs, Selection};
-use crate::lists::{largest, least, smallest};
+use crate::lists::{largest, min_by_key, smallest};
 use crate::math::{Vec3, mean};
 use crate::payload::limits;
 use crate::payload::rigs::Gait;
@@ -206,7 +206,7 @@ pub fn share(ladders: &[Ladder], total: usize) -> (Vec<Timing>, f32) {
             ladders[clip].rungs.get(rungs[clip] + 1).map(|next| next.frames - ladders[clip].rungs[rungs[clip]].frames)
         };
         let error = |clip: usize| ladders[clip].rungs[rungs[clip]].seen;
-        match least(
+        match min_by_key(
             (0..ladders.len()).filter_map(|clip| Some((clip, step(clip).filter(|&step| step <= left)?))),
             |pick| -error(pick.0),
         ) {

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::reduce::Guide;
 use super::{ClipOutline, Inputs};
-use crate::lists::least;
+use crate::lists::min_by_key;
 use crate::math::{Bounds, Vec3, mean, spread_out};
 use crate::mesh::Pieces;
 
@@ -29,8 +29,8 @@ pub fn guide(inputs: &Inputs) -> Guide {
         |a: &[Vec3], b: &[Vec3]| a.iter().zip(b).map(|(a, b)| (a - b).norm()).sum::<f32>() / a.len() as f32;
     let mut novelty: Vec<f32> = seen.iter().map(|moment| difference(&moment.2, &at_rest)).collect();
     let mut chosen = Vec::new();
-    while let Some(next) =
-        least(0..seen.len(), |&i| -novelty[i]).filter(|&i| chosen.len() < POSES && novelty[i] > 0.1 * inputs.tolerance)
+    while let Some(next) = min_by_key(0..seen.len(), |&i| -novelty[i])
+        .filter(|&i| chosen.len() < POSES && novelty[i] > 0.1 * inputs.tolerance)
     {
         chosen.push(&seen[next]);
         novelty

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use super::Inputs;
 use super::creases::{Creases, Softening};
 use super::section_mesh::{SectionMesh, Vertex};
-use crate::lists::least;
+use crate::lists::min_by_key;
 use crate::math::{Bounds, Vec2, Vec3, area_vector, corners};
 use crate::mesh::{bits, pick, places};
 use crate::payload::limits;
@@ -211,7 +211,10 @@ impl Reduced {
             let gap =
                 |vertex: &Vertex| (animal.positions[vertex.source as usize] - animal.positions[lost as usize]).norm();
             let free = self.mesh.vertices.iter().filter(|vertex| !wanted.contains(&spot(vertex.source)));
-            match least(free, |vertex| gap(vertex)).filter(|vertex| gap(vertex) < reach).map(|from| spot(from.source)) {
+            match min_by_key(free, |vertex| gap(vertex))
+                .filter(|vertex| gap(vertex) < reach)
+                .map(|from| spot(from.source))
+            {
                 Some(from) => {
                     let moving = self.mesh.vertices.iter_mut().filter(|vertex| spot(vertex.source) == from);
                     moving.for_each(|vertex| vertex.source = lost);
@@ -219,7 +222,7 @@ impl Reduced {
                 None => {
                     let SectionMesh { vertices, triangles } = &mut self.mesh;
                     let gaps = |&index: &usize| corners(vertices, triangles[index]).iter().map(gap).sum();
-                    let Some(nearest) = least(0..triangles.len(), gaps) else { return };
+                    let Some(nearest) = min_by_key(0..triangles.len(), gaps) else { return };
                     let ([a, b, c], tip) = (triangles[nearest], vertices.len() as u32);
                     vertices.push(Vertex { source: lost, ..vertices[a as usize] });
                     triangles[nearest] = [a, b, tip];

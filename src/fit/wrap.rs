@@ -6,7 +6,7 @@
 use super::Inputs;
 use super::reduce::Reduced;
 use super::section_mesh::{SectionMesh, Vertex};
-use crate::lists::{least, number_alike};
+use crate::lists::{min_by_key, number_alike};
 use crate::math::{Bounds, Triangle, Vec2, Vec3, area_vector, corners, unit_or};
 
 /// Cells along the diagonal, tried in turn. The first keeps thin legs apart, and the last fits any budget.
@@ -64,7 +64,7 @@ impl Grid {
             let steps = (2.0 * (b - a).amax().max((c - a).amax())) as usize + 1;
             for (i, j) in (0..=steps).flat_map(|i| (0..=steps - i).map(move |j| (i, j))) {
                 let sample = a + ((b - a) * i as f32 + (c - a) * j as f32) / steps as f32;
-                let own = least(0..3, |&corner| (points[corner] - sample).norm_squared()).unwrap_or(0);
+                let own = min_by_key(0..3, |&corner| (points[corner] - sample).norm_squared()).unwrap_or(0);
                 let low = sample.zip_map(&size, |value, size| (value as usize).clamp(MARGIN, size - 2 - MARGIN));
                 grid.fill(low.into(), points[own], triangle[own]);
             }

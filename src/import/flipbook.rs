@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use indexmap::IndexSet;
 
 use crate::diagnostics::Log;
-use crate::lists::least;
+use crate::lists::min_by_key;
 use crate::math::{Affine, Triangle, Vec3};
 use crate::model::{Channel, Interpolation, Model, Morph, NodeId, Part, Presence, Property, Take};
 
@@ -76,7 +76,7 @@ pub fn resolve(model: &mut Model, log: &mut Log) {
 /// The node that moves a triangle most.
 fn carrier(part: &Part, triangle: Triangle) -> NodeId {
     let joint = |skin: &crate::model::Skin| {
-        least(skin.weights.of(triangle[0] as usize), |(_, weight)| -weight)
+        min_by_key(skin.weights.of(triangle[0] as usize), |(_, weight)| -weight)
             .map(|(joint, _)| skin.joints[*joint as usize].0)
     };
     part.skin.as_ref().and_then(joint).unwrap_or(part.node)
@@ -110,7 +110,7 @@ fn hide_vanished(model: &mut Model, scales: &BTreeMap<NodeId, Vec<Vec3>>) {
 
 /// The scale at which a node is on, if it is only ever on or off.
 fn full_scale(at_rest: Vec3, keys: &[Vec3]) -> Option<Vec3> {
-    let full = *least(keys.iter().chain([&at_rest]), |scale| -scale.amax())?;
+    let full = *min_by_key(keys.iter().chain([&at_rest]), |scale| -scale.amax())?;
     let is_off = |scale: &Vec3| scale.amax() < OFF * full.amax();
     let is_switched = keys.iter().all(|scale| is_off(scale) || scale.amax() > ON * full.amax());
     (is_switched && keys.iter().chain([&at_rest]).any(is_off)).then_some(full)

@@ -4,7 +4,7 @@ use super::Request;
 use super::builder::Builder;
 use super::textures::{Candidate, assign, candidates, is_placeholder, is_textured, mapped_materials, subject};
 use crate::diagnostics::{Edit, WarningKind};
-use crate::lists::least;
+use crate::lists::min_by_key;
 use crate::math::{Vec2, area_vector, corners};
 use crate::model::{Image, MaterialId, Model};
 use crate::picture::Picture;
@@ -116,7 +116,7 @@ fn give_spare_images(builder: &mut Builder, bare: &[MaterialId], mut spare: Vec<
         return;
     }
     let areas = areas(&builder.model);
-    let main = least(0..areas.len(), |&material| -areas[material]).map(MaterialId);
+    let main = min_by_key(0..areas.len(), |&material| -areas[material]).map(MaterialId);
     let may_take = |model: &Model, material: MaterialId, image: &Candidate| {
         let is_main = Some(material) == main;
         match is_placeholder(model, material) {
@@ -140,7 +140,7 @@ fn give_spare_images(builder: &mut Builder, bare: &[MaterialId], mut spare: Vec<
             continue;
         }
         let layout = Layout::of(model, material);
-        let best = least(allowed.iter().copied(), |&at| -swatches[at].likelihood(model, material, &layout));
+        let best = min_by_key(allowed.iter().copied(), |&at| -swatches[at].likelihood(model, material, &layout));
         let member = swatches.remove(best.unwrap_or(allowed[0])).candidate.member;
         let message = format!(
             "no image is named for material `{}`, so it was given {member}, which fits best",
@@ -179,7 +179,7 @@ fn atlas_with_room_for(model: &Model, material: MaterialId) -> Option<MaterialId
     let mut owners = mapped_materials(model);
     owners.retain(|&owner| is_textured(model, owner));
     let areas = areas(model);
-    let owner = least(owners, |owner| -areas[owner.0])?;
+    let owner = min_by_key(owners, |owner| -areas[owner.0])?;
     let (own, taken) = (Layout::of(model, material), Layout::of(model, owner));
     let shared = own.0.iter().zip(&taken.0).filter(|(own, taken)| **own && **taken).count();
     // A palette's users cover hardly a cell, and leave room for anything.

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::lists::{Lists, Sets, least, number_alike};
+use crate::lists::{Lists, Sets, min_by_key, number_alike};
 use crate::math::{Affine, Bounds, Triangle, Vec3, area_vector, corners, unit_or, weighted_mean};
 use crate::mesh::{cells, pick, places};
 
@@ -97,7 +97,7 @@ impl Surface {
     }
 
     pub fn nearest(&self, to: Vec3) -> Point {
-        least(self.all(), |&point| (self.points[point] - to).norm_squared()).unwrap_or(0)
+        min_by_key(self.all(), |&point| (self.points[point] - to).norm_squared()).unwrap_or(0)
     }
 
     /// By area, so that finely meshed spots do not pull on it.
@@ -171,7 +171,7 @@ fn split_long_edges(points: &mut Vec<Vec3>, triangles: &[Triangle], step: f32) -
     let mut waiting = std::collections::VecDeque::from(triangles.to_vec());
     while let Some([a, b, c]) = waiting.pop_front() {
         let length = |[a, b, _]: &Triangle| (points[*a as usize] - points[*b as usize]).norm_squared();
-        let [a, b, c] = least([[a, b, c], [b, c, a], [c, a, b]], |turned| -length(turned)).unwrap_or([a, b, c]);
+        let [a, b, c] = min_by_key([[a, b, c], [b, c, a], [c, a, b]], |turned| -length(turned)).unwrap_or([a, b, c]);
         if length(&[a, b, c]) <= step * step || middles.len() > MOST_SPLITS {
             fine.push([a, b, c]);
             continue;
@@ -210,7 +210,7 @@ fn bridge_pieces(points: &[Vec3], step: f32, edges: &mut Vec<(u32, u32)>) {
             .flat_map(|cell| cell.iter().take(32).copied())
             .filter(|&other| piece[other as usize] != piece[scout as usize]);
         if let Some(other) =
-            least(others, |&other| gap(scout, other)).filter(|&other| gap(scout, other) < reach * reach)
+            min_by_key(others, |&other| gap(scout, other)).filter(|&other| gap(scout, other) < reach * reach)
         {
             edges.push((other, scout));
             joined.join(piece[other as usize], piece[scout as usize]);
@@ -222,10 +222,10 @@ fn bridge_pieces(points: &[Vec3], step: f32, edges: &mut Vec<(u32, u32)>) {
         count,
         &scouts.iter().map(|&scout| (group[piece[scout as usize] as usize], scout)).collect::<Vec<_>>(),
     );
-    let main = least(0..count, |&group| -(groups.of(group).len() as f32)).unwrap_or(0);
+    let main = min_by_key(0..count, |&group| -(groups.of(group).len() as f32)).unwrap_or(0);
     let some = |group: usize, most: usize| groups.of(group).iter().copied().step_by(groups.of(group).len() / most + 1);
     for group in (0..count).filter(|&group| group != main) {
         let pairs = some(group, 64).flat_map(|a| some(main, 200_000 / count + 50).map(move |b| (a.min(b), a.max(b))));
-        edges.extend(least(pairs, |&(a, b)| gap(a, b)));
+        edges.extend(min_by_key(pairs, |&(a, b)| gap(a, b)));
     }
 }

@@ -6,7 +6,7 @@ use crate::anatomy::figure::Figure;
 use crate::anatomy::graph::coarsen;
 use crate::anatomy::label::{self, Evidence, Labelling, Legs};
 use crate::anatomy::weights::WEIGHTS;
-use crate::lists::least;
+use crate::lists::min_by_key;
 use crate::math::Vec3;
 use crate::mesh::Mesh;
 use crate::mesh::instant::Instant;
@@ -92,6 +92,6 @@ impl Reading {
     /// The vertex of the mesh that is nearest to `place`.
     pub fn vertex_near(&self, place: Vec3) -> u32 {
         let points = self.surface.web.of_vertex.iter().map(|&point| self.surface.points[point as Point]);
-        least(points.zip(0..), |(point, _)| (point - place).norm_squared()).map_or(0, |(_, vertex)| vertex)
+        min_by_key(points.zip(0..), |(point, _)| (point - place).norm_squared()).map_or(0, |(_, vertex)| vertex)
     }
 }

@@ -11,7 +11,7 @@ use crate::anatomy::limbs;
 use crate::anatomy::neutral::{self, Build, Neutral, Warp};
 use crate::cleanup::strip::Found;
 use crate::diagnostics::{Log, WarningKind};
-use crate::lists::{largest, least, smallest};
+use crate::lists::{largest, min_by_key, smallest};
 use crate::math::{Affine, Mat3, Vec3};
 use crate::mesh::Mesh;
 use crate::mesh::skinning::Pose;
@@ -134,7 +134,7 @@ impl Stood {
     /// The lowest point of each leg.
     fn soles(&self) -> Vec<Point> {
         let legs = self.limbs.iter().filter(|limb| matches!(limb.role, Role::Foreleg | Role::HindLeg));
-        let lowest = |leg: &Member| least(leg.points.iter().copied(), |&point| self.surface.points[point].z);
+        let lowest = |leg: &Member| min_by_key(leg.points.iter().copied(), |&point| self.surface.points[point].z);
         legs.map(|leg| lowest(leg).unwrap_or_else(|| self.surface.nearest(leg.line[0]))).collect()
     }
 }
@@ -142,7 +142,7 @@ impl Stood {
 /// Two surfaces of one mesh have only its vertices in common, so the limb keeps only those.
 fn carry_limb(limb: &mut Member, warp: &Warp, before: &Surface, after: &Surface) {
     for place in &mut limb.line {
-        let nearest = least(limb.points.iter().copied(), |&point| (before.points[point] - *place).norm_squared());
+        let nearest = min_by_key(limb.points.iter().copied(), |&point| (before.points[point] - *place).norm_squared());
         *place = nearest.map_or(*place, |point| carry(&warp.at(point, *place), *place));
     }
     let vertices = before.web.of_vertex.iter().zip(&after.web.of_vertex);

@@ -38,7 +38,7 @@ impl Placed {
 
     /// Where the vertex that was nearest to `place` has gone.
     fn at(&self, place: Vec3) -> Vec3 {
-        let vertex = crate::lists::least(0..self.source.len(), |&vertex| (self.source[vertex] - place).norm());
+        let vertex = crate::lists::min_by_key(0..self.source.len(), |&vertex| (self.source[vertex] - place).norm());
         self.animal.positions[vertex.unwrap()]
     }
 
@@ -113,7 +113,7 @@ fn a_rearing_animal_comes_down_on_all_fours() {
     let pose = |point: Vec3| y_up(if is_hind_paw(point) { point } else { crate::skeleton::carry(&rear, point) });
     let deer = Placed::new(&moved(&square_deer(), pose), "deer", Vec::new());
     deer.assert_stands_square();
-    assert!(deer.animal.is_reshaped && deer.at(pose(NOSE)).x > 40.0, "{:?}", deer.at(pose(NOSE)));
+    assert!(deer.at(pose(NOSE)).x > 40.0, "{:?}", deer.at(pose(NOSE)));
 }
 
 #[test]

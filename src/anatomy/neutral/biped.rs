@@ -6,7 +6,7 @@ use super::neck::Neck;
 use super::rig::Rig;
 use crate::anatomy::figure::Figure;
 use crate::anatomy::mirror::Mirror;
-use crate::lists::{least, quantile, smallest};
+use crate::lists::{min_by_key, quantile, smallest};
 use crate::math::{Quat, Rigid, Vec3, about, mean, pitch, smoothstep, unit_or};
 use crate::mesh::surface::Point;
 use crate::skeleton::carry;
@@ -42,7 +42,7 @@ pub fn pose(mut figure: Figure) -> Neutral {
     let perch = Perch::new(figure);
     let efforts = (0..=STEPS).map(|step| step as f32 / STEPS as f32);
     let effort =
-        if perch.depth(0.0) > SUNK { least(efforts, |&effort| perch.depth(effort).max(-CLEARANCE)) } else { None };
+        if perch.depth(0.0) > SUNK { min_by_key(efforts, |&effort| perch.depth(effort).max(-CLEARANCE)) } else { None };
     // Wings that hang far down are not lifted so: it is in flight.
     let stands = perch.depth(effort.unwrap_or(0.0)) <= SUNK;
     let neck = neck(figure);

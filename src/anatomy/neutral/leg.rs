@@ -3,7 +3,7 @@
 use super::Natural;
 use super::rig::{Rig, bone};
 use crate::anatomy::figure::{Figure, LINE_POINTS, Line};
-use crate::lists::{least, smallest};
+use crate::lists::{min_by_key, smallest};
 use crate::math::{Quat, Vec3, least_turn, pitch, ramp, smoothstep, unit_or};
 use crate::mesh::surface::Point;
 use crate::pipeline::Foot;
@@ -317,5 +317,5 @@ fn joints(lines: &[Vec<Vec3>; 2], stance: &Stance) -> [usize; SEGMENTS + 1] {
             + breaks.windows(2).map(|ends| misfits[ends[0]][ends[1]]).sum::<f32>()
     };
     let choices = (3..last).flat_map(|c| (2..c).flat_map(move |b| (1..b).map(move |a| [0, a, b, c, last])));
-    least(choices, cost).unwrap_or([0, 1, 2, 3, last])
+    min_by_key(choices, cost).unwrap_or([0, 1, 2, 3, last])
 }

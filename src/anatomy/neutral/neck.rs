@@ -4,7 +4,7 @@ use super::rig::{Rig, bone};
 use super::{Natural, ahead, elevation};
 use crate::anatomy::figure::{Figure, Rings};
 use crate::anatomy::mirror::{Mirror, Plane};
-use crate::lists::{least, quantile};
+use crate::lists::{min_by_key, quantile};
 use crate::math::{Quat, Rigid, Vec3, least_turn, pitch, pitch_of, ramp, smoothstep, unit_or};
 use crate::mesh::surface::Point;
 use crate::skeleton::carry;
@@ -101,7 +101,7 @@ impl<'a> Neck<'a> {
         let nodes = graph.all().filter(|&node| stations[node] <= skull && !figure.is_leg(node));
         let reach =
             |&node: &Point| 2.0 * plane.offset(graph.points[node]).abs() - (graph.points[node] - back).dot(&onward);
-        let tip = least(nodes, reach).unwrap_or(figure.nose);
+        let tip = min_by_key(nodes, reach).unwrap_or(figure.nose);
         let has_proboscis = rings.at(PROBOSCIS.1 * radius).is_some_and(|ring| ring.radius < PROBOSCIS.0 * radius);
         let (joints, nose) = ([base, middle, plane.foot(back)], plane.foot(graph.points[tip]));
         Self { figure, stations, joints, from_nose, nose, tip, plane, is_turned, has_proboscis, is_muzzle }

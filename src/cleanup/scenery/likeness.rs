@@ -4,7 +4,7 @@ use super::bonds::Bonds;
 use super::names;
 use crate::cleanup::herd;
 use crate::cleanup::scene::{Piece, Scene};
-use crate::lists::{largest, least};
+use crate::lists::{largest, min_by_key};
 use crate::math::Vec3;
 
 /// Five boxes.
@@ -42,7 +42,7 @@ pub fn likeliest_animal<'a>(scene: &Scene, bonds: &Bonds, groups: &[&'a [Piece]]
         return Some(only);
     }
     let scored = contenders.iter().map(|&group| (group, likeness(scene, group, &contenders)));
-    least(scored, |(_, likeness)| -likeness).map(|(group, _)| group)
+    min_by_key(scored, |(_, likeness)| -likeness).map(|(group, _)| group)
 }
 
 /// In doublings of the triangle count. Artists spend their triangles on their subject.

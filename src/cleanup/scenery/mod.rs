@@ -12,7 +12,7 @@ mod voxels;
 
 use super::scene::{Piece, Scene};
 use super::strip::is_precious;
-use crate::lists::least;
+use crate::lists::min_by_key;
 use bonds::{Bond, Bonds};
 use likeness::{could_be_animal, is_modelled, is_surely_animal};
 use voxels::Contact;
@@ -50,7 +50,9 @@ fn enclosure(scene: &Scene, bonds: &Bonds) -> Vec<Piece> {
     const FEET: f32 = 0.15;
     let is_flat = |piece: &Piece| scene.shapes[*piece].height() < FLAT * scene.shapes[*piece].width();
     let mut solid: Vec<Piece> = scene.all().filter(|piece| !is_flat(piece)).collect();
-    let Some(outer) = least(solid.iter().copied(), |&piece| -scene.shapes[piece].diagonal()) else { return Vec::new() };
+    let Some(outer) = min_by_key(solid.iter().copied(), |&piece| -scene.shapes[piece].diagonal()) else {
+        return Vec::new();
+    };
     solid.retain(|&piece| piece != outer);
     let (own, rest) = (scene.shapes[outer], scene.shape(&solid));
     let sticks_out = (own.bounds.low - rest.bounds.low).max().max((rest.bounds.high - own.bounds.high).max());

@@ -4,7 +4,7 @@ use super::bonds::{Bond, Bonds};
 use super::likeness::{is_modelled, is_surely_animal};
 use super::voxels::{Contact, clusters};
 use crate::cleanup::scene::{Piece, Scene, Shape};
-use crate::lists::least;
+use crate::lists::min_by_key;
 use crate::math::{Vec3, area_vector};
 
 /// Each one costs a pass over the mesh, so only the widest pieces are tried.
@@ -26,7 +26,7 @@ pub fn terrain(scene: &Scene, bonds: &Bonds) -> Vec<Piece> {
     const FACES_UP: f32 = 0.5;
     /// Of the height of the rest: how far that may be sunk in it. A body hangs lower under its wings.
     const SUNK: f32 = 0.1;
-    let Some(widest) = least(scene.all(), |&piece| -scene.shapes[piece].width()) else { return Vec::new() };
+    let Some(widest) = min_by_key(scene.all(), |&piece| -scene.shapes[piece].width()) else { return Vec::new() };
     let others: Vec<Piece> = scene.all().filter(|&piece| piece != widest).collect();
     let (own, rest) = (&scene.shapes[widest], scene.shape(&others));
     let facing: Vec3 = scene.faces(&[widest]).map(area_vector).sum();
