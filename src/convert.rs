@@ -71,12 +71,18 @@ struct Converted<'a> {
 }
 
 fn run<'a>(job: &'a Job, progress: Progress) -> Result<Converted<'a>> {
-    let (images, mut log) = (download::images(job), Log::default());
-    let animated = animate(job, &images, progress, &mut log)?;
+    let images = download::images(job);
+    // Decoding a large texture takes longer than anything else, so it runs alongside.
+    rayon::join(|| stages(job, &images, progress), || download::decode_declared(job, &images)).0
+}
+
+fn stages<'a>(job: &'a Job, images: &Images, progress: Progress) -> Result<Converted<'a>> {
+    let mut log = Log::default();
+    let animated = animate(job, images, progress, &mut log)?;
     let (vertices, animal) = (animated.vertices(), &animated.animal);
 
     progress(Stage::Fitting);
-    let fitting = vertices.for_fit(&images, &settings::cleanup(&animal.keys), settings::fit(&animal.keys));
+    let fitting = vertices.for_fit(images, &settings::cleanup(&animal.keys), settings::fit(&animal.keys));
     let fitted = fit::fit(&fitting, &mut log)?;
 
     progress(Stage::Baking);
@@ -98,9 +104,7 @@ struct Animated<'a> {
 }
 
 fn animate<'a>(job: &'a Job, images: &Images, progress: Progress, log: &mut Log) -> Result<Animated<'a>> {
-    // Decoding a large texture takes longer than anything else, so it runs alongside.
-    let (animal, ()) = rayon::join(|| rig(job, images, progress, log), || download::decode_declared(job, images));
-    let animal = animal?;
+    let animal = rig(job, images, progress, log)?;
     let lenders = lenders::rig_all(job, log)?;
 
     progress(Stage::Animating);

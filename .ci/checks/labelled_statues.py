@@ -14,8 +14,9 @@ from numpy.typing import NDArray
 from scipy.spatial.transform import Rotation
 
 sys.path.append(str(Path(os.environ.get("FOXCONV_SHARED", Path(__file__).resolve().parents[3] / "shared")) / "tools"))
-import looks  # noqa: E402
-import payload  # noqa: E402
+import looks
+
+import payload
 
 Points = NDArray[np.float64]
 # There are far fewer birds and fish than four-legged animals, so each counts for more.
