@@ -59,7 +59,8 @@ pub fn feet(animal: &PlacedMesh, pins: &Spots) -> Result<Result<Vec<Point>, Stri
     if let Some(name) = pins.keys().find(|name| !known.contains(name)) {
         return Err(Error::unknown("joint", name, known.iter().map(String::as_str)).at_key(format!("joints.{name}")));
     }
-    let foot = |leg: usize| match live_pins(animal, pins).get(&format!("{}_paw", LEG_NAMES[leg])) {
+    let pins = live_pins(animal, pins);
+    let foot = |leg: usize| match pins.get(&format!("{}_paw", LEG_NAMES[leg])) {
         Some(&paw) => Ok(animal.surface.nearest(animal.point_at(paw))),
         None => match &animal.footing {
             Footing::Four(feet) => Ok(feet[leg]),

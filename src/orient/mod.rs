@@ -26,7 +26,7 @@ use crate::model::Model;
 use crate::payload::skan::Sample;
 use crate::pipeline::{Direction, OrientKeys, PoseKeys};
 use crate::species::Species;
-use crate::units::{decimals_for, round_to};
+use crate::units::{decimals_for, round_to, round_to_digits};
 pub use marks::Mark;
 pub use stand::Footing;
 use stand::Stood;
@@ -93,10 +93,7 @@ pub fn place(mut mesh: Mesh, model: &Model, settings: &Settings, log: &mut Log) 
         let decimals = decimals_for(bounds.diagonal(), 6);
         (turn.transpose() * ground_under_middle(turned, &limbs)).map(|value| round_to(value, decimals)).into()
     });
-    let scale = keys.scale.unwrap_or_else(|| {
-        let scale = working_scale(turned, &limbs, model.metres_per_unit);
-        round_to(scale, decimals_for(scale, 4))
-    });
+    let scale = keys.scale.unwrap_or_else(|| round_to_digits(working_scale(turned, &limbs, model.metres_per_unit), 4));
     let source_to_payload = Affine::linear(turn * scale) * Affine::translation(-Vec3::from(origin));
     if keys.mirror {
         mesh.triangles.iter_mut().for_each(|triangle| triangle.swap(1, 2));
