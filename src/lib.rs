@@ -15,6 +15,7 @@
 mod anatomy;
 mod api;
 mod bake;
+mod batch;
 mod body;
 mod cleanup;
 #[doc(hidden)]
@@ -31,6 +32,7 @@ mod fit;
 #[doc(hidden)]
 pub mod fuzzing;
 mod import;
+mod init;
 mod job;
 mod lists;
 mod mapmod;

@@ -30,7 +30,7 @@ jobs:
       # Without this, foxconv.exe would not start until the Visual C++ Redistributable was installed.
       CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS: -C target-feature=+crt-static
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
       - run: rustup update stable
       - run: cargo build --locked --release
       - name: Hold this very binary to the tag and the pinned digests
@@ -52,7 +52,7 @@ jobs:
           else
             tar -czf "packages/$PACKAGE.tar.gz" "$PACKAGE"
           fi
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: ${{ matrix.system }}
           path: packages/*
@@ -63,7 +63,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v7
         with:
           merge-multiple: true
       - run: sha256sum foxconv-* > SHA256SUMS

@@ -24,7 +24,7 @@ pub fn prepared(mut cli: Command, words: Vec<OsString>) -> Result<Vec<OsString>>
                 prepared.push(if is_path(flag) { usable(value)?.into() } else { value });
             }
         } else if takes_paths {
-            let paths = wildcards::expand(usable(word)?, command.get_name() == "batch")?;
+            let paths = wildcards::expand(usable(word)?, ["batch", "add"].contains(&command.get_name()))?;
             prepared.extend(paths.into_iter().map(OsString::from));
         } else {
             prepared.push(word);

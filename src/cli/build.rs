@@ -1,153 +1,91 @@
-//! Builds one animal for `convert` or `batch`, unless it is up to date, and tells how that went.
+//! `foxconv build`.
 
-use std::path::{Path, PathBuf};
+use std::process::ExitCode;
 
-use indicatif::{ProgressBar, ProgressStyle};
-use serde::Serialize;
+use super::options::{Place, Threads};
+use super::progress::Bars;
+use super::{complain, pack, report, say, tell_set_aside};
+use crate::batch::Handling;
+use crate::batch::animal::Status;
+use crate::diagnostics::{Error, Result, listed, printable};
+use crate::mapmod::{Building, Rehearsal};
 
-use super::options::Handling;
-use super::previews::{self, Gallery};
-use crate::convert::{Stage, convert};
-use crate::diagnostics::{Error, ErrorKind, Result, printable};
-use crate::job::Job;
-use crate::output::{self, SetAside};
-use crate::payload::outgoing::{Outgoing, recorded};
-use crate::payload::record::Record;
-use crate::payload::{File, Payload};
+/// Of each kind; the page has them all.
+const ACTIVITIES_TOLD: usize = 4;
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Status {
-    Converted,
-    Unchanged,
-    Verified,
-    Failed,
+/// Build the project: convert what has changed, pack it and check it
+#[derive(clap::Args)]
+pub struct Args {
+    /// Also run the scripts for a day on a test slope, and write pages that show that and each animal
+    #[arg(long)]
+    preview: bool,
+    /// Convert every animal, even if nothing has changed
+    #[arg(long)]
+    force: bool,
+    /// Fail on any warning
+    #[arg(long)]
+    deny_warnings: bool,
+    #[command(flatten)]
+    place: Place,
+    #[command(flatten)]
+    threads: Threads,
 }
 
-pub struct Outcome {
-    pub input: PathBuf,
-    /// The name and the folder, unless the input could not be opened.
-    pub place: Option<(String, PathBuf)>,
-    pub status: Status,
-    pub record: Option<Record>,
-    pub error: Option<Error>,
-    pub differences: Vec<String>,
-    pub set_aside: Vec<SetAside>,
-    /// The digest of the page that was written.
-    pub edition: Option<String>,
-}
-
-impl Outcome {
-    pub fn failed(input: &Path, error: Error) -> Self {
-        Self { error: Some(error), ..Self::begun(input, None) }
-    }
-
-    fn begun(input: &Path, place: Option<(String, PathBuf)>) -> Self {
-        Self {
-            input: input.into(),
-            place,
-            status: Status::Failed,
-            record: None,
-            error: None,
-            differences: Vec::new(),
-            set_aside: Vec::new(),
-            edition: None,
-        }
-    }
-}
-
-/// Draws only on a terminal.
-pub fn progress_bar(name: &str) -> ProgressBar {
-    let style = ProgressStyle::with_template("{prefix:20!} {bar:24} {msg}").expect("the template is valid");
-    ProgressBar::new(Stage::COUNT as u64 + 1).with_style(style).with_prefix(printable(name))
-}
-
-pub fn build(input: &Path, job: &Job, gallery: &Gallery, handling: &Handling, bar: &ProgressBar) -> Outcome {
-    let mut outcome = Outcome::begun(input, Some((job.name.clone(), gallery.folder.clone())));
-    match attempt(job, gallery, handling, bar, &mut outcome) {
-        Ok(status) => outcome.status = status,
-        Err(error) => outcome.error = Some(error),
-    }
-    bar.finish_and_clear();
-    outcome
-}
-
-fn attempt(
-    job: &Job,
-    gallery: &Gallery,
-    handling: &Handling,
-    bar: &ProgressBar,
-    outcome: &mut Outcome,
-) -> Result<Status> {
-    let folder = &gallery.folder;
-    let progress = |stage: String| {
-        bar.set_message(stage);
-        bar.inc(1);
+pub fn run(args: Args) -> Result<ExitCode> {
+    let Args { preview, force, deny_warnings, .. } = args;
+    let project = args.place.open()?;
+    let bars = Bars::counting(project.animals().len());
+    let building = Building {
+        handling: Handling { preview, force, deny_warnings, ..Handling::default() },
+        pool: &args.threads.pool()?,
+        progress: &|name, step| bars.show(name, step),
     };
-    let deny_warnings = |record: &Option<Record>| match record.as_ref().map_or(0, |record| record.warnings.len()) {
-        count @ 1.. if handling.deny_warnings => {
-            let remedy = "settle each with the pipeline key in its brackets; `foxconv init` writes most of them";
-            Err(Error::new(format!("{count} warning(s), and `--deny-warnings` is set"), remedy)
-                .of_kind(ErrorKind::Warnings)
-                .in_file(job.source_path.display()))
-        }
-        _ => Ok(()),
-    };
-    // From the written files, so that the page is the same whether or not this run made them.
-    let show = |outcome: &mut Outcome| -> Result<()> {
-        if handling.preview {
-            outcome.edition = Some(gallery.show(&previews::draw(&Payload::read(folder)?)?, &mut outcome.set_aside)?);
-        }
-        Ok(())
-    };
-    if !handling.verify {
-        output::refuse_foreign(folder, &job.name)?;
+    let mut set_aside = Vec::new();
+    let built = project.build(&building, &mut set_aside);
+    bars.clear();
+    tell_set_aside(&set_aside);
+    let mut built = built?;
+    // A project is built time and again, and a note needs no action. So each is told once.
+    let unchanged = built.conversions.iter_mut().filter(|outcome| outcome.status == Status::Unchanged);
+    unchanged.flat_map(|outcome| &mut outcome.record).for_each(|record| record.notes.clear());
+    report::all_remarks(&built.conversions);
+    let packed = built.package?;
+    pack::tell(&packed, project.folder());
+    if let Some(index) = built.index {
+        say(format_args!("the animals: {}", index.display()));
     }
-    if !handling.verify && !handling.force {
-        refuse_namesake(job, folder)?;
-        outcome.record =
-            output::intact_record(folder, &job.name).filter(|record| !handling.rereads && job.made(record));
+    if preview {
+        let mut set_aside = Vec::new();
+        let rehearsed = project.rehearse(&packed.package, &mut set_aside);
+        tell_set_aside(&set_aside);
+        let (day, page) = rehearsed?;
+        say(format_args!("a day on the test slope: {}", page.display()));
+        tell_day(&day)?;
     }
-    if outcome.record.is_some() {
-        deny_warnings(&outcome.record)?;
-        show(outcome)?;
-        return Ok(Status::Unchanged);
+    if deny_warnings && !packed.warnings.is_empty() {
+        let cause = format!("{} warning(s), and `--deny-warnings` is set", packed.warnings.len());
+        return Err(Error::new(cause, "do as each of them says"));
     }
-    let payload = convert(job, &|stage| progress(stage.name()))?;
-    outcome.record = payload.record.clone();
-    deny_warnings(&outcome.record)?;
-    progress("writing".into());
-    let parsed = |record: &File| serde_json::from_slice(&record.bytes).ok();
-    if !handling.verify {
-        let (files, record) = payload.into_outgoing();
-        job.inputs().protect_from_payload(folder, &job.name, files.iter().map(Outgoing::name))?;
-        let earlier = output::record_in(folder, &job.name);
-        let record = || {
-            let file = recorded(record, &files);
-            outcome.record = parsed(&file);
-            file
-        };
-        output::replace(folder, &job.name, &files, record, &mut outcome.set_aside)?;
-        if earlier != outcome.record {
-            gallery.remove_outdated(handling.preview, &mut outcome.set_aside)?;
-        }
-        show(outcome)?;
-        return Ok(Status::Converted);
-    }
-    let files = payload.into_files();
-    outcome.record = files.last().and_then(parsed);
-    outcome.differences = output::differences(folder, &files);
-    if outcome.differences.is_empty() {
-        return Ok(Status::Verified);
-    }
-    let error = Error::new("it differs from a fresh conversion", "run without `--verify` to bring it up to date");
-    Err(error.of_kind(ErrorKind::Outdated).in_file(folder.display()).with_details(outcome.differences.clone()))
+    Ok(ExitCode::SUCCESS)
 }
 
-fn refuse_namesake(job: &Job, folder: &Path) -> Result<()> {
-    let record = output::record_in(folder, &job.name).unwrap_or_default();
-    let Some(other) = job.namesake_in(&record) else { return Ok(()) };
-    let cause = format!("it holds the payload of {other}, whose name also becomes `{}`", job.name);
-    let remedy = "rename this download or give it a `--name`, or add `--force` to replace that payload";
-    Err(Error::new(cause, remedy).in_file(folder.display()))
+fn tell_day(day: &Rehearsal) -> Result<()> {
+    for kind in &day.kinds {
+        let shares =
+            kind.activities.iter().take(ACTIVITIES_TOLD).map(|(name, share)| format!("{name} {:.0}%", 100.0 * share));
+        let mut line = format!("  {} x {}: {}", kind.count, kind.name, listed(&Vec::from_iter(shares)));
+        if !kind.never_played.is_empty() {
+            line += &format!("; never played {}", listed(&kind.never_played));
+        }
+        say(printable(&line));
+    }
+    if !day.absent.is_empty() {
+        say(format_args!("  not on the slope: {}", printable(&listed(&day.absent))));
+    }
+    day.log.iter().for_each(|line| complain(format_args!("note: the scripts logged: {}", printable(line))));
+    if day.errors.is_empty() {
+        return Ok(());
+    }
+    let error = Error::new("the scripts failed on the test slope", "correct them before you share the package");
+    Err(error.with_details(day.errors.iter().map(|error| error.lines().next().unwrap_or_default().into())))
 }

@@ -5,11 +5,14 @@ use std::process::ExitCode;
 
 use super::{complain, say};
 use crate::diagnostics::{Result, printable};
-use crate::mapmod::{MapFile, check_package};
+use crate::mapmod::{MapFile, Package, read_package};
 use crate::payload::stored::Stored;
 use crate::payload::{check, names};
 
 /// Apply the game's rules, and list every fault
+///
+/// Given a map's custom-map.json and a package together, it also sees that the map asks for that version of the mod,
+/// and only for animals that it has.
 #[derive(clap::Args)]
 pub struct Args {
     /// A payload folder, a .skan model, a .skieomod package or a map's custom-map.json or declaration
@@ -19,9 +22,16 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<ExitCode> {
     let mut status = ExitCode::SUCCESS;
-    for path in &args.paths {
+    let packages =
+        Vec::from_iter(args.paths.iter().map(|path| has_ending(path, "skieomod").then(|| read_package(path))));
+    let readable = Vec::from_iter(packages.iter().flatten().flatten());
+    for (path, package) in args.paths.iter().zip(&packages) {
         let shown = printable(&path.display().to_string());
-        match examine(path) {
+        let verdict = match package {
+            Some(package) => package.as_ref().map(|package| (package.faults.clone(), None)).map_err(Clone::clone),
+            None => examine(path, &readable),
+        };
+        match verdict {
             Ok((faults, remark)) if faults.is_empty() => {
                 let remark = remark.map(|remark| format!(" ({})", printable(&remark))).unwrap_or_default();
                 say(format_args!("{shown}: ok{remark}"));
@@ -38,15 +48,17 @@ pub fn run(args: Args) -> Result<ExitCode> {
     Ok(status)
 }
 
+fn has_ending(path: &Path, extension: &str) -> bool {
+    !path.is_dir() && path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
+}
+
 /// The faults, and what to add to `ok` if there are none.
-fn examine(path: &Path) -> Result<(Vec<String>, Option<String>)> {
+fn examine(path: &Path, packages: &[&Package]) -> Result<(Vec<String>, Option<String>)> {
     if let Some(model) = model_beside(path) {
-        return examine(&model);
+        return examine(&model, packages);
     }
-    match path.extension().filter(|_| !path.is_dir()).unwrap_or_default().to_ascii_lowercase().to_str() {
-        Some("skieomod") => return Ok((check_package(path)?, None)),
-        Some("json") => return MapFile::read(path)?.check(),
-        _ => {}
+    if has_ending(path, "json") {
+        return MapFile::read(path)?.check(packages);
     }
     let stored = Stored::read(path)?;
     if path.is_file() && stored.is_bare_model() {

@@ -5,10 +5,12 @@ use std::process::ExitCode;
 
 use clap::CommandFactory;
 
-use super::build::{Outcome, build, progress_bar};
 use super::options::{Handling, Recipe};
-use super::previews::Gallery;
-use super::{Cli, complain, index, report, say, tell_set_aside, watch};
+use super::progress::Bars;
+use super::{Cli, complain, report, say, tell_set_aside, watch};
+use crate::batch::animal::{Outcome, build};
+use crate::batch::gallery::Gallery;
+use crate::batch::index;
 use crate::diagnostics::{Error, Result, printable};
 use crate::job::Job;
 use crate::job::Options;
@@ -77,7 +79,9 @@ impl Order {
             Ok(job) => {
                 let folder = self.output.clone().unwrap_or_else(|| Path::new("out").join(&job.name));
                 let gallery = Gallery::alone(folder, &job.name, self.is_watched);
-                let mut outcome = build(&self.input, &job, &gallery, handling, &progress_bar(&job.name));
+                let bars = Bars::default();
+                let mut outcome =
+                    build(&self.input, &job, &gallery, &handling.of_each(), &|name, step| bars.show(name, step));
                 if let Some(herd) = gallery.herd().filter(|_| !handling.verify) {
                     let mut set_aside = Vec::new();
                     // The animal is whole either way.

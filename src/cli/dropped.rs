@@ -8,6 +8,7 @@ use std::process::ExitCode;
 use indexmap::IndexMap;
 
 use super::{carry_out, say};
+use crate::batch::index;
 use crate::diagnostics::printable;
 
 const WELCOME: &str = "\
@@ -48,8 +49,8 @@ pub fn run(dropped: &[OsString]) -> ExitCode {
         if carry_out([&command[..], &[output.clone().into()], &inputs].concat()) != ExitCode::SUCCESS {
             status = ExitCode::FAILURE;
         }
-        if super::index::exists(&output) {
-            let index = super::index::file_name(&output);
+        if index::exists(&output) {
+            let index = index::file_name(&output);
             say(format_args!("\nThe results are in {}", printable(&output.display().to_string())));
             say(format_args!("To see them, open the folder _preview there, and double-click {index}."));
         }

@@ -5,9 +5,11 @@ use std::process::ExitCode;
 
 use serde_json::{Map, json};
 
-use super::{complain, say};
-use crate::diagnostics::{Error, Result, printable};
-use crate::mapmod::{self, MOST_ANIMALS, MOST_HABITATS, MOST_SEED, MapFile, Wishes, ZoneIds};
+use super::{complain, say, warn};
+use crate::diagnostics::{Error, Result};
+use crate::mapmod::{self, MOST_ANIMALS, MOST_HABITATS, MOST_SEED, MapFile, Project, Wishes, ZoneIds};
+
+const USUAL_COUNT: u8 = 4;
 
 /// Print the settings that give a mod's animals a home on a map
 ///
@@ -19,9 +21,9 @@ pub struct Args {
     /// The map's custom-map.json, in its project, or a map declaration
     #[arg(value_name = "MAP.json")]
     map: PathBuf,
-    /// The mod's id, such as you.wolves
+    /// The mod's id, such as you.wolves [default: that of the project that you are in]
     #[arg(long, value_parser = mapmod::parse_id)]
-    id: String,
+    id: Option<String>,
     /// How many habitats to propose, from 1 to 8 [default: 1]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=i64::from(MOST_HABITATS)))]
     homes: Option<u8>,
@@ -37,13 +39,13 @@ pub struct Args {
     /// A declaration's zone whose road lies between them
     #[arg(long, value_name = "ZONE", requires = "forest")]
     piste: Option<String>,
-    /// The version of the mod that the map needs
-    #[arg(long, value_name = "X.Y.Z", default_value_t = mapmod::FIRST_VERSION)]
-    mod_version: semver::Version,
-    /// How many animals, from 1 to 16
-    #[arg(long, value_name = "N", default_value_t = 4)]
+    /// The version of the mod that the map needs [default: the project's, or 0.1.0]
+    #[arg(long, value_name = "X.Y.Z")]
+    mod_version: Option<semver::Version>,
+    /// How many animals, from 1 to 16 [default: as the project says, or 4]
+    #[arg(long, value_name = "N")]
     #[arg(value_parser = clap::value_parser!(u8).range(1..=i64::from(MOST_ANIMALS)))]
-    count: u8,
+    count: Option<u8>,
     /// How many of each kind instead, as in wolf=2,deer=5
     #[arg(long, value_name = "NAME=N", value_delimiter = ',', value_parser = parse_count, conflicts_with = "count")]
     counts: Vec<(String, u8)>,
@@ -74,6 +76,13 @@ pub fn run(args: Args) -> Result<ExitCode> {
     } else if args.counts.iter().map(|&(_, count)| usize::from(count)).sum::<usize>() > MOST_ANIMALS.into() {
         return misuse(&format!("--counts add up to more than the game's {MOST_ANIMALS} animals"), "ask for fewer");
     }
+    let project = Project::nearest_folder().map(|folder| Project::open(&folder)).transpose()?;
+    let about = project.as_ref().map(Project::about).filter(|about| args.id.as_ref().is_none_or(|id| *id == about.id));
+    let Some(id) = args.id.as_ref().or(about.map(|about| &about.id)) else {
+        return misuse("it is not clear which mod is meant", "give its --id, or run this in its project");
+    };
+    let version = args.mod_version.map(|version| version.to_string()).or(about.map(|about| about.version.clone()));
+    let version = version.unwrap_or_else(|| mapmod::FIRST_VERSION.to_string());
     let map = MapFile::read(&args.map)?;
     let (habitats, warnings) = match (&args.forest, &args.meadow, &args.piste, map.is_the_games()) {
         (Some(forest), Some(meadow), Some(piste), false) => map.habitat_in(&ZoneIds { forest, meadow, piste })?,
@@ -84,12 +93,16 @@ pub fn run(args: Args) -> Result<ExitCode> {
             return misuse(&format!("{} is not a map's custom-map.json", args.map.display()), remedy);
         }
     };
-    warnings.iter().for_each(|warning| complain(format_args!("warning: {}", printable(warning))));
-    let (key, count) = if counts.is_empty() { ("count", json!(args.count)) } else { ("counts", counts.into()) };
-    let settings = json!({
-        "dependencies": [{ "id": args.id, "version": format!("={}", args.mod_version) }],
-        "extensions": { &args.id: { key: count, "seed": args.seed, "habitats": habitats } },
-    });
+    warn(&warnings);
+    let mut own = Map::new();
+    if !counts.is_empty() {
+        own.insert("counts".into(), counts.into());
+    } else if args.count.is_some() || about.is_none() {
+        own.insert("count".into(), json!(args.count.unwrap_or(USUAL_COUNT)));
+    }
+    own.extend([("seed".into(), json!(args.seed)), ("habitats".into(), json!(habitats))]);
+    let settings =
+        json!({ "dependencies": [{ "id": id, "version": format!("={version}") }], "extensions": { id: own } });
     say(format_args!("{settings:#}"));
     Ok(ExitCode::SUCCESS)
 }

@@ -1,5 +1,6 @@
 //! The command line. Each command has a file with its arguments and its `run`.
 
+mod add;
 mod arguments;
 mod batch;
 mod build;
@@ -8,13 +9,13 @@ mod convert;
 mod dropped;
 mod export;
 mod habitats;
-mod index;
 mod init;
 mod inspect;
+mod new;
 mod options;
 mod pack;
 mod preview;
-mod previews;
+mod progress;
 mod report;
 mod terminal;
 mod watch;
@@ -25,7 +26,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::diagnostics::Result;
+use crate::diagnostics::{Result, printable};
 use crate::output::SetAside;
 use terminal::{complain, say};
 
@@ -47,6 +48,9 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Convert(convert::Args),
+    New(new::Args),
+    Add(add::Args),
+    Build(build::Args),
     Batch(batch::Args),
     Init(init::Args),
     Export(export::Args),
@@ -94,9 +98,16 @@ fn tell_set_aside<'a>(files: impl IntoIterator<Item = &'a SetAside>) {
     files.into_iter().for_each(|file| complain(format_args!("note: {file}")));
 }
 
+fn warn(warnings: impl IntoIterator<Item = impl std::fmt::Display>) {
+    warnings.into_iter().for_each(|warning| complain(format_args!("warning: {}", printable(&warning.to_string()))));
+}
+
 fn dispatch(cli: Cli) -> Result<ExitCode> {
     match cli.command.unwrap_or(Command::Convert(cli.convert)) {
         Command::Convert(args) => convert::run(args),
+        Command::New(args) => new::run(args),
+        Command::Add(args) => add::run(args),
+        Command::Build(args) => build::run(args),
         Command::Batch(args) => batch::run(args),
         Command::Init(args) => init::run(args),
         Command::Export(args) => export::run(args),

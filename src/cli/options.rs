@@ -3,8 +3,10 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use crate::diagnostics::{Error, Result};
+use crate::batch;
+use crate::diagnostics::Result;
 use crate::job::Options;
+use crate::mapmod::Project;
 
 /// How an animal is converted.
 #[derive(clap::Args)]
@@ -24,9 +26,23 @@ pub struct Recipe {
     /// Spend seconds on the smallest PNGs
     #[arg(long)]
     smallest: bool,
+    #[command(flatten)]
+    threads: Threads,
+}
+
+#[derive(clap::Args)]
+pub struct Threads {
     /// How many threads to use [default: one a core]
     #[arg(short, long, value_name = "N")]
     jobs: Option<NonZeroUsize>,
+}
+
+/// Which mod project is meant.
+#[derive(clap::Args)]
+pub struct Place {
+    /// The project's folder [default: this one, or the nearest above it with a foxconv.toml]
+    #[arg(short = 'C', long, value_name = "DIR")]
+    project: Option<PathBuf>,
 }
 
 /// What is done with the result.
@@ -52,7 +68,7 @@ pub struct Handling {
     pub rereads: bool,
 }
 
-fn parse_height(text: &str) -> Result<f32, &'static str> {
+pub fn parse_height(text: &str) -> Result<f32, &'static str> {
     let height = text.trim().trim_end_matches("cm").trim_end().parse().ok();
     height.filter(|height| (1.0..=10_000.0).contains(height)).ok_or("give centimetres from 1 to 10000, such as 42.5")
 }
@@ -70,12 +86,25 @@ impl Recipe {
     }
 
     pub fn threads(&self) -> Result<rayon::ThreadPool> {
-        thread_pool(self.jobs.map_or(0, |jobs| jobs.get().min(256)))
+        self.threads.pool()
     }
 }
 
-/// With 0, one thread a core.
-pub fn thread_pool(threads: usize) -> Result<rayon::ThreadPool> {
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(16 << 20).build();
-    pool.map_err(|error| Error::new(format!("cannot start threads: {error}"), "give a smaller `-j`"))
+impl Threads {
+    pub fn pool(&self) -> Result<rayon::ThreadPool> {
+        batch::thread_pool(self.jobs.map_or(0, |jobs| jobs.get().min(256)))
+    }
+}
+
+impl Place {
+    pub fn open(&self) -> Result<Project> {
+        self.project.as_deref().map_or_else(Project::nearest, Project::open)
+    }
+}
+
+impl Handling {
+    pub fn of_each(&self) -> batch::Handling {
+        let Self { force, verify, deny_warnings, preview, rereads, .. } = *self;
+        batch::Handling { force, verify, deny_warnings, preview, rereads }
+    }
 }

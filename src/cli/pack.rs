@@ -1,13 +1,13 @@
 //! `foxconv pack`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use serde_json::json;
 
-use super::{complain, say, tell_set_aside};
-use crate::diagnostics::{Error, Result, printable};
-use crate::mapmod::{self, Request};
+use super::{complain, say, tell_set_aside, warn};
+use crate::diagnostics::{Error, Result, listed, printable};
+use crate::mapmod::{self, Change, Packed, Report, Request};
 
 /// Make payloads into a mod: a project with a starter script, and its .skieomod package
 ///
@@ -43,6 +43,9 @@ pub struct Args {
     /// Where you will serve the package yourself, for its catalogue entry
     #[arg(long, value_name = "URL")]
     download_url: Option<String>,
+    /// Pack the payloads as they are, with every clip and snow coat, and unrounded
+    #[arg(long)]
+    exact: bool,
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
@@ -65,17 +68,41 @@ pub fn run(args: Args) -> Result<ExitCode> {
         id: args.id.as_deref(),
         metadata: metadata.into_iter().filter(|(_, value)| !value.is_null()).collect(),
         download_url: args.download_url.as_deref(),
+        exact: args.exact,
+        project: None,
     };
     let mut set_aside = Vec::new();
     let report = mapmod::pack(&request, &mut set_aside);
     tell_set_aside(&set_aside);
-    let report = report?;
-    report.warnings.iter().for_each(|warning| complain(format_args!("warning: {}", printable(warning))));
+    tell(&report?, &args.output);
+    Ok(ExitCode::SUCCESS)
+}
+
+/// Says what changed in the mod in `folder`, and what each animal weighs.
+pub fn tell(report: &Report, folder: &Path) {
+    warn(&report.warnings);
+    let megabytes = |bytes: u64| format!("{:.1} MB", bytes as f64 / 1e6);
+    let heading = |animal: &Packed| {
+        let change = match animal.change {
+            Change::Added => "added",
+            Change::Updated => "updated",
+            Change::Unchanged => "unchanged",
+            Change::Kept => "kept",
+        };
+        format!("{change} {}", animal.name)
+    };
+    let width = report.animals.iter().map(|animal| heading(animal).chars().count()).max().unwrap_or(0);
+    for animal in &report.animals {
+        let mut line = format!("{:width$}  {:>7}", heading(animal), megabytes(animal.bytes));
+        if !animal.left_out.is_empty() {
+            line += &format!("  without {}, which nothing plays", listed(&animal.left_out));
+        }
+        say(printable(&line));
+    }
     let wrote = [
-        format!("wrote {} ({:.1} MB)", report.package.display(), report.package_bytes as f64 / 1e6),
+        format!("wrote {} ({})", report.package.display(), megabytes(report.package_bytes as u64)),
         format!("wrote {}", report.catalogue_entry.display()),
-        format!("play it with `skieomod run {0}`, and share it with `skieomod publish {0}`", args.output.display()),
+        format!("play it with `skieomod run {0}`, and share it with `skieomod publish {0}`", folder.display()),
     ];
     report.changes.iter().chain(&wrote).for_each(|line| say(printable(line)));
-    Ok(ExitCode::SUCCESS)
 }

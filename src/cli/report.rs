@@ -4,8 +4,8 @@ use std::process::ExitCode;
 
 use serde::Serialize;
 
-use super::build::{Outcome, Status};
-use super::{complain, say};
+use super::{complain, say, tell_set_aside};
+use crate::batch::animal::{Outcome, Status};
 use crate::diagnostics::{Edit, Error, ErrorKind, printable};
 use crate::payload::names;
 use crate::payload::record::Record;
@@ -64,6 +64,14 @@ pub fn remarks(outcome: &Outcome, prefix: &str) {
     }
     if let Some(error) = &outcome.error {
         complain(format_args!("error: {error}"));
+    }
+}
+
+/// What was set aside and what there is to say, for each animal of a batch.
+pub fn all_remarks(outcomes: &[Outcome]) {
+    for outcome in outcomes {
+        tell_set_aside(&outcome.set_aside);
+        remarks(outcome, &outcome.place.as_ref().map(|(name, _)| format!("{name}: ")).unwrap_or_default());
     }
 }
 

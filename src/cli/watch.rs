@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 use std::{fs, thread};
 
-use super::build::Status;
 use super::convert::Order;
 use super::options::Handling;
 use super::{complain, tell_set_aside};
+use crate::batch::animal::Status;
 use crate::payload::stored::file_names;
 
 /// Between looks. A change counts once two looks agree, since editors and Blender save in several steps.

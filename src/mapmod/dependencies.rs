@@ -37,12 +37,22 @@ pub fn check(root: &Node, faults: &mut Faults) {
     }
 }
 
-fn is_range(range: &str) -> bool {
+pub fn is_range(range: &str) -> bool {
     let is_bound = |clause: &str| {
         let version = OPERATORS.iter().find_map(|operator| clause.strip_prefix(operator));
         semver::Version::parse(version.unwrap_or(clause)).is_ok()
     };
     range == "*" || range.len() <= LONGEST_RANGE && !range.trim().is_empty() && range.split_whitespace().all(is_bound)
+}
+
+/// Whether a sound `range` takes `version`.
+pub fn allows(range: &str, version: &semver::Version) -> bool {
+    let holds = |clause: &str| {
+        // Cargo's rules would read a bare version as `^`.
+        let exact = if OPERATORS.iter().any(|operator| clause.starts_with(operator)) { "" } else { "=" };
+        semver::VersionReq::parse(&format!("{exact}{clause}")).is_ok_and(|wanted| wanted.matches(version))
+    };
+    range == "*" || range.split_whitespace().all(holds)
 }
 
 #[cfg(test)]

@@ -45,6 +45,17 @@ pub fn zip(contents: &Contents) -> Result<Vec<u8>> {
     }
 }
 
+/// What the files under `folder` take up in a package that `zip` made.
+pub fn packed_bytes(package: &[u8], folder: &str) -> u64 {
+    let mut archive = ZipArchive::new(Cursor::new(package)).expect("it was just written");
+    let count = archive.len();
+    let size = |index| {
+        let entry = archive.by_index_raw(index).ok()?;
+        entry.name_raw().starts_with(folder.as_bytes()).then(|| entry.compressed_size())
+    };
+    (0..count).filter_map(size).sum()
+}
+
 pub fn size_fault(bytes: u64, limit: u64, state: &str) -> Option<String> {
     (bytes > limit).then(|| format!("the mod is {bytes} bytes {state}; the limit is {limit} ({} MiB)", limit >> 20))
 }
@@ -66,8 +77,26 @@ pub fn catalogue_entry(manifest: &Value, contents: &Contents, package: &[u8], do
     entry
 }
 
-/// One line for each fault of a package: of the zip, the manifest and the animals in it.
-pub fn check_package(path: &Path) -> Result<Vec<String>> {
+/// A package as it was read.
+pub struct Package {
+    /// One line for each: of the zip, the manifest, the scripts and the animals.
+    pub faults: Vec<String>,
+    pub(super) contents: Contents,
+}
+
+impl Package {
+    /// Null, if it has none that can be read.
+    pub(super) fn manifest(&self) -> Value {
+        self.contents.get(manifest::FILE).and_then(|bytes| serde_json::from_slice(bytes).ok()).unwrap_or_default()
+    }
+
+    /// Another author's mod has none.
+    pub(super) fn roster(&self) -> Option<Roster> {
+        Roster::parse(self.contents.get(roster::FILE)?).ok()
+    }
+}
+
+pub fn read_package(path: &Path) -> Result<Package> {
     let unreadable = |error| Error::io(path, "read it", &error);
     let file = std::fs::File::open(path).map_err(unreadable)?;
     let size = file.metadata().map_err(unreadable)?.len();
@@ -77,10 +106,8 @@ pub fn check_package(path: &Path) -> Result<Vec<String>> {
         Error::new(format!("not a readable zip: {error}"), "download it again, or make it again with `foxconv pack`")
             .in_file(path.display())
     })?;
-    if let Some((paths, contents)) = unzipped {
-        faults.extend(content_faults(&paths, &contents));
-    }
-    Ok(faults)
+    faults.extend(unzipped.iter().flat_map(|(paths, contents)| content_faults(paths, contents)));
+    Ok(Package { faults, contents: unzipped.map(|(_, contents)| contents).unwrap_or_default() })
 }
 
 /// Every file's path, and the files that could be read. `None` if there is too much to unpack.
@@ -160,6 +187,16 @@ fn content_faults(paths: &BTreeSet<String>, contents: &Contents) -> Vec<String> 
     faults
 }
 
+/// Compiles a script without running it.
+fn syntax_fault(path: &str, script: &[u8]) -> Option<String> {
+    let lua = mlua::Lua::new();
+    match lua.load(script).set_name(format!("@{path}")).set_mode(mlua::chunk::ChunkMode::Text).into_function() {
+        Ok(_) => None,
+        Err(mlua::Error::SyntaxError { message, .. }) if message.starts_with(path) => Some(message),
+        Err(error) => Some(format!("{path}: {error}")),
+    }
+}
+
 /// The faults of the scripts and the animals.
 pub fn asset_faults(manifest: &Value, contents: &Contents) -> Vec<String> {
     let mut faults = Vec::new();
@@ -167,6 +204,8 @@ pub fn asset_faults(manifest: &Value, contents: &Contents) -> Vec<String> {
         // Lua skips a byte-order mark in a file, but the game hands it a package's scripts as strings.
         if [&b"\xef\xbb\xbf"[..], b"\xff\xfe", b"\xfe\xff"].iter().any(|mark| bytes.starts_with(mark)) {
             faults.push(format!("{path}: Lua cannot load it; save it as UTF-8 without a byte-order mark"));
+        } else {
+            faults.extend(syntax_fault(path, bytes));
         }
     }
     // Another author's mod may have a file of this name that means something else.

@@ -20,6 +20,8 @@ fn packed() -> (Vec<u8>, Contents) {
         id: Some("a.b"),
         metadata: vec![],
         download_url: None,
+        exact: false,
+        project: None,
     };
     let package = std::fs::read(pack(&request, &mut Vec::new()).unwrap().package).unwrap();
     let manifest = json::read(&project.join(manifest::FILE)).unwrap();
@@ -42,7 +44,7 @@ fn verdict(package: &[u8]) -> String {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("a.skieomod");
     std::fs::write(&path, package).unwrap();
-    check_package(&path).map_or_else(|error| error.to_string(), |faults| faults.join("\n"))
+    read_package(&path).map_or_else(|error| error.to_string(), |package| package.faults.join("\n"))
 }
 
 #[track_caller]
@@ -111,7 +113,7 @@ fn the_documented_map_declaration_is_valid() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("valley.json");
     std::fs::write(&path, &example["json".len()..]).unwrap();
-    let faults = || MapFile::read(&path).unwrap().check().unwrap().0;
+    let faults = || MapFile::read(&path).unwrap().check(&[]).unwrap().0;
     assert_eq!(faults(), [""; 0]);
     std::fs::write(&path, example["json".len()..].replace("\"map\"", "1")).unwrap();
     assert_eq!(faults(), ["$.kind: must be \"map\", but is 1"]);

@@ -19,9 +19,13 @@ pub fn all() -> impl Iterator<Item = Document> {
 
 /// The one that was written for a download, of which `holds` tells whether it has a member.
 pub fn recognising(holds: impl Fn(&str) -> bool) -> Option<Document> {
-    all().find(|document| {
-        let members = toml::from_str::<Pipeline>(&document.text).expect("a test parses it").source.recognise;
-        !members.is_empty() && members.iter().all(|member| holds(member))
+    named(name_recognising(holds)?).ok()
+}
+
+pub fn name_recognising(holds: impl Fn(&str) -> bool) -> Option<&'static str> {
+    BUILT_IN.into_iter().find_map(|(name, text)| {
+        let members = toml::from_str::<Pipeline>(text).expect("a test parses it").source.recognise;
+        (!members.is_empty() && members.iter().all(|member| holds(member))).then_some(name)
     })
 }
 

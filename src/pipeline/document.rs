@@ -8,7 +8,7 @@ use serde::Deserialize;
 use toml::de::{DeTable, DeValue};
 use toml::{Table, Value};
 
-use super::schema::{SCHEMA, validate};
+use super::schema::{SCHEMA, schema_of, validate};
 use super::{Pipeline, VERSION, edit};
 use crate::diagnostics::{Error, ErrorKind, Result};
 use crate::migration;
@@ -50,12 +50,7 @@ impl Document {
     }
 
     fn parse(&self) -> Result<Keys> {
-        let refuse = |error: toml::de::Error| {
-            let line =
-                error.span().and_then(|span| self.text.lines().nth(self.text[..span.start].matches('\n').count()));
-            let cause = error.message().trim_end();
-            self.quote(Error::new(cause, remedy(line.unwrap_or_default(), cause)), error.span())
-        };
+        let refuse = |error| self.refuse(&error, "docs/pipeline-keys.md");
         let mut file = DeTable::parse(&self.text).map_err(refuse)?;
         let is_version_1 = migration::pipeline::is_version_1(file.get_ref());
         let at_scale = migration::pipeline::upgrade(file.get_mut());
@@ -65,9 +60,25 @@ impl Document {
             let cause = format!("this pipeline is version {version}, and this foxconv reads up to {VERSION}");
             return Err(Error::new(cause, "install a newer foxconv").at_key("version"));
         }
-        validate(&Value::Table(table.clone()), &SCHEMA, "")?;
+        validate(&Value::Table(table.clone()), &SCHEMA, &SCHEMA, "")?;
         self.refuse_escaped_paths(Pipeline::deserialize(toml::Deserializer::from(file)).map_err(refuse)?)?;
         Ok(Keys { table, at_scale, is_version_1 })
+    }
+
+    /// Reads a file that is no pipeline with the same care. `manual` is the page that lists its keys.
+    pub fn parse_as<T: serde::de::DeserializeOwned + schemars::JsonSchema>(&self, manual: &str) -> Result<T> {
+        let table: Table = self.text.parse().map_err(|error| self.refuse(&error, manual))?;
+        validate(&Value::Table(table), &schema_of::<T>(), &serde_json::Value::Null, "")
+            .map_err(|error| self.locate(error))?;
+        toml::from_str(&self.text).map_err(|error| self.refuse(&error, manual))
+    }
+
+    fn refuse(&self, error: &toml::de::Error, manual: &str) -> Error {
+        let line = error.span().and_then(|span| self.text.lines().nth(self.text[..span.start].matches('\n').count()));
+        let cause = error.message().trim_end();
+        let remedy = remedy(line.unwrap_or_default(), cause)
+            .map_or_else(|| format!("correct that line; {manual} lists every key"), String::from);
+        self.quote(Error::new(cause, remedy), error.span())
     }
 
     /// `"downloads\fox.zip"` is sound TOML, in which `\f` stands for a form feed.
@@ -117,8 +128,8 @@ impl Document {
 }
 
 /// The parser's own words seldom name the slips that are hard to see.
-fn remedy(line: &str, cause: &str) -> &'static str {
-    if line.contains('\r') {
+fn remedy(line: &str, cause: &str) -> Option<&'static str> {
+    Some(if line.contains('\r') {
         "save the file with LF or CRLF line ends"
     } else if line.contains(|c: char| c.is_whitespace() && !c.is_ascii()) {
         "that line holds a no-break space, as pasted text may; type plain spaces"
@@ -126,6 +137,8 @@ fn remedy(line: &str, cause: &str) -> &'static str {
         "that line holds curly quotes; type \"straight ones\""
     } else if line.contains('\\') {
         BACKSLASH_REMEDY
+    } else if cause.starts_with("duplicate key") {
+        "it is written twice; keep one, and move what stands under a second heading to the first"
     } else if cause.starts_with("invalid type: string") {
         "write numbers, `true` and `false` without quotes, and a list in [brackets]"
     } else if cause.starts_with("invalid type: floating point") {
@@ -133,8 +146,8 @@ fn remedy(line: &str, cause: &str) -> &'static str {
     } else if cause.starts_with("string values must be quoted") || cause.starts_with("unexpected key or value") {
         "put text in \"quotes\", and write a number with a point and no unit, as in 42.5"
     } else {
-        "correct that line; docs/pipeline-keys.md lists every key"
-    }
+        return None;
+    })
 }
 
 /// Where the dotted `path` is written, or as much of it as is.

@@ -13,7 +13,9 @@ use crate::diagnostics::{Error, Result};
 /// Beyond any real mesh, and small enough that squaring it stays finite in an `f32`.
 const LARGEST_NUMBER: f64 = 1e12;
 
-pub static SCHEMA: LazyLock<Json> = LazyLock::new(|| {
+pub static SCHEMA: LazyLock<Json> = LazyLock::new(schema_of::<Pipeline>);
+
+pub fn schema_of<T: schemars::JsonSchema>() -> Json {
     // TOML has no null: an optional key is simply absent.
     let without_null = RecursiveTransform(|schema: &mut schemars::Schema| {
         if let Some(first) = schema.get("type").and_then(|types| types.get(0)).cloned() {
@@ -41,8 +43,8 @@ pub static SCHEMA: LazyLock<Json> = LazyLock::new(|| {
         schema.remove("format");
     });
     let settings = SchemaSettings::draft07().with(|settings| settings.inline_subschemas = true);
-    settings.with_transform(without_null).into_generator().into_root_schema_for::<Pipeline>().to_value()
-});
+    settings.with_transform(without_null).into_generator().into_root_schema_for::<T>().to_value()
+}
 
 /// The schema of `key` within a table's `schema`.
 pub fn member<'a>(schema: &'a Json, key: &str) -> Option<&'a Json> {
@@ -69,14 +71,14 @@ pub fn properties(schema: &Json) -> impl Iterator<Item = (&String, &Json)> {
 }
 
 /// In TOML a key belongs to the header above it, so a line added at either end of a file often lands in the wrong table.
-fn unknown_key(key: &str, schema: &Json) -> Error {
+fn unknown_key(key: &str, schema: &Json, root: &Json) -> Error {
     let known = || properties(schema).map(|(known, _)| known.as_str());
     let header = |(name, table): (&String, &Json)| match table.get("items") {
         Some(item) => item["properties"].get(key).map(|_| format!("under `[[{name}]]`")),
         None => table["properties"].get(key).map(|_| format!("under `[{name}]`")),
     };
-    let top = SCHEMA["properties"].get(key).map(|_| "above the first header".to_owned());
-    let homes: Vec<String> = top.into_iter().chain(properties(&SCHEMA).filter_map(header)).collect();
+    let top = root["properties"].get(key).map(|_| "above the first header".to_owned());
+    let homes: Vec<String> = top.into_iter().chain(properties(root).filter_map(header)).collect();
     if homes.is_empty() || known().any(|known| strsim::damerau_levenshtein(known, key) <= 1) {
         return Error::unknown("key", key, known());
     }
@@ -84,14 +86,15 @@ fn unknown_key(key: &str, schema: &Json) -> Error {
 }
 
 /// Refuses unknown keys and values out of range. Wrong types are left to serde, which words them well.
-pub fn validate(value: &Value, schema: &Json, path: &str) -> Result<()> {
+/// A stray key is told where in `root` it belongs.
+pub fn validate(value: &Value, schema: &Json, root: &Json, path: &str) -> Result<()> {
     let below = |key: &str| if path.is_empty() { key.to_owned() } else { format!("{path}.{key}") };
     let refuse = |cause: String, remedy: String| Err(Error::new(cause, remedy).at_key(path));
     let name = path.rsplit('.').find(|key| key.parse::<usize>().is_err()).unwrap_or(path);
     match value {
         Value::Table(table) if schema["type"] == "object" => table.iter().try_for_each(|(key, value)| {
-            let member = member(schema, key).ok_or_else(|| unknown_key(key, schema).at_key(below(key)))?;
-            validate(value, member, &below(key))
+            let member = member(schema, key).ok_or_else(|| unknown_key(key, schema, root).at_key(below(key)))?;
+            validate(value, member, root, &below(key))
         }),
         Value::Table(_) if schema["items"]["type"] == "object" => {
             refuse(format!("`{name}` is a list of tables"), format!("start each with `[[{path}]]`, in double brackets"))
@@ -115,7 +118,7 @@ pub fn validate(value: &Value, schema: &Json, path: &str) -> Result<()> {
                 };
                 return refuse(format!("`{name}` has {count} entries"), format!("give {word} {limit}"));
             }
-            let check = |(i, item): (usize, &Value)| validate(item, &schema["items"], &below(&i.to_string()));
+            let check = |(i, item): (usize, &Value)| validate(item, &schema["items"], root, &below(&i.to_string()));
             items.iter().enumerate().try_for_each(check)
         }
         Value::Integer(_) | Value::Float(_) => {

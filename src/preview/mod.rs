@@ -11,7 +11,7 @@ pub use sheet::{SheetOptions, portrait, sheet_with};
 use crate::diagnostics::{Error, Result};
 use crate::payload::{CONVERT_AGAIN, Payload, check};
 
-const STYLE: &str = include_str!("style.css");
+pub const STYLE: &str = include_str!("style.css");
 
 /// The contact sheet of every clip, as a PNG.
 pub fn sheet(payload: &Payload) -> Result<Vec<u8>> {

@@ -198,6 +198,12 @@ impl Source {
         locked(&self.consulted).iter().filter(|(_, found)| **found).filter_map(|(name, _)| self.on_disk(name)).collect()
     }
 
+    /// Every file on disk that is offered or has been read, by its name within the input's folder.
+    pub fn files(&self) -> BTreeMap<String, PathBuf> {
+        let consulted = locked(&self.consulted).clone().into_iter().filter_map(|(name, found)| found.then_some(name));
+        consulted.chain(self.names()).filter_map(|name| Some((name.clone(), self.on_disk(&name)?))).collect()
+    }
+
     /// A member's unpacked size in bytes, without reading it.
     pub fn size(&self, member: &str) -> u64 {
         let on_disk = || Some(self.on_disk(member)?.metadata().ok()?.len());

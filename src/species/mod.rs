@@ -1,6 +1,7 @@
 //! Kinds of animal: how tall each is, how it is built and how it lives, and which one a download shows.
 
 mod find;
+mod kin;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -11,6 +12,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use find::{Evidence, find};
+pub use kin::Pedigree;
 
 use crate::diagnostics::{Error, Result};
 use crate::pipeline::Foot;

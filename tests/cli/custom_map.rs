@@ -107,3 +107,36 @@ fn a_map_that_cannot_be_surveyed_says_why() {
     outside["terrain"]["source"]["file"] = json!("../heightmap.r16");
     habitats(&valley(&outside), &[]).failed(1, &["within the map's folder"]);
 }
+
+#[test]
+fn a_map_is_held_to_the_version_and_the_animals_of_a_package() {
+    let desk = valley(&map());
+    desk.pack(&[&desk.convert(crate::modding::Animal::Legless)], &["--mod-version", "0.1.2"]).succeeded();
+    let check = |dependency: Value, animal: &str| {
+        let mut map = with_settings(json!({ "counts": { animal: 2 } }));
+        map["dependencies"] = json!([dependency]);
+        desk.write(MAP, map.to_string());
+        desk.run(&["check", MAP, "mod/bin/you.wolves-0.1.2.skieomod"])
+    };
+    for version in ["=0.1.2", "0.1.2", "^0.1.0", ">=0.1.0 <0.2.0", "*"] {
+        check(json!({ "id": "you.wolves", "version": version }), "slug").succeeded();
+    }
+    for (id, version, animal, fault) in [
+        ("you.wolves", "0.1.0", "slug", "asks for you.wolves 0.1.0, but the package is version 0.1.2"),
+        ("you.wolves", "^0.2.0", "slug", "but the package is version 0.1.2"),
+        ("you.wolves", "*", "slugs", "counts.slugs: the package has no such animal; it has slug"),
+        ("you.bears", "*", "slug", "lacks `you.wolves`"),
+    ] {
+        let outcome = check(json!({ "id": id, "version": version }), animal);
+        assert!(outcome.status == Some(1) && outcome.stdout.contains(fault), "{}", outcome.stdout);
+    }
+}
+
+#[test]
+fn in_a_project_the_settings_name_its_id_and_version_and_leave_the_counts_to_it() {
+    let desk = valley(&map());
+    desk.write("foxconv.toml", "mod = { id = 'you.alps', version = '1.2.3' }");
+    let settings: Value = serde_json::from_str(&desk.run(&["habitats", MAP]).succeeded().stdout).unwrap();
+    assert_eq!(settings["dependencies"], json!([{ "id": "you.alps", "version": "=1.2.3" }]));
+    assert_eq!(Vec::from_iter(settings["extensions"]["you.alps"].as_object().unwrap().keys()), ["seed", "habitats"]);
+}

@@ -23,6 +23,7 @@ mod motions;
 mod pack;
 mod paths;
 mod pipelines;
+mod project;
 mod properties;
 mod provenance;
 mod reproducible;

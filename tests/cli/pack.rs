@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
 use crate::modding::Animal;
-use crate::support::{Desk, read_json, unzip};
+use crate::support::{Desk, files_in, read_json, unzip};
 
 const MANIFEST: &str = "mod/custom-mod.json";
 
@@ -62,8 +62,8 @@ fn the_package_holds_what_the_game_reads_and_the_catalogue_entry_describes_it() 
     let own = named.map(String::from).into_iter().chain((1..=16).map(|n| format!("snow-coat-{n:02}.png")));
     let mut assets: Vec<_> = own.map(|name| format!("Assets/fox/{name}")).collect();
     assets.extend(["Assets/animals.json", "Assets/pawprint.png"].map(String::from));
-    let modules = ["flight", "habits", "kinds", "land", "maths", "move", "places", "settings", "show"];
-    assets.extend(modules.map(|module| format!("Scripts/wildlife/{module}.lua")));
+    let modules = files_in(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src/mapmod/starter/wildlife"));
+    assets.extend(modules.keys().map(|module| format!("Scripts/wildlife/{module}")));
     assets.sort();
     assert_eq!(list(&manifest["content"]["assets"]), assets);
     let others = list(&manifest["files"]).into_iter().filter(|file| !assets.iter().any(|asset| asset == file));
@@ -113,7 +113,11 @@ fn the_modders_work_survives_an_update() {
     desk.write("mod/Assets/pawprint.png", pawprint.as_ref().unwrap());
 
     let outcome = desk.pack(&[&snail(&desk)], &[]).succeeded();
-    assert!(outcome.stdout.starts_with("added snail\nkept slug\nkept your Scripts/main.lua"), "{}", outcome.stdout);
+    assert!(
+        ["added snail", "kept slug", "kept your Scripts/main.lua"].iter().all(|part| outcome.stdout.contains(part)),
+        "{}",
+        outcome.stdout
+    );
     let packaged = unzip(&desk.path("mod/bin/you.wolves-2.0.0-beta.1.skieomod"));
     assert!(own.iter().all(|file| packaged[*file].starts_with(b"-- mine\n")));
     assert!(unlisted.iter().all(|file| !packaged.contains_key(*file)));
@@ -138,7 +142,7 @@ fn files_and_animals_that_are_gone_leave_the_lists() {
     }
     fs::remove_dir_all(desk.path("mod/Assets/slug")).unwrap();
     let outcome = desk.pack(&[&fox], &[]).succeeded();
-    assert!(outcome.stdout.starts_with("updated fox\nremoved slug"), "{}", outcome.stdout);
+    assert!(outcome.stdout.starts_with("updated fox") && outcome.stdout.contains("removed slug"), "{}", outcome.stdout);
     assert!(!desk.path("mod/Assets/fox/fox-eyes.json").exists());
     for file in [MANIFEST, "mod/Assets/animals.json", "mod/CREDITS.txt"] {
         let text = fs::read_to_string(desk.path(file)).unwrap();
@@ -190,6 +194,7 @@ fn a_refusal_changes_nothing() {
     }
     refused(MANIFEST, &|_| "[]".into(), &["$: must be an object"]);
     refused("mod/Scripts/main.lua", &|text| format!("\u{feff}{text}"), &["Scripts/main.lua", "byte-order mark"]);
+    refused("mod/Scripts/wildlife/land.lua", &|text| format!("\nif then\n{text}"), &["Scripts/wildlife/land.lua:2:"]);
     refused("mod/Assets/animals.json", &|_| "{}".into(), &["animals.json", "move it away"]);
     let outside = |text: &str| text.replace("Assets/slug/slug.skan", "Assets/slug/../../Scripts/main.lua");
     refused("mod/Assets/animals.json", &outside, &["is not a file in Assets/slug/"]);
@@ -274,7 +279,7 @@ fn colour_variants_share_a_model_and_either_can_go() {
     desk.write("pale.toml", "source.file = 'slug.obj'\ncoat.bleach = 1");
     desk.run(&["pale.toml", "-o", "pale"]).succeeded();
     let models = || Vec::from_iter(unzip(&desk.package()).into_keys().filter(|path| path.ends_with(".skan")));
-    desk.pack(&[&desk.path("pale")], &[]).succeeded();
+    desk.pack(&[&desk.path("pale"), &slug], &["--exact"]).succeeded();
     assert_eq!(models(), ["Assets/pale/pale.skan"]);
     desk.run(&["check", desk.package().to_str().unwrap()]).succeeded();
     fs::remove_dir_all(desk.path("mod/Assets/pale")).unwrap();
@@ -321,4 +326,69 @@ fn packing_again_keeps_the_download_address_and_never_loses_an_edit_of_the_roste
     assert_eq!(entry["download_url"], "https://example.org/a");
     desk.run(&["pack", "out/slug", "-o", "mod"]).succeeded().said(&["_replaced"]);
     assert_eq!(desk.text("mod/_replaced/Assets/animals.json"), edited);
+}
+
+/// Makes the project's scripts look like those of an earlier foxconv, which wrote `-- earlier` below each.
+fn with_earlier_scripts(desk: &Desk, scripts: &[&str]) {
+    let mut ledger = read_json(&desk.path("mod/.foxconv-packed.json"));
+    for script in scripts {
+        let text = desk.text(&format!("mod/{script}")) + "-- earlier\n";
+        ledger["files"][script] =
+            json!(Sha256::digest(&text).iter().map(|byte| format!("{byte:02x}")).collect::<String>());
+        desk.write(&format!("mod/{script}"), text.replace('\n', "\r\n"));
+    }
+    desk.write("mod/.foxconv-packed.json", ledger.to_string());
+}
+
+#[test]
+fn unedited_scripts_are_updated_unless_an_edited_one_needs_them_as_they_are() {
+    let (desk, _) = project();
+    let [habits, land, maths] = ["habits", "land", "maths"].map(|name| format!("Scripts/wildlife/{name}.lua"));
+    let text = |script: &str| desk.text(&format!("mod/{script}"));
+    let (todays_land, own_maths) = (text(&land), text(&maths) + "-- mine\n");
+    desk.write(&format!("mod/{maths}"), &own_maths);
+    with_earlier_scripts(&desk, &[&habits, &land]);
+    let (earlier_land, own_habits) = (text(&land), text(&habits) + "-- mine\n");
+    desk.write(&format!("mod/{habits}"), &own_habits);
+    desk.pack(&[], &[]).succeeded().said(&["none is updated", &habits]);
+    assert_eq!((text(&land), text(&habits)), (earlier_land, own_habits));
+
+    fs::remove_file(desk.path(&format!("mod/{habits}"))).unwrap();
+    assert!(desk.pack(&[], &[]).succeeded().stdout.contains("updated the scripts"));
+    assert_eq!((text(&land), text(&maths)), (todays_land, own_maths));
+    assert!(!desk.path("mod/_replaced").exists());
+}
+
+#[test]
+fn a_package_is_light_and_plays_within_a_millimetre_of_its_payload() {
+    let desk = Desk::with("sheep.glb", crate::support::animals::dog().glb());
+    desk.run(&["sheep.glb", "-o", "sheep"]).succeeded();
+    let pack = |options: &[&str]| {
+        let said = desk.pack(&[Path::new("sheep")], options).succeeded().stdout;
+        desk.run(&["check", desk.package().to_str().unwrap()]).succeeded();
+        (said, desk.package().metadata().unwrap().len(), unzip(&desk.package()))
+    };
+    let (_, exact_bytes, exact) = pack(&["--exact"]);
+    assert!(exact["Assets/sheep/sheep.skan"] == fs::read(desk.path("sheep/sheep.skan")).unwrap());
+    let (said, light_bytes, light) = pack(&[]);
+    assert!(said.contains("without sniff, pounce, play_bow"), "{said}");
+    assert!(light_bytes * 2 < exact_bytes, "{light_bytes} of {exact_bytes}");
+    let coats = Vec::from_iter(light.keys().filter_map(|path| path.strip_prefix("Assets/sheep/snow-coat-")));
+    assert_eq!(coats, ["04.png", "08.png", "12.png", "16.png"]);
+
+    let first_frames = |model: &[u8], clip: &str| {
+        let name = format!("{clip:\0<16}");
+        let start = model.windows(16).position(|window| window == name.as_bytes())? + 28;
+        Some(Vec::from_iter(
+            model[start..start + 24 * 2000].as_chunks().0.iter().map(|bytes| f32::from_le_bytes(*bytes)),
+        ))
+    };
+    let [before, after] =
+        [&exact, &light].map(|package| first_frames(&package["Assets/sheep/sheep.skan"], "walk").unwrap());
+    assert!(before != after && before.iter().zip(&after).all(|(a, b)| (a - b).abs() < 0.1));
+
+    // A clip that a script of the modder's names is in use.
+    desk.write("mod/Scripts/tricks.lua", "return { 'play_bow' }");
+    desk.pack(&[], &[]).succeeded().said(&["`play_bow`", "give its payload again"]);
+    assert!(first_frames(&pack(&[]).2["Assets/sheep/sheep.skan"], "play_bow").is_some());
 }

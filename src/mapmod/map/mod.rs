@@ -11,7 +11,7 @@ use serde_json::Value;
 pub use custom::{MOST_HABITATS, MOST_SEED, Wishes};
 pub use declared::ZoneIds;
 
-use super::json;
+use super::{Package, json};
 use crate::diagnostics::Result;
 
 /// The game's limits.
@@ -56,9 +56,13 @@ impl<'a> MapFile<'a> {
     }
 
     /// One line for each fault, with its JSON path, and what there is to say of a file without any.
-    pub fn check(&self) -> Result<(Vec<String>, Option<String>)> {
+    /// A `custom-map.json` is also held to the `packages` of its mods.
+    pub fn check(&self, packages: &[&Package]) -> Result<(Vec<String>, Option<String>)> {
         let verdict = match self.is_the_games() {
-            true => custom::check(&self.document).map(|(faults, remark)| (faults, Some(remark))),
+            true => custom::check(&self.document).map(|(mut faults, remark)| {
+                faults.extend(packages.iter().flat_map(|package| custom::mismatches(&self.document, package)));
+                (faults, Some(remark))
+            }),
             false => declared::check(&self.document).map(|faults| (faults, None)),
         };
         verdict.map_err(|error| error.in_file(self.path.display()))

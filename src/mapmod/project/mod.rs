@@ -1,214 +1,90 @@
-//! Creates or updates a mod project, and packages it. Nothing is written until all of it has passed the check.
+//! A mod as one project: `foxconv.toml`, and a pipeline in `animals` for each animal that it lists.
 
-mod animals;
-mod credits;
-mod drop_in;
-mod given;
-mod ledger;
-mod save;
-mod scripts;
+mod add;
+mod build;
+mod new;
 
-use std::collections::BTreeSet;
-use std::fs;
 use std::path::{Path, PathBuf};
 
-use serde_json::{Value, json};
-
-use super::json::{self, pretty};
-use super::{Contents, manifest, package, roster};
+use super::keys::{self, ModKeys, ProjectKeys};
 use crate::diagnostics::{Error, Result};
-use crate::output::{FolderLock, Inputs, SetAside};
-use crate::payload::names;
-use credits::Credits;
-use given::Given;
-use ledger::Ledger;
-use scripts::Scripts;
+use crate::pipeline::Document;
+pub use add::Addition;
+pub use build::Building;
 
-const BIN: &str = "bin";
+const ANIMALS: &str = "animals";
+const PAYLOADS: &str = "out";
 
-pub struct Request<'a> {
-    pub folder: &'a Path,
-    pub payloads: &'a [PathBuf],
-    /// Whether to remove the animals that are not among `payloads`.
-    pub prune: bool,
-    /// A new project needs one.
-    pub id: Option<&'a str>,
-    /// Keys to set in the manifest's `metadata`.
-    pub metadata: Vec<(&'static str, Value)>,
-    pub download_url: Option<&'a str>,
+pub struct Project {
+    /// Empty for the working folder.
+    folder: PathBuf,
+    document: Document,
+    keys: ProjectKeys,
 }
 
-#[derive(Default)]
-pub struct Report {
-    /// What happened to each animal and script.
-    pub changes: Vec<String>,
-    pub warnings: Vec<String>,
-    pub package: PathBuf,
-    pub package_bytes: usize,
-    pub catalogue_entry: PathBuf,
+/// An animal that the project lists.
+pub struct Listed {
+    pub name: String,
+    pub pipeline: PathBuf,
+    /// The folder that a build converts it into.
+    pub payload: PathBuf,
 }
 
-pub fn is_project(folder: &Path) -> bool {
-    folder.join(manifest::FILE).exists()
-}
-
-/// Files that were in the way are added to `moved`.
-pub fn pack(request: &Request, moved: &mut Vec<SetAside>) -> Result<Report> {
-    let folder = request.folder;
-    if folder.is_file() {
-        return Err(Error::new("it is a file", "give a folder for the project").in_file(folder.display()));
-    }
-    let new_folders: Vec<&Path> = folder.ancestors().take_while(|path| !path.exists()).collect();
-    // Two runs that each read the list of animals would each write it without the other's.
-    let lock = fs::create_dir_all(folder).and_then(|()| FolderLock::acquire(folder));
-    let lock = lock.map_err(|error| Error::io(folder, "write in it", &error))?;
-    let outcome = update(request, moved);
-    drop(lock);
-    // This removes only those that a failure has left empty.
-    new_folders.into_iter().for_each(|new| drop(fs::remove_dir(new)));
-    outcome
-}
-
-fn update(request: &Request, moved: &mut Vec<SetAside>) -> Result<Report> {
-    let mut project = Project::open(request)?;
-    project.update_animals(Given::read_all(request.payloads)?, request.prune)?;
-    project.update_scripts();
-    project.update_lists();
-    let contents = project.checked_contents()?;
-    let package = package::zip(&contents).map_err(|error| error.in_file(request.folder.display()))?;
-
-    let release = manifest::release(&project.manifest).join("-");
-    // Windows would take `con.wolves-1.0.0` for a device.
-    let release = if names::is_plain(&release) { release } else { format!("mod-{release}") };
-    let [package_file, entry_file] = [".skieomod", ".catalogue.json"].map(|suffix| release.clone() + suffix);
-    let report = Report {
-        package: request.folder.join(BIN).join(&package_file),
-        package_bytes: package.len(),
-        catalogue_entry: request.folder.join(BIN).join(&entry_file),
-        ..std::mem::take(&mut project.report)
-    };
-    let earlier = json::read(&report.catalogue_entry).unwrap_or_default();
-    let download_url = request.download_url.or(earlier["download_url"].as_str());
-    let entry = package::catalogue_entry(&project.manifest, &contents, &package, download_url);
-    project.fresh.insert(manifest::FILE.into(), pretty(&project.manifest).into_bytes());
-    project.fresh.insert(format!("{BIN}/{entry_file}"), pretty(&entry).into_bytes());
-    project.fresh.insert(format!("{BIN}/{package_file}"), package);
-    save::save(project, moved)?;
-    Ok(report)
-}
-
-/// A project as it will be.
-struct Project<'a> {
-    folder: &'a Path,
-    manifest: Value,
-    /// The files to write. Every other file is packaged as it is on disk.
-    fresh: Contents,
-    /// The files that scripts must be able to read.
-    assets: BTreeSet<String>,
-    /// Files of an earlier `pack` that no animal needs now.
-    stale: BTreeSet<String>,
-    /// Copies of another animal's files. They stay in the project, and out of the package.
-    spare: BTreeSet<String>,
-    scripts: Scripts,
-    credits: Credits,
-    inputs: Inputs,
-    ledger: Ledger,
-    report: Report,
-}
-
-impl<'a> Project<'a> {
-    fn open(request: &Request<'a>) -> Result<Self> {
-        let Request { folder, id, .. } = *request;
-        let path = folder.join(manifest::FILE);
-        let mut manifest = match id {
-            Some(id) if !is_project(folder) => manifest::starter(id),
-            _ => json::read(&path)?,
-        };
-        if let Some((id, own)) = id.zip(manifest["id"].as_str()).filter(|(id, own)| id != own) {
-            let remedy = "give another folder for a new mod; to rename this one, change `id` in the file";
-            return Err(Error::new(format!("this is the mod `{own}`, not `{id}`"), remedy).in_file(path.display()));
+impl Project {
+    /// `path` is the project's folder, or its `foxconv.toml`.
+    pub fn open(path: &Path) -> Result<Self> {
+        let file = if path.is_file() { path.to_owned() } else { path.join(keys::FILE) };
+        if !file.is_file() {
+            return Err(no_project().in_file(path.display()));
         }
-        if let Some(metadata) = manifest.get_mut("metadata").and_then(Value::as_object_mut) {
-            metadata.extend(request.metadata.iter().map(|(key, value)| (key.to_string(), value.clone())));
-        }
-        let scripts = Scripts::gather(folder, &manifest)?;
-        let credits = Some(folder.join(credits::FILE)).filter(|path| path.exists());
-        let credits = Credits::new(credits.map(|path| crate::text::read(&path)).transpose()?.as_deref());
-        let ledger = Ledger::read(folder);
-        let (fresh, assets, stale, spare, inputs, report) = Default::default();
-        Ok(Self { folder, manifest, fresh, assets, stale, spare, scripts, credits, inputs, ledger, report })
+        Self::parse(Document::read(&file)?)
     }
 
-    fn has(&self, path: &str) -> bool {
-        self.folder.join(path).exists()
+    /// The one in the working folder, or else in the nearest folder above it.
+    pub fn nearest() -> Result<Self> {
+        Self::open(&Self::nearest_folder().ok_or_else(no_project)?)
     }
 
-    fn update_scripts(&mut self) {
-        self.fresh.append(&mut self.scripts.supplied);
-        self.assets.append(&mut self.scripts.modules);
-        self.report.changes.append(&mut self.scripts.changes);
-        self.report.warnings.append(&mut self.scripts.warnings);
+    pub fn nearest_folder() -> Option<PathBuf> {
+        let levels = std::env::current_dir().ok()?.ancestors().position(|folder| folder.join(keys::FILE).is_file())?;
+        Some(PathBuf::from_iter(std::iter::repeat_n("..", levels)))
     }
 
-    /// Lists that are malformed stay so, for the check to report.
-    fn update_lists(&mut self) {
-        let Some(root) = self.manifest.as_object_mut() else { return };
-        let update = |list: &mut Value, wanted: Vec<String>| {
-            if list.as_array().is_some_and(|items| items.iter().all(Value::is_string)) {
-                let kept = manifest::strings(list)
-                    .filter(|path| !self.stale.contains(*path) && !self.spare.contains(*path))
-                    .map(String::from);
-                *list = json!(kept.chain(wanted).collect::<BTreeSet<_>>());
-            }
-        };
-        let mut files = vec![credits::FILE.to_string()];
-        files.extend(root.get("script").and_then(|script| script["entry"].as_str()).map(String::from));
-        if let Some(content) = root.entry("content").or_insert(json!({})).as_object_mut() {
-            let assets = content.entry("assets").or_insert(json!([]));
-            update(assets, self.assets.iter().cloned().collect());
-            files.extend(manifest::strings(assets).map(String::from));
-        }
-        update(root.entry("files").or_insert(json!([])), files);
+    fn parse(document: Document) -> Result<Self> {
+        let keys: ProjectKeys = document.parse_as(keys::MANUAL)?;
+        keys.check().map_err(|error| document.locate(error))?;
+        let folder = document.path.as_deref().and_then(Path::parent).unwrap_or(Path::new("")).to_owned();
+        Ok(Self { folder, document, keys })
     }
 
-    /// Everything that the package will hold.
-    fn checked_contents(&self) -> Result<Contents> {
-        let refuse = |place: &Path, faults: Vec<String>| {
-            let error = Error::new("the game would refuse it", "correct these faults and pack again");
-            if faults.is_empty() { Ok(()) } else { Err(error.with_details(faults).in_file(place.display())) }
-        };
-        refuse(&self.folder.join(manifest::FILE), manifest::faults(&self.manifest))?;
-        let packed = self.fresh.iter().filter(|(path, _)| !self.spare.contains(*path));
-        let mut contents = Contents::from_iter(packed.map(|(path, bytes)| (path.clone(), bytes.clone())));
-        contents.insert(manifest::FILE.into(), pretty(&self.manifest).into_bytes());
-        let mut unpacked = contents.values().map(|bytes| bytes.len() as u64).sum::<u64>();
-        for file in manifest::strings(&self.manifest["files"]).filter(|file| !self.fresh.contains_key(*file)) {
-            let path = self.folder.join(file);
-            if file.split('/').any(|step| step.eq_ignore_ascii_case(names::REPLACED)) {
-                let cause = format!("{} lists it, but nothing in {} is packed", manifest::FILE, names::REPLACED);
-                return Err(Error::new(cause, "move it elsewhere, or take it off the lists").in_file(path.display()));
-            }
-            let Some(found) = fs::metadata(&path).ok().filter(fs::Metadata::is_file) else {
-                let remedy = match roster::owner_of(file) {
-                    Some(_) if self.assets.contains(file) => {
-                        "give that animal's payload again, or delete its whole folder to remove it"
-                    }
-                    Some(name) if self.credits.has(name) => {
-                        "give that animal's payload, or pack with --prune to keep only those that you give"
-                    }
-                    _ => "restore it, or take it out of `files` and `content.assets`",
-                };
-                let cause = format!("{} lists it, but there is no such file", manifest::FILE);
-                return Err(Error::new(cause, remedy).in_file(path.display()));
-            };
-            unpacked += found.len();
-            refuse(
-                self.folder,
-                Vec::from_iter(package::size_fault(unpacked, package::MOST_UNPACKED_BYTES, "unpacked")),
-            )?;
-            contents.insert(file.into(), fs::read(&path).map_err(|error| Error::io(&path, "read it", &error))?);
-        }
-        refuse(self.folder, package::asset_faults(&self.manifest, &contents))?;
-        Ok(contents)
+    /// As a command takes it.
+    pub fn folder(&self) -> &Path {
+        if self.folder.as_os_str().is_empty() { Path::new(".") } else { &self.folder }
     }
+
+    pub fn about(&self) -> &ModKeys {
+        &self.keys.about
+    }
+
+    /// In the order of the file.
+    pub fn animals(&self) -> Vec<Listed> {
+        let payloads = self.folder.join(PAYLOADS);
+        let listed =
+            |name: &String| Listed { name: name.clone(), pipeline: self.pipeline(name), payload: payloads.join(name) };
+        self.keys.animals.keys().map(listed).collect()
+    }
+
+    fn pipeline(&self, name: &str) -> PathBuf {
+        self.folder.join(ANIMALS).join(format!("{name}.toml"))
+    }
+}
+
+fn no_project() -> Error {
+    let remedy = "go into your project's folder, or start one: foxconv new wolves --id you.wolves";
+    Error::new(format!("there is no {} here", keys::FILE), remedy)
+}
+
+/// A TOML string that is safe to show.
+fn quoted(text: &str) -> String {
+    crate::diagnostics::escaped(&serde_json::Value::from(text).to_string())
 }

@@ -2,19 +2,26 @@
 //! It also tells the next `pack` which of a project's files are its own.
 
 mod filler;
+mod life;
 mod measures;
+mod plays;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::keys::AnimalKeys;
 use super::{Contents, manifest};
 use crate::diagnostics::{Error, Result};
 use crate::payload::record::Record;
 use crate::payload::skan::Skan;
 use crate::payload::stored::Stored;
 use crate::payload::{File, Payload, check, digest, json, names};
+pub use life::{Life, form_herds};
 use measures::Measures;
+pub use measures::species_of;
+pub use plays::Repertoire;
 
 pub const FILE: &str = "Assets/animals.json";
 pub const FILE_NAME: &str = "animals.json";
@@ -29,6 +36,9 @@ const REACH_MARGIN_CM: f32 = 10.0;
 pub struct Roster {
     format: String,
     version: u32,
+    /// The mod's id, which a script has no other way to learn.
+    #[serde(default)]
+    id: String,
     pub animals: Vec<Animal>,
 }
 
@@ -45,6 +55,10 @@ pub struct Animal {
     reach: f32,
     #[serde(flatten)]
     measures: Option<Measures>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    life: Option<Life>,
+    #[serde(flatten)]
+    pub repertoire: Repertoire,
     clips: Vec<Clip>,
 }
 
@@ -77,12 +91,18 @@ struct Clip {
     /// Whether it is a clip of flight, which cannot be shown on the ground.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     airborne: bool,
+    /// In a clip of flight, the time at which the wings are widest.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    spread: Option<f32>,
+    /// For each other clip, how many centimetres a vertex may have to go in a fade into it.
+    #[serde(default)]
+    fades: BTreeMap<String, u32>,
 }
 
 impl Roster {
-    pub fn new(mut animals: Vec<Animal>) -> Self {
+    pub fn new(id: &str, mut animals: Vec<Animal>) -> Self {
         animals.sort_by(|a, b| a.name.cmp(&b.name));
-        Self { format: FORMAT.into(), version: VERSION, animals }
+        Self { format: FORMAT.into(), version: VERSION, id: id.into(), animals }
     }
 
     pub fn parse(bytes: &[u8]) -> Result<Self> {
@@ -126,6 +146,7 @@ pub fn own_file(name: &str, suffix: &str) -> String {
 }
 
 impl Animal {
+    /// Its files and clips. `describe` adds the rest.
     pub fn of(payload: &Payload) -> Self {
         let folder = folder_of(&payload.name);
         let own = |suffix| own_file(&payload.name, suffix);
@@ -139,11 +160,12 @@ impl Animal {
             stride: payload.stride(&clip.name),
             adapt: recorded(&clip.name).and_then(|clip| clip.adapt).filter(|&n| n == 0),
             airborne: false,
+            spread: None,
+            fades: BTreeMap::new(),
         };
         let clips: Vec<Clip> = payload.skan.clips().iter().map(clip).collect();
 
         let sections = &payload.skan.sections;
-        let height = sections.iter().flat_map(|section| &section.rest).map(|s| s.position.z).fold(1.0, f32::max);
         let samples = sections.iter().flat_map(|section| &section.clips).flat_map(|clip| clip.frames.iter().flatten());
         let stride = ground
             .iter()
@@ -153,7 +175,7 @@ impl Animal {
         let paws = ground.iter().flat_map(|rig| &rig.paws).map(|paw| libm::hypotf(paw.rest[0], paw.rest[1]) + stride);
         let reach = samples.map(|sample| sample.position.xy().norm()).chain(paws).fold(0.0, f32::max);
 
-        let mut animal = Self {
+        Self {
             name: payload.name.clone(),
             model: own(names::MODEL),
             textures: paths(&payload.textures),
@@ -165,24 +187,44 @@ impl Animal {
                 snow_coat: !payload.coats.is_empty(),
                 snow_textures: Some(paths(&payload.coats)).filter(|coats| !coats.is_empty()),
             },
-            height: height.ceil(),
+            height: measures::height(payload),
             reach: (reach + REACH_MARGIN_CM).ceil(),
             measures: None,
+            life: None,
+            repertoire: Repertoire::default(),
             clips,
-        };
-        animal.measure(payload);
-        animal
-    }
-
-    pub fn is_measured(&self) -> bool {
-        self.measures.is_some()
-    }
-
-    pub fn measure(&mut self, payload: &Payload) {
-        self.measures = Some(Measures::of(payload));
-        for clip in &mut self.clips {
-            clip.airborne = measures::is_airborne(payload, &clip.name, self.height);
         }
+    }
+
+    pub fn is_described(&self) -> bool {
+        self.measures.is_some() && self.life.is_some() && self.repertoire.is_chosen()
+    }
+
+    pub fn describe(&mut self, payload: &Payload, life: Life, repertoire: Repertoire) {
+        self.measures = Some(Measures::of(payload, self.species(payload)));
+        (self.life, self.repertoire) = (Some(life), repertoire);
+        let (all, height) = (payload.skan.clips(), self.height);
+        self.clips.par_iter_mut().zip(all).for_each(|(clip, frames)| {
+            clip.airborne = measures::is_airborne(payload, &clip.name, height);
+            clip.spread = clip.airborne.then(|| measures::widest_moment(frames));
+            let others = all.iter().filter(|other| other.name != clip.name);
+            clip.fades = others.map(|other| (other.name.clone(), measures::fade_length(frames, other))).collect();
+        });
+    }
+
+    /// Describes an animal that is in a mod already, by its files there.
+    pub fn describe_afresh(&mut self, payload: &Payload) -> Result<()> {
+        let keys = AnimalKeys::default();
+        let life = Life::of(self.species(payload).as_ref(), &keys);
+        let repertoire = Repertoire::of(payload, &keys, &life)?;
+        self.describe(payload, life, repertoire);
+        Ok(())
+    }
+
+    /// A mod keeps no build record, so a species that is known already is the best evidence.
+    fn species(&self, payload: &Payload) -> Option<crate::species::Species> {
+        let known = self.measures.as_ref().and_then(|measures| crate::species::named(measures.species.as_ref()?).ok());
+        known.or_else(|| species_of(payload))
     }
 
     /// Lets the script ask for a snow coat for a model that has none, and gives the model that this takes.

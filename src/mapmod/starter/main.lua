@@ -1,6 +1,8 @@
--- The starter script ties the animals to the game. It and the modules in `wildlife` are yours to change, and
--- `foxconv pack` never overwrites them. Lengths are centimetres, times are seconds and angles are degrees.
+-- The starter script ties the animals to the game. It and the modules in `wildlife` are yours to change: foxconv
+-- updates only those that you have not edited. Lengths are centimetres, times are seconds and angles are degrees.
+local Danger = require('wildlife.danger')
 local Habits = require('wildlife.habits')
+local Herds = require('wildlife.herds')
 local Kinds = require('wildlife.kinds')
 local Land = require('wildlife.land')
 local Maths = require('wildlife.maths')
@@ -13,8 +15,8 @@ local LONGEST_FRAME = 0.25 -- so that nothing leaps after a stall
 local SAVED = { 'x', 'y', 'yaw', 'snow', 'random' }
 
 return function(api)
-    -- What every module works on.
-    local world = { api = api, animals = {}, steps = 0 }
+    -- What every module works on. `time` counts the seconds that the animals have lived.
+    local world = { api = api, animals = {}, herds = {}, skiers = {}, steps = 0, time = 0 }
     local state
 
     -- One error would stop a callback for good, and every animal with it. Each is logged once instead.
@@ -39,17 +41,18 @@ return function(api)
 
     local function spawn(animal)
         local life = state.lives and state.lives[tostring(animal.number)]
+        animal.side = Herds.wish(world, animal.herd[1] or animal)
         -- A save may be older than the map's habitats or the mod's animals.
         if life and life.kind == animal.kind.name and Places.is_in_range(world, animal, life) then
             for _, key in ipairs(SAVED) do animal[key] = life[key] end
-            animal.aloft = life.aloft
+            animal.aloft, animal.side = life.aloft, Places.side_of(animal)
         else
             Places.settle(world, animal)
         end
         Habits.start(world, animal)
         Show.spawn(world, animal)
         table.insert(world.animals, animal)
-        table.insert(animal.herd, animal)
+        Herds.join(world, animal)
     end
 
     local visited = 0
@@ -62,28 +65,38 @@ return function(api)
     end
 
     local function populate()
+        local kinds
+        world.now = api:environment()
+        kinds, world.id = Kinds.read(api)
         Land.forget(world)
-        for _, animal in ipairs(Settings.animals(world, Kinds.read(api), state.home)) do
+        for _, animal in ipairs(Settings.animals(world, kinds, state.home)) do
             -- All of a map's mods share 16 entities, so this can fail through no fault of ours.
             world.try(animal.label .. ' is left out', spawn, animal)
         end
+        world.try('other mods cannot be told', Places.tell_other_mods, world, world.animals)
         world.try('F7 is not available', api.bind_key, api, 'F7', function() world.try('F7', visit_next) end)
     end
 
     local function step()
         world.steps, world.surveyed = world.steps + 1, 0
+        world.time = world.steps * Maths.STEP
         if Maths.every(world.steps, SURVEY_EVERY) then Land.forget(world) end -- the player builds new pistes
+        Danger.follow_skiers(world)
+        Herds.step(world)
         for _, animal in ipairs(world.animals) do world.try(animal.label, Habits.step, world, animal) end
     end
 
     local owed = 0
     local function frame()
         local now, before = api:environment(), world.now
-        if not now.ready then return end
+        if not (now.ready and before) then return end
         world.now = now
-        if not before then return populate() end
-        if now.paused then return Show.pause(world, not before.paused) end
-        local elapsed = Maths.clamp(now.seconds - before.seconds, 0, LONGEST_FRAME)
+        if not before.ready then -- the snow may have come after the animals did
+            for _, animal in ipairs(world.animals) do Land.sense(world, animal) end
+            for _, animal in ipairs(world.animals) do Habits.remember(animal) end
+        end
+        if now.paused then return Show.pause(world, not (before.ready and before.paused)) end
+        local elapsed = before.ready and Maths.clamp(now.seconds - before.seconds, 0, LONGEST_FRAME) or 0
         owed = owed + elapsed
         while owed >= Maths.STEP do
             owed = owed - Maths.STEP
@@ -93,17 +106,28 @@ return function(api)
     end
 
     local function sweep()
-        if world.now and not world.now.paused then api:expire_footprints() end
+        if world.now and world.now.ready and not world.now.paused then api:expire_footprints() end
     end
 
     -- An error in `map.ready` fails the whole map, and the fox mod raises one there if it cannot have F7 or its
-    -- entities. So we take ours later, on the first frame.
+    -- entities. So we take ours a frame later. Reading the models takes seconds, so the loading screen waits for that.
     api:on('map.ready', function()
         state = api:mod_state({})
-        api:on_frame(function() world.try('frame', frame) end)
+        local finish_loading = world.try('the loading screen cannot wait', api.hold_loading, api)
+        local is_populated = false
+        api:on_frame(function()
+            if is_populated then
+                world.try('frame', frame)
+                return
+            end
+            is_populated = true
+            world.try('loading', populate)
+            if finish_loading then finish_loading() end
+        end)
         api:every(SWEEP_EVERY * 1000, function() world.try('pawprints', sweep) end)
         api:every(SAVE_EVERY * 1000, function()
             if #world.animals > 0 then world.try('save', save) end
         end)
     end)
+    api:on('map.unloading', function() Places.tell_other_mods(world, {}) end)
 end

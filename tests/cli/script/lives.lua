@@ -24,7 +24,7 @@ local function moves_truly(kind, game)
             local clip, length = kind.clips[to.clip], distance(from, to)
             need(to.adapt == (clip.adapt == 0 and 0 or nil), 'the wrong adapt for %s', to.clip)
             need(length < 2500 * (to.time - from.time), '%s jumps %.0f cm in %s', entity.name, length, to.clip)
-            if clip.stride and from.clip == to.clip and length > 0 and to.seconds > from.seconds then
+            if clip.stride and to.clip ~= 'bound' and from.clip == to.clip and length > 0 and to.seconds > from.seconds then
                 local heading = math.deg(math.atan(to.y - from.y, to.x - from.x))
                 need(math.abs((heading - to.yaw + 180) % 360 - 180) < 45, 'it does not face the way it goes')
                 cycles[to.clip] = (cycles[to.clip] or 0) + (to.seconds - from.seconds) / entity.clips[to.clip].seconds

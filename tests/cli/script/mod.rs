@@ -1,6 +1,7 @@
-//! Runs packed mods in Lua 5.4, against the stand-in for the game in `game.lua`. `released.lua` is the starter script
-//! of 0.1.0, byte for byte.
+//! Runs packed mods in Lua 5.4, against the stand-in for the game that `build --preview` uses. `released.lua` is the
+//! starter script of 0.1.0, byte for byte.
 
+mod figures;
 mod zoo;
 
 use std::fs;
@@ -27,31 +28,46 @@ fn to_lua(lua: &Lua, value: &Value) -> mlua::Result<mlua::Value> {
     table.into_lua(lua)
 }
 
-/// A mod in the stand-in, with the scenarios of `rules.lua` and `lives.lua`.
+/// A mod in the stand-in, with the scenarios of `rules.lua` and `lives.lua`, and the figures of `measures.lua`.
 struct Stage {
     lua: Lua,
     rules: Table,
     lives: Table,
+    measures: Table,
 }
 
 impl Stage {
     fn of(package: &Files) -> mlua::Result<Self> {
         let lua = Lua::new();
         macro_rules! module {
-            ($file:literal, $needs:expr) => {
-                lua.load(include_str!($file)).set_name(concat!("@", $file)).call::<Table>($needs)?
+            ($folder:literal, $file:literal, $needs:expr) => {
+                lua.load(include_str!(concat!($folder, $file))).set_name(concat!("@", $file)).call::<Table>($needs)?
+            };
+            (game $file:literal, $needs:expr) => {
+                module!("../../../src/mapmod/rehearsal/game/", $file, $needs)
             };
         }
-        let files = lua.create_table()?;
-        package.iter().try_for_each(|(path, bytes)| files.set(path.as_str(), lua.create_string(bytes)?))?;
         let decode = lua.create_function(|lua, text: String| {
             to_lua(lua, &serde_json::from_str(&text).map_err(mlua::Error::runtime)?)
         })?;
-        let (package, mountain) = (module!("package.lua", (files, decode)), module!("mountain.lua", ()));
-        let game = module!("game.lua", (&package, &mountain, module!("entity.lua", (&package, &mountain))));
-        let needs = (&game, &mountain, &module!("watch.lua", &mountain));
-        let (rules, lives) = (module!("rules.lua", needs), module!("lives.lua", needs));
-        Ok(Self { lua, rules, lives })
+        let (files, twins_files) = (lua.create_table()?, lua.create_table()?);
+        for (path, bytes) in package {
+            let text = lua.create_string(bytes)?;
+            files.set(path.as_str(), &text)?;
+            twins_files.set(path.as_str(), text)?;
+        }
+        for path in ["custom-mod.json", "Assets/animals.json"] {
+            twins_files.set(path, String::from_utf8_lossy(&package[path]).replace("you.wolves", "you.others"))?;
+        }
+        let package = module!(game "package.lua", (files, &decode));
+        let twin = module!(game "package.lua", (twins_files, decode));
+        let mountain = module!(game "mountain.lua", ());
+        let game = module!(game "game.lua", (&mountain, module!(game "entity.lua", &mountain)));
+        let harness = module!("", "harness.lua", (game, &mountain, package));
+        let needs = (&harness, &mountain, &module!("", "watch.lua", &mountain), &twin);
+        let (rules, lives) = (module!("", "rules.lua", needs), module!("", "lives.lua", needs));
+        let measures = module!("", "measures.lua", needs);
+        Ok(Self { lua, rules, lives, measures })
     }
 }
 
@@ -86,8 +102,14 @@ rules! {
     a_map_sets_counts_by_kind
     missing_or_bad_settings
     a_save_from_before_the_map_changed
-    f7_visits_each_animal_and_a_near_one_looks_back
+    f7_visits_each_animal_and_a_near_one_glances_about
     colour_variants_share_a_model_and_a_herd
+    a_herd_keeps_away_from_a_busy_piste_and_crosses_a_quiet_one_together
+    deep_snow_slows_an_animal_which_leaps_clear_of_it_and_is_never_buried
+    an_animal_lies_down_and_along_the_slope
+    prey_keeps_its_distance_from_a_predator
+    a_bird_takes_off_before_a_skier_arrives
+    an_eagle_soars
 }
 
 /// Plays every scenario of `lives.lua`. `clips` are those on which the animal's part in them depends.
@@ -184,16 +206,18 @@ fn the_stand_in_finds_each_fault_of_the_released_script() {
 }
 
 #[test]
-fn a_released_mod_works_when_packed_again_and_can_take_the_new_script() {
+fn a_released_mod_works_when_packed_again_and_gets_the_new_script_unless_it_was_edited() {
     let desk = released_project();
-    desk.run(&["pack", "-o", "mod"]).succeeded().said(&["the starter script of foxconv 0.1.0"]);
+    let edited = format!("{RELEASED}-- mine\n");
+    desk.write("mod/Scripts/main.lua", &edited);
+    desk.run(&["pack", "-o", "mod"]).succeeded();
     let package = unzip(&desk.package());
-    assert!(package["Scripts/main.lua"] == RELEASED.as_bytes());
+    assert!(package["Scripts/main.lua"] == edited.as_bytes());
     assert_eq!(package.keys().filter(|path| path.starts_with("Scripts/")).count(), 1);
     play(&package, "animals_roam_at_home").unwrap();
 
-    fs::remove_file(desk.path("mod/Scripts/main.lua")).unwrap();
-    desk.run(&["pack", "-o", "mod"]).succeeded();
+    desk.write("mod/Scripts/main.lua", RELEASED.replace('\n', "\r\n"));
+    assert!(desk.run(&["pack", "-o", "mod"]).succeeded().stdout.contains("updated the scripts"));
     assert_eq!(read_json(&desk.path("mod/Assets/animals.json"))["animals"][0]["traits"]["feeds"], "hunt");
     play(&unzip(&desk.package()), "no_animal_is_lifted_by_the_snow").unwrap();
 }

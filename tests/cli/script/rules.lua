@@ -32,7 +32,8 @@ function rules.near_animals_share_a_budget()
     counts.count = 8 -- for the script of 0.1.0
     local game = Game.load({ options = counts, camera = camera_over(PEN, 300) }):run(TEN_MINUTES)
     local share = game.busy_seconds / TEN_MINUTES
-    need(share < 0.26 and game.most_poses <= 2, 'poses take %.0f%% of the time, %d a frame', 100 * share, game.most_poses)
+    need(share < 0.26, 'poses take %.0f%% of the time', 100 * share)
+    need(game.longest_frame < 0.025, 'a frame takes %.3f s', game.longest_frame)
     for _, entity in ipairs(Watch.all_is_well(game, 8)) do
         need(#entity.poses > 2 * TEN_MINUTES, '%s is starved: %d poses', entity.name, #entity.poses)
     end
@@ -114,7 +115,7 @@ end
 function rules.the_smallest_habitat()
     local game = Game.load({ options = options(8, 1, { x = 0, y = 0, radius = 100 }) }):run(TEN_MINUTES)
     Watch.all_is_well(game, 8)
-    Watch.all_stay_in(game, { x = 0, y = 0, radius = 1000 })
+    Watch.all_stay_in(game, { x = 0, y = 0, radius = 2500 }) -- the fox and its prey keep apart
 end
 
 function rules.a_map_sets_counts_by_kind()
@@ -152,28 +153,135 @@ function rules.missing_or_bad_settings()
 end
 
 function rules.a_save_from_before_the_map_changed()
-    local moved = { x = 20000, y = 20000, radius = 1000 }
+    local moved = { x = 20000, y = 20000, radius = 2000 }
     local saved = Game.load({ options = options(6, 1) }):run(30).saved
     local game = Game.load({ options = options(8, 1, moved), saved = saved }):run(30)
     Watch.all_is_well(game, 8)
     Watch.all_stay_in(game, moved)
 end
 
-function rules.f7_visits_each_animal_and_a_near_one_looks_back()
+function rules.f7_visits_each_animal_and_a_near_one_glances_about()
     local game = Game.load({ options = options({ fox = 3 }, 1), paused = true, hour = 2 })
     for visit = 0, 4 do
         game.press_f7()
         need(distance(game.focus, game.entities[visit % 3 + 1]) == 0, 'F7 went elsewhere')
     end
     game.paused = false
-    local near, far = game:run(1).entities[2], game.entities[1]
-    need(near.gaze == 1 and far.gaze == 0, 'only an animal near the camera looks at it')
+    local fox, frames, at_camera, asides = game.entities[2], 0, 0, {}
+    game:run(120, function()
+        game.camera = { x = fox.x - 300, y = fox.y, z = fox.z + 100 }
+        frames, at_camera = frames + 1, at_camera + (fox.gaze > 0 and distance(fox.looks_at, game.camera) < 50 and 1 or 0)
+        if fox.gaze > 0 then asides[(math.deg(math.atan(fox.looks_at.y - fox.y, fox.looks_at.x - fox.x)) - fox.yaw) % 360 // 15] = true end
+    end)
+    local directions = 0
+    for _ in pairs(asides) do directions = directions + 1 end
+    need(at_camera > 0 and at_camera < 0.15 * frames, 'it looks at the camera in %d frames of %d', at_camera, frames)
+    need(directions >= 6, 'it looks in %d directions', directions)
+end
+
+-- A storm makes the sheep wish for the forest. A skier passes twice a minute for twenty minutes, and then none does.
+function rules.a_herd_keeps_away_from_a_busy_piste_and_crosses_a_quiet_one_together()
+    local game = Game.load({ options = options({ sheep = 5 }, 1), piste = true })
+    game.heavy_snow = true
+    game:run(2 * TEN_MINUTES, function(time) game.people = { { x = 500, y = 15000 - time % 30 * 1000 } } end)
+    for _, entity in ipairs(Watch.all_is_well(game, 5)) do
+        need(Watch.share(entity, Watch.within(Mountain.MEADOW, 200)) == 1, 'it walks up to the busy piste')
+        need(Watch.share(entity, function(at) return at.clip == 'trot' or at.clip == 'gallop' end) < 0.01, 'it keeps fleeing')
+    end
+    game.people = {}
+    local first, last = math.huge, 0
+    for _, entity in ipairs(Watch.all_is_well(game:run(TEN_MINUTES / 2), 5)) do
+        need(distance(entity, Mountain.FOREST) < Mountain.FOREST.radius + 200, 'it never gets to the forest')
+        for _, at in ipairs(entity.track) do
+            if at.x < 0 then
+                first, last = math.min(first, at.time), math.max(last, at.time)
+                break
+            end
+        end
+    end
+    need(last - first < 8, 'the last is %.0f s behind the first', last - first)
+end
+
+function rules.deep_snow_slows_an_animal_which_leaps_clear_of_it_and_is_never_buried()
+    local function run_from_a_person(fresh_cm)
+        local game = Game.load({ options = options({ fox = 1 }, 1), hour = 2, fresh_cm = fresh_cm })
+        local fox = game.entities[1]
+        game:run(10, function() game.people, game.camera = { { x = fox.x, y = fox.y - 800 } }, { x = fox.x, y = fox.y, z = fox.z + 500 } end)
+        local fled = Watch.travelled(fox)
+        game.people = {}
+        game:run(TEN_MINUTES / 2, function() game.camera = { x = fox.x, y = fox.y, z = fox.z + 500 } end)
+        local fastest = 0 -- over five seconds, once it is calm and home again
+        for i = #fox.track // 2, #fox.track - 20 do fastest = math.max(fastest, distance(fox.track[i], fox.track[i + 20])) end
+        return Watch.all_is_well(game, 1)[1], fled, fastest
+    end
+    local _, fled_on_firm, fastest_on_firm = run_from_a_person(2)
+    local fox, fled, fastest = run_from_a_person(60)
+    need(fled < 0.7 * fled_on_firm and fastest < 0.7 * fastest_on_firm, 'it flees %.0f cm, and %.0f on firm snow', fled, fled_on_firm)
+    local highest, leg = -math.huge, fox.rig.leg_height_cm
+    for _, pose in ipairs(fox.poses) do
+        if pose.clip == 'bound' then highest = math.max(highest, pose.z - Mountain.surface({ fresh_cm = 60 }, pose.x, pose.y)) end
+    end
+    need(highest > 2, 'its paws get to %.0f cm', highest)
+    need(Watch.share(fox, function(at) return at.height > -leg end) == 1, 'it sinks past its belly')
+end
+
+function rules.an_animal_lies_down_and_along_the_slope()
+    local game = Game.load({ options = options({ sheep = 4 }, 1), slope = 0.4, camera = camera_over(Mountain.MEADOW, 7000) })
+    game:run(30).hour = 2
+    local steepest = 0
+    for _, entity in ipairs(Watch.all_is_well(game:run(TEN_MINUTES), 4)) do
+        for i = 2, #entity.poses do
+            local from, to = entity.poses[i - 1].clip, entity.poses[i].clip
+            need(from == to or (from ~= 'rest' or to == 'lie_down') and (to ~= 'rest' or from == 'lie_down'), '%s follows %s', to, from)
+        end
+        for _, at in ipairs(entity.track) do
+            local right = { x = at.x - 50 * math.sin(math.rad(at.yaw)), y = at.y + 50 * math.cos(math.rad(at.yaw)) }
+            local falls = math.deg(math.atan(Mountain.ground(game, at.x, at.y) - Mountain.ground(game, right.x, right.y), 50))
+            need(at.clip ~= 'rest' or math.abs(at.roll - falls) < 3, 'it lies at %.0f degrees on a slope of %.0f', at.roll, falls)
+            need(at.clip ~= 'walk' or math.abs(at.roll) < 3, 'it leans as it walks')
+            steepest = math.max(steepest, at.clip == 'rest' and math.abs(at.roll) or 0)
+        end
+    end
+    need(steepest > 10, 'none lay across the slope')
+end
+
+function rules.prey_keeps_its_distance_from_a_predator()
+    local function near_share(other)
+        local game = Game.load({ options = options({ hare = 3, [other] = 1 }, 1, PEN), hour = 18 }):run(TEN_MINUTES)
+        local near, total, others = 0, 0, nil
+        for _, entity in ipairs(Watch.all_is_well(game, 4)) do others = entity.name == other and entity or others end
+        for _, hare in ipairs(game.entities) do
+            for i = 1, hare ~= others and #hare.track - 1 or 0 do
+                near, total = near + (distance(hare.track[i], others.track[i]) < 600 and 1 or 0), total + 1
+            end
+        end
+        return near / total
+    end
+    local fox, sheep = near_share('fox'), near_share('sheep')
+    need(fox < 0.02 and sheep > 0.05, 'a hare is near a fox %.2f of the time, and near a sheep %.2f', fox, sheep)
+end
+
+function rules.a_bird_takes_off_before_a_skier_arrives()
+    local game = Game.load({ options = options({ crow = 3 }, 1), hour = 2 }):run(5)
+    local crow = game.entities[1]
+    local x, y = crow.x, crow.y
+    need(crow.clip ~= 'fly', 'it is up already')
+    game:run(4, function(time) game.people = { { x = x + 100, y = y + 4000 - 1000 * time } } end)
+    for _, entity in ipairs(Watch.all_is_well(game, 3)) do
+        need(entity.clip == 'fly' and entity.z > Mountain.surface(game, entity.x, entity.y) + 200, 'it is still low')
+    end
+end
+
+function rules.an_eagle_soars()
+    local eagle = Watch.all_is_well(Game.load({ options = options({ eagle = 1 }, 1) }):run(TEN_MINUTES), 1)[1]
+    local flapping = Watch.share(eagle, Watch.playing('fly'))
+    need(flapping > 0 and flapping < 0.25, 'it flaps %.2f of the time', flapping)
 end
 
 function rules.colour_variants_share_a_model_and_a_herd()
     local game = Game.load({ options = options({ sheep = 2, black_sheep = 2 }, 1) }):run(TEN_MINUTES)
     local black, white = table.unpack(Watch.all_is_well(game, 4))
-    need(black.name ~= white.name and black.model == white.model, 'they load %s and %s', black.model, white.model)
+    need(black.name ~= white.name and black.path == white.path, 'they load %s and %s', black.path, white.path)
     need(distance(black, white) < 1500, 'they stand apart')
 end
 

@@ -10,7 +10,7 @@ use std::path::Path;
 
 use serde_json::Value;
 
-pub use settings::{MOST_HABITATS, MOST_SEED, check};
+pub use settings::{MOST_HABITATS, MOST_SEED, check, mismatches};
 
 use super::Habitat;
 use crate::diagnostics::{Error, Result};

@@ -3,10 +3,10 @@
 use serde_json::Value;
 
 use super::terrain::{Bounds, FARTHEST_CM};
-use crate::diagnostics::Result;
+use crate::diagnostics::{Result, listed};
 use crate::mapmod::json::{Faults, Node};
 use crate::mapmod::map::{LEAST_RADIUS_CM, MOST_RADIUS_CM};
-use crate::mapmod::{MOST_ANIMALS, dependencies, manifest};
+use crate::mapmod::{MOST_ANIMALS, Package, dependencies, manifest};
 
 pub const MOST_HABITATS: u8 = 8;
 pub const MOST_SEED: u32 = 9_999_999;
@@ -57,6 +57,33 @@ pub fn check(map: &Value) -> Result<(Vec<String>, String)> {
         }
     };
     Ok((faults.0, remark))
+}
+
+/// What the map asks of a mod that this package of it does not have.
+pub fn mismatches(map: &Value, package: &Package) -> Vec<String> {
+    let (root, mut faults, manifest) = (Node::root(map), Faults::default(), package.manifest());
+    let [id, version] = manifest::release(&manifest);
+    // The package's own check tells of this.
+    let Ok(version) = semver::Version::parse(version) else { return Vec::new() };
+    let list = root.key("dependencies");
+    match list.items().iter().find(|item| item.key("id").as_str() == Some(id)).map(|item| item.key("version")) {
+        None => faults.add(&list, format_args!("lacks `{id}`, so the game never loads that package")),
+        Some(wanted) => {
+            let range = wanted.as_str().filter(|range| dependencies::is_range(range)).unwrap_or("*");
+            if !dependencies::allows(range, &version) {
+                faults.add(&wanted, format_args!("asks for {id} {range}, but the package is version {version}"));
+            }
+        }
+    }
+    if let Some(roster) = package.roster() {
+        let names = Vec::from_iter(roster.animals.iter().map(|animal| animal.name.as_str()));
+        for (name, count) in root.key("extensions").key(id).key("counts").entries() {
+            if !names.contains(&name) {
+                faults.add(&count, format_args!("the package has no such animal; it has {}", listed(&names)));
+            }
+        }
+    }
+    faults.0
 }
 
 /// `counts` overrides `count`.

@@ -1,7 +1,7 @@
 -- A bird in the air: it circles over its home, and comes down at its `goal` if it has one.
+local Body = require('wildlife.body')
 local Land = require('wildlife.land')
 local Maths = require('wildlife.maths')
-local Move = require('wildlife.move')
 local Flight = {}
 
 local STEP = Maths.STEP
@@ -10,6 +10,9 @@ local CLIMB, SINK = 250, 450 -- a second
 local GLIDE_PATH = 0.35 -- the height that it loses for each centimetre of its approach
 local TURN_RATE, LANDING_TURN_RATE = 60, 200
 local STEEPEST_BANK = 35
+local FLAPS_FOR, SOARER_FLAPS_EVERY, GLIDER_FLAPS_EVERY = 2.5, 25, 4
+local FLAPS_BELOW = 400 -- near the ground it works its wings
+local RISES_WITHOUT_FLAPPING = 60
 
 -- Larger birds fly faster, higher and in wider rings. The spruces are cleared at 15 m.
 local function choose_ring(world, animal)
@@ -20,7 +23,7 @@ local function choose_ring(world, animal)
     ring.hand, ring.z = (animal.herd[1] or animal).hand, animal.here.z
     for yaw = 0, 330, 30 do
         local place = Maths.ahead(ring, yaw, ring.radius)
-        ring.z = math.max(ring.z, world.api:environment(place.x, place.y).z or ring.z)
+        ring.z = math.max(ring.z, Land.ask(world, place.x, place.y).z or ring.z)
     end
     ring.z = ring.z + 1500 + 1000 * size * Maths.random(animal, 0.3, 1.2)
     return ring
@@ -28,6 +31,7 @@ end
 
 function Flight.take_off(world, animal)
     animal.aloft, animal.goal, animal.heading, animal.ring = true, nil, nil, choose_ring(world, animal)
+    animal.down = 0
     animal.pitch, animal.roll, animal.climb = animal.pitch or 0, animal.roll or 0, animal.climb or 0
 end
 
@@ -43,9 +47,24 @@ local function course(animal)
     return Maths.bearing(animal, goal), Maths.clamp(distance, 120, ring.speed), z, distance < 600 and LANDING_TURN_RATE or TURN_RATE
 end
 
+-- A soaring bird flaps only to climb, and now and then. Without a clip for gliding, it holds its wings at their widest.
+local function work_wings(world, animal)
+    local kind, plays = animal.kind, animal.kind.plays
+    local flaps_every = kind.soars and SOARER_FLAPS_EVERY or GLIDER_FLAPS_EVERY
+    local glides = (kind.soars or plays.glide) and animal.climb < RISES_WITHOUT_FLAPPING and animal.z > animal.here.z + FLAPS_BELOW
+        and (world.time + animal.number * 5) % flaps_every > FLAPS_FOR
+    Body.play(animal, glides and plays.glide or plays.fly, 0)
+    local advance = STEP * animal.tempo
+    if glides and not plays.glide then
+        local to_spread = (plays.fly.spread - animal.clock + 1e-6) % plays.fly.seconds - 1e-6
+        advance = Maths.clamp(to_spread, 0, advance)
+    end
+    animal.clock = animal.clock + advance
+end
+
 -- Gives whether it has landed.
 function Flight.step(world, animal)
-    local plays, yaw, speed, z, turn_rate = animal.kind.plays, course(animal)
+    local yaw, speed, z, turn_rate = course(animal)
     local turned = Maths.clamp(Maths.turn(animal.yaw, yaw) * 0.3, -turn_rate * STEP, turn_rate * STEP)
     animal.speed = Maths.approach(animal.speed, speed, 800 * STEP)
     local place = Maths.ahead(animal, animal.yaw + turned, animal.speed * STEP)
@@ -58,10 +77,7 @@ function Flight.step(world, animal)
     local bank = math.deg(math.atan(animal.speed * math.rad(turned / STEP), GRAVITY))
     animal.roll = Maths.approach(animal.roll, Maths.clamp(bank, -STEEPEST_BANK, STEEPEST_BANK), 4)
     animal.pitch = Maths.approach(animal.pitch, math.deg(math.atan(animal.climb, animal.ring.speed)), 4)
-    -- With a second spread-winged clip it soars, and flaps only to climb and now and then.
-    local soars = plays.idle.airborne and animal.climb < 50 and (world.steps * STEP + animal.number * 5) % 12 > 3
-    Move.play(animal, soars and plays.idle or plays.fly, 0)
-    animal.clock = animal.clock + STEP * animal.tempo
+    work_wings(world, animal)
 
     if animal.goal and Maths.distance(animal, animal.goal) < 40 and animal.z < animal.here.z + 40 then
         animal.aloft, animal.goal, animal.speed, animal.climb, animal.z = nil, nil, 0, 0, animal.here.z

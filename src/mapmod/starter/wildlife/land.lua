@@ -5,18 +5,22 @@ local Land = {}
 local SQUARE = 200
 local STEEPEST = math.tan(math.rad(35)) -- anything steeper is a cliff
 local ROW = 1 << 24
-local BUSY = 24 -- corners surveyed in one step
+local BUSY = 24 -- places asked about in one step, besides those under the animals
 
 function Land.forget(world) world.corners, world.squares, world.surveyed = {}, {}, 0 end
 
 -- Whether this step has surveyed so much that whatever can wait should.
 function Land.is_busy(world) return world.surveyed >= BUSY end
 
+function Land.ask(world, x, y)
+    world.surveyed = world.surveyed + 1
+    return world.api:environment(x, y)
+end
+
 local function corner(world, i, j)
     local key = i * ROW + j
     if world.corners[key] == nil then
-        local there = world.api:environment(i * SQUARE, j * SQUARE)
-        world.surveyed = world.surveyed + 1
+        local there = Land.ask(world, i * SQUARE, j * SQUARE)
         world.corners[key] = there.inside and { z = there.ground or there.z, piste = there.trail }
     end
     return world.corners[key]
@@ -62,12 +66,6 @@ function Land.room(world, animal, yaw, length)
         end
     end
     return length
-end
-
--- Whether people and running lifts are far enough from a place to stay there.
-function Land.is_calm(world, place)
-    local threat = world.api:environment(place.x, place.y).disturbance
-    return not threat or threat.distance > threat.radius * 1.2
 end
 
 -- Looks at the ground under the animal.

@@ -6,7 +6,13 @@ Maths.STEP = 0.1
 
 function Maths.every(steps, seconds) return steps % math.floor(seconds / Maths.STEP + 0.5) == 0 end
 
-function Maths.clamp(value, low, high) return math.max(low, math.min(high, value)) end
+function Maths.clamp(value, low, high) return value < low and low or value > high and high or value end
+
+-- `hours` are from and to, and may run past midnight.
+function Maths.is_within(hour, hours)
+    if hours[1] < hours[2] then return hour >= hours[1] and hour < hours[2] end
+    return hour >= hours[1] or hour < hours[2]
+end
 
 function Maths.approach(value, target, most) return value + Maths.clamp(target - value, -most, most) end
 
@@ -27,6 +33,12 @@ function Maths.circle(place, radius) return { x = place.x, y = place.y, radius =
 function Maths.random(animal, low, high)
     animal.random = animal.random * 48271 % 2147483647
     return low + (high - low) * animal.random / 2147483647
+end
+
+-- A first state for a generator, which differs from mod to mod.
+function Maths.seed(id, number)
+    for i = 1, #id do number = ((number ~ number >> 11) * 40503 + id:byte(i)) % 2147483646 end
+    return number + 1
 end
 
 function Maths.spot_in(circle, animal)

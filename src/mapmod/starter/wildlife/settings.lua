@@ -49,6 +49,26 @@ local function read_homes(world, habitats, saved)
     return { { forest = world.default_home, meadow = world.default_home } }
 end
 
+-- Kinds that herd together share one name. A loner has its own.
+local function family(kind) return kind.life.herd or kind.name end
+
+-- As foxconv.toml has it. Where that is silent, there are enough of each for a herd, as far as that makes no crowd.
+local function usual_counts(kinds)
+    local relatives, wanted, total = {}, {}, 0
+    for _, kind in ipairs(kinds) do
+        relatives[family(kind)] = (relatives[family(kind)] or 0) + (kind.life.young and 2 or 1)
+        wanted[kind] = kind.life.count or 1
+        total = total + wanted[kind]
+    end
+    for round = 2, SMALLEST_HERD do
+        for _, kind in ipairs(kinds) do
+            local usual = kind.life.herd and math.ceil(SMALLEST_HERD / relatives[family(kind)]) or #kinds == 1 and 2 or 1
+            if not kind.life.count and round <= usual and total < DEFAULT_MOST then wanted[kind], total = round, total + 1 end
+        end
+    end
+    return wanted
+end
+
 -- How many of each kind are wanted, and how many in all.
 local function read_counts(api, options, kinds)
     local wanted, names = {}, {}
@@ -67,41 +87,45 @@ local function read_counts(api, options, kinds)
         api:log('counts must give a number for each name, so it is ignored')
     end
     local count = whole(api, 'count', options.count, 1, MOST_ANIMALS)
-    if count and count < #kinds then api:log(('count is %d, too few to show all %d kinds'):format(count, #kinds)) end
-    for _, kind in ipairs(kinds) do wanted[kind] = count or kind.traits.herds and SMALLEST_HERD or #kinds == 1 and 2 or 1 end
-    return wanted, count or Maths.clamp(#kinds, DEFAULT_MOST, MOST_ANIMALS)
+    if not count then return usual_counts(kinds), MOST_ANIMALS end
+    if count < #kinds then api:log(('count is %d, too few to show all %d kinds'):format(count, #kinds)) end
+    for _, kind in ipairs(kinds) do wanted[kind] = kind.life.count == 0 and 0 or count end
+    return wanted, count
 end
 
--- Colour variants of one species herd together.
-local function breed(kind) return kind.species or kind.model end
+-- Each herd, and each loner, gets the next home. A large family is split between the homes, each kind evenly.
+local function form_herds(animals, homes)
+    local heads, herds, ranks, dealt = {}, {}, {}, 0
+    for _, animal in ipairs(animals) do
+        if not animal.kind.life.young then heads[family(animal.kind)] = (heads[family(animal.kind)] or 0) + 1 end
+    end
+    for _, animal in ipairs(animals) do
+        local kind = animal.kind
+        local groups = kind.life.herd and Maths.clamp((heads[family(kind)] or 0) // (SMALLEST_HERD + 1), 1, #homes) or MOST_ANIMALS
+        local key = family(kind) .. ' ' .. (ranks[kind] or 0) % groups
+        ranks[kind] = (ranks[kind] or 0) + 1
+        if not herds[key] then herds[key], dealt = { home = homes[dealt % #homes + 1], frights = {} }, dealt + 1 end
+        animal.herd, animal.home = herds[key], herds[key].home
+    end
+end
 
+-- In the order in which they are to be placed: the young last, so that none of them leads.
 function Settings.animals(world, kinds, saved_home)
     local options = world.api:mapmod_options()
     local seed = whole(world.api, 'seed', options.seed, 1, 9999999) or 1
-    local homes = read_homes(world, options.habitats, saved_home)
     local wanted, most = read_counts(world.api, options, kinds)
-
-    local animals, heads = {}, {}
+    local animals, young, number = {}, {}, 0
     for round = 1, most do -- the kinds take turns
         for _, kind in ipairs(kinds) do
-            if round <= wanted[kind] and #animals < most then
-                local number = #animals + 1
-                heads[breed(kind)] = (heads[breed(kind)] or 0) + 1
-                animals[number] = { number = number, kind = kind, rank = heads[breed(kind)], snow = 0,
-                    label = ('animal %d (%s)'):format(number, kind.name), random = seed * MOST_ANIMALS + number }
+            if round <= wanted[kind] and number < most then
+                number = number + 1
+                table.insert(kind.life.young and young or animals, { number = number, kind = kind, snow = 0,
+                    label = ('animal %d (%s)'):format(number, kind.name), random = Maths.seed(world.id, seed * MOST_ANIMALS + number) })
             end
         end
     end
-
-    -- Each herd, and each loner, gets the next home.
-    local herds, dealt = {}, 0
-    for _, animal in ipairs(animals) do
-        local groups = heads[breed(animal.kind)]
-        if animal.kind.traits.herds then groups = Maths.clamp(groups // SMALLEST_HERD, 1, #homes) end
-        local key = breed(animal.kind) .. animal.rank % groups
-        if not herds[key] then herds[key], dealt = { home = homes[dealt % #homes + 1] }, dealt + 1 end
-        animal.herd, animal.home = herds[key], herds[key].home
-    end
+    table.move(young, 1, #young, #animals + 1, animals)
+    form_herds(animals, read_homes(world, options.habitats, saved_home))
     return animals
 end
 

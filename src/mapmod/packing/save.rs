@@ -1,16 +1,20 @@
 //! Writes a project's files without losing any of the modder's.
 
 use std::fs;
+use std::path::Path;
 
-use super::{Project, credits};
+use super::{Draft, credits};
 use crate::diagnostics::{Error, Result};
 use crate::mapmod::{manifest, roster};
 use crate::output::{SetAside, replace_file, set_aside, write_file};
+use crate::payload::stored::file_names;
+
+const SHELF: &str = "earlier";
 
 /// Writes the fresh files and removes the stale ones. It adds to `moved` as it goes, so that a failure can still tell
 /// of those.
-pub fn save(project: Project, moved: &mut Vec<SetAside>) -> Result<()> {
-    let Project { folder, fresh, stale, inputs, mut ledger, credits, .. } = project;
+pub fn save(draft: Draft, moved: &mut Vec<SetAside>) -> Result<()> {
+    let Draft { folder, fresh, stale, inputs, mut ledger, credits, overrules_edit, .. } = draft;
     // On Windows, a stale name may be a fresh file's in another case.
     let is_replaced = |file: &&String| fresh.keys().any(|fresh| fresh.eq_ignore_ascii_case(file));
     let stale: Vec<&String> = stale.iter().filter(|file| folder.join(file).is_file() && !is_replaced(file)).collect();
@@ -33,8 +37,8 @@ pub fn save(project: Project, moved: &mut Vec<SetAside>) -> Result<()> {
         replace_file(folder, file.as_ref(), bytes, |old| ledger.vouches_for(file, old))
     };
     for file in first {
-        if file.0 == credits::FILE && credits.loses_text {
-            moved.push(set_aside(folder, credits::FILE.as_ref())?);
+        if file.0 == credits::FILE && credits.loses_text || file.0 == manifest::FILE && overrules_edit {
+            moved.push(set_aside(folder, file.0.as_ref())?);
         }
         moved.extend(write(file)?);
     }
@@ -54,4 +58,18 @@ pub fn save(project: Project, moved: &mut Vec<SetAside>) -> Result<()> {
     stale.iter().for_each(|file| ledger.forget(file));
     ours.into_iter().for_each(|(file, bytes)| ledger.enter(file, bytes));
     ledger.save(folder)
+}
+
+/// Leaves `current` as the only package, so that a script can pick it up by its ending. Tells what it moved.
+pub fn shelve_other_packages(bin: &Path, current: &str) -> Result<Vec<String>> {
+    let mut changes = Vec::new();
+    for file in
+        file_names(bin).unwrap_or_default().iter().filter(|file| file.ends_with(".skieomod") && *file != current)
+    {
+        let (from, to) = (bin.join(file), bin.join(SHELF).join(format!("{file}.zip")));
+        let shelve = || fs::create_dir_all(bin.join(SHELF)).and_then(|()| fs::rename(&from, &to));
+        shelve().map_err(|error| Error::io(&from, "move it", &error))?;
+        changes.push(format!("moved the earlier package to {}", to.display()));
+    }
+    Ok(changes)
 }

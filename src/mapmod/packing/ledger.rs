@@ -20,6 +20,10 @@ pub struct Ledger {
     pub credits: BTreeMap<String, String>,
 }
 
+pub fn plain_text(bytes: &[u8]) -> String {
+    String::from_utf8_lossy(bytes).replace("\r\n", "\n")
+}
+
 impl Ledger {
     /// One that is missing or damaged vouches for no file.
     pub fn read(folder: &Path) -> Self {
@@ -32,6 +36,15 @@ impl Ledger {
 
     pub fn vouches_for(&self, file: &str, bytes: &[u8]) -> bool {
         self.files.get(file).is_some_and(|recorded| *recorded == digest(bytes))
+    }
+
+    /// Git on Windows changes line ends, which is no edit.
+    pub fn vouches_for_text(&self, file: &str, bytes: &[u8]) -> bool {
+        self.vouches_for(file, plain_text(bytes).as_bytes())
+    }
+
+    pub fn knows(&self, file: &str) -> bool {
+        self.files.contains_key(file)
     }
 
     pub fn enter(&mut self, file: &str, bytes: &[u8]) {

@@ -2,7 +2,7 @@
 //! animal from the roster, so a payload has to take that model's place, file for file.
 
 use super::given::Given;
-use super::{Project, credits};
+use super::{Draft, credits};
 use crate::clip_names::STANDARD;
 use crate::diagnostics::{Error, Result, listed};
 use crate::mapmod::{manifest, roster};
@@ -14,7 +14,7 @@ pub struct OwnModel {
     folder: String,
 }
 
-impl Project<'_> {
+impl Draft<'_> {
     /// The models in the manifest that `pack` did not put there.
     pub(super) fn own_models(&self) -> Vec<OwnModel> {
         let model = |path: &str| {

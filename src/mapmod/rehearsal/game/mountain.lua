@@ -7,13 +7,13 @@ local Mountain = {
     PISTE = 1500, -- half of its width
     CLIFF = { from = 600, to = 1200, west = 4000, east = 7000 },
 }
-local PERSON_RADIUS, LIFT_RADIUS, NOTICED_FROM = 1800, 1400, 1.5
+local PERSON_RADIUS, LIFT_RADIUS, NOTICED_FROM, NOTICED_WITHIN_HEIGHT = 1800, 1400, 1.5, 800
 
 local function ramp(value, from, to) return math.max(0, math.min(1, (value - from) / (to - from))) end
 
 -- The cliff is a step of 9 m, which dies away to either side.
 function Mountain.ground(game, x, y)
-    local z, cliff = 100000 + y * 0.15 + 60 * math.sin(x / 900), Mountain.CLIFF
+    local z, cliff = 100000 + y * (game.slope or 0.15) + 60 * math.sin(x / 900), Mountain.CLIFF
     if not game.cliff then return z end
     local middle = ramp(x, cliff.west - 3000, cliff.west) * ramp(x, cliff.east + 3000, cliff.east)
     return z + 900 * middle * (ramp(y, cliff.from, cliff.to) - ramp(y, cliff.to, cliff.to + 6000))
@@ -35,7 +35,8 @@ function Mountain.disturbance(game, x, y)
     local nearest, least = nil, 0
     local function consider(kind, place, radius)
         local distance = math.sqrt((x - place.x) ^ 2 + (y - place.y) ^ 2)
-        if distance - radius * NOTICED_FROM < least then
+        local is_nearest = distance - radius * NOTICED_FROM < least
+        if is_nearest and math.abs(Mountain.ground(game, place.x, place.y) - Mountain.ground(game, x, y)) <= NOTICED_WITHIN_HEIGHT then
             least = distance - radius * NOTICED_FROM
             nearest = { kind = kind, x = place.x, y = place.y, distance = distance, radius = radius }
         end

@@ -2,11 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
+use super::scripts::Scripts;
 use crate::diagnostics::{Error, Result};
-use crate::mapmod::roster::Animal;
-use crate::mapmod::{Contents, manifest};
+use crate::mapmod::keys::AnimalKeys;
+use crate::mapmod::roster::{self, Animal, Life, Repertoire};
+use crate::mapmod::{Contents, light, manifest};
 use crate::payload::stored::Stored;
-use crate::payload::{CONVERT_AGAIN, Payload, check};
+use crate::payload::{CONVERT_AGAIN, Payload, check, names};
 
 pub struct Given {
     pub path: PathBuf,
@@ -60,6 +62,36 @@ impl Given {
         }
         let warnings = as_stored.iter().map(|line| format!("{}: {line}", path.display())).collect();
         Ok(Self { path: path.into(), payload, animal, files, sources, warnings })
+    }
+
+    /// Decides how the animal lives and what it plays, and takes out what the package can do without.
+    pub fn prepare(&mut self, keys: &AnimalKeys, scripts: &Scripts) -> Result<()> {
+        let life = Life::of(roster::species_of(&self.payload).as_ref(), keys);
+        let mut repertoire = Repertoire::of(&self.payload, keys, &life)?;
+        // A script that names the animal's folder may count on any file in it.
+        let is_exact = keys.exact || scripts.mentions(&roster::folder_of(&self.animal.name));
+        if !is_exact && !light::is_the_scripts_fox(&self.payload) {
+            if scripts.is_todays_starter {
+                repertoire.narrow(&self.payload, &life, |purpose| scripts.modder_names(purpose));
+                let left_out =
+                    light::keep_clips(&mut self.payload, |clip| repertoire.has(clip) || scripts.modder_names(clip));
+                repertoire.left_out = left_out;
+            }
+            light::compress(&mut self.payload)?;
+            self.take_lighter_files();
+        }
+        self.animal.describe(&self.payload, life, repertoire);
+        Ok(())
+    }
+
+    fn take_lighter_files(&mut self) {
+        let Payload { name, skan, ground, coats, .. } = &self.payload;
+        self.files.insert(roster::own_file(name, names::MODEL), skan.to_bytes());
+        self.files.extend(ground.as_ref().map(|rig| (roster::own_file(name, names::GROUND_RIG), rig.to_json())));
+        self.files.extend(coats.iter().map(|coat| (roster::folder_of(name) + &coat.name, coat.bytes.clone())));
+        self.animal = Animal::of(&self.payload);
+        let needed = self.animal.files();
+        self.files.retain(|path, _| needed.contains(path));
     }
 
     pub fn credits(&self) -> Option<&str> {

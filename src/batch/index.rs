@@ -6,9 +6,8 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::build::Outcome;
-use super::previews::{self, Gallery};
-use super::tell_set_aside;
+use super::animal::Outcome;
+use super::gallery::{self, Gallery};
 use crate::diagnostics::Result;
 use crate::output::{self, SetAside};
 use crate::payload::record::Record;
@@ -39,12 +38,10 @@ pub fn exists(herd: &Path) -> bool {
 }
 
 /// Gives previews to the animals that were converted without. One that cannot be drawn is listed all the same.
-pub fn draw_missing(herd: &Path) {
+pub fn draw_missing(herd: &Path, set_aside: &mut Vec<SetAside>) {
     for (name, _) in animals(herd).into_iter().filter(|(name, _)| !is_drawn(herd, name)) {
-        let mut set_aside = Vec::new();
-        let drawn = Payload::read(&herd.join(&name)).and_then(|payload| previews::draw(&payload));
-        let _ = drawn.and_then(|drawn| Gallery::in_batch(herd, &name).show(&drawn, &mut set_aside));
-        tell_set_aside(&set_aside);
+        let drawn = Payload::read(&herd.join(&name)).and_then(|payload| gallery::draw(&payload));
+        let _ = drawn.and_then(|drawn| Gallery::in_batch(herd, &name).show(&drawn, set_aside));
     }
 }
 

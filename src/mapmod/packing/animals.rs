@@ -3,26 +3,26 @@
 use std::collections::BTreeSet;
 
 use super::given::Given;
-use super::{Project, credits};
+use super::{Change, Draft, Packed, credits};
 use crate::diagnostics::{Error, Result};
 use crate::mapmod::json::pretty;
 use crate::mapmod::roster::{self, Animal, Roster};
 use crate::mapmod::{Contents, MOST_ANIMALS, manifest};
 use crate::payload::stored::{digest_if_present, read_if_present};
-use crate::payload::{Payload, digest, names};
+use crate::payload::{Payload, check, digest, names};
 
 /// Snow in shadow. The game shapes a print from the paw's sole and takes only a colour from the texture.
 const PAWPRINT_COLOUR: [u8; 3] = [168, 182, 204];
 
-impl Project<'_> {
+impl Draft<'_> {
     /// Adds or replaces the given animals. Unless it is to `prune`, an earlier one stays as long as its folder does.
     pub(super) fn update_animals(&mut self, given: Vec<Given>, prune: bool) -> Result<()> {
         let earlier = self.earlier_animals()?;
         let given_names = BTreeSet::from_iter(given.iter().map(|given| given.animal.name.clone()));
         let mut animals = Vec::new();
-        for given in given {
-            let name = &given.animal.name;
-            let is_known = earlier.iter().any(|old| old.name == *name);
+        for mut given in given {
+            let name = given.animal.name.clone();
+            let is_known = earlier.iter().any(|old| old.name == name);
             self.inputs.add(given.sources.iter().cloned());
             self.report.warnings.extend(given.warnings.iter().cloned());
             if let Some(folder) = self.place_to_drop_in(&given, is_known)? {
@@ -30,7 +30,7 @@ impl Project<'_> {
                 self.credit(&given);
                 continue;
             }
-            self.report.changes.push(format!("{} {name}", if is_known { "updated" } else { "added" }));
+            given.prepare(&self.request.keys_of(&name), &self.scripts)?;
             self.credit(&given);
             let Given { mut animal, payload, files, .. } = given;
             self.fresh.extend(files);
@@ -40,19 +40,42 @@ impl Project<'_> {
         if prune {
             self.forget_unwritten_files(&given_names, &earlier);
         }
+        let before = earlier.clone();
         for old in earlier {
             let name = old.name.clone();
             if given_names.contains(&name) {
                 self.stale.extend(old.with_own_files().files().into_iter().cloned());
             } else if !prune && self.has(&roster::folder_of(&name)) {
-                self.report.changes.push(format!("kept {name}"));
                 animals.push(self.keep(old)?);
             } else {
                 self.stale.extend(old.with_own_files().files().into_iter().cloned());
-                self.remove(&name, if prune { "which was not given" } else { "whose folder is gone" });
+                self.remove(&name, if prune { self.why_pruned() } else { "whose folder is gone" });
             }
         }
-        self.enrol(Roster::new(animals))
+        let mut roster = Roster::new(manifest::release(&self.manifest)[0], animals);
+        self.enrol(&mut roster)?;
+        for animal in &roster.animals {
+            let old = before.iter().find(|old| old.name == animal.name);
+            let change = match old {
+                None => Change::Added,
+                Some(_) if !given_names.contains(&animal.name) => Change::Kept,
+                Some(old) if self.is_unchanged(animal, old) => Change::Unchanged,
+                Some(_) => Change::Updated,
+            };
+            let left_out = animal.repertoire.left_out.clone();
+            self.report.animals.push(Packed { name: animal.name.clone(), change, bytes: 0, left_out });
+        }
+        Ok(())
+    }
+
+    fn is_unchanged(&self, animal: &Animal, old: &Animal) -> bool {
+        let is_as_before =
+            |path: &String| self.fresh.get(path).is_none_or(|bytes| self.ledger.vouches_for(path, bytes));
+        pretty(animal) == pretty(old) && animal.files().into_iter().all(is_as_before)
+    }
+
+    fn why_pruned(&self) -> &'static str {
+        if self.request.project.is_some() { "which foxconv.toml does not list" } else { "which was not given" }
     }
 
     fn earlier_animals(&self) -> Result<Vec<Animal>> {
@@ -87,11 +110,11 @@ impl Project<'_> {
             }
         }
         for name in gone.difference(given).filter(|name| earlier.iter().all(|old| old.name != **name)) {
-            self.remove(name, "which was not given");
+            self.remove(name, self.why_pruned());
         }
     }
 
-    /// An animal from an earlier `pack`, with its own files again, and measured if the list does not say its size.
+    /// An animal from an earlier `pack`, with its own files again, and described if the list does not say enough.
     fn keep(&mut self, old: Animal) -> Result<Animal> {
         let mut animal = old.clone().with_own_files();
         // A project that was unzipped from its package has a shared file only once.
@@ -100,7 +123,14 @@ impl Project<'_> {
                 self.fresh.extend(read_if_present(&self.folder.join(shared))?.map(|bytes| (own.clone(), bytes)));
             }
         }
-        if animal.is_measured() {
+        if let Some(clip) = animal.repertoire.left_out.iter().find(|clip| self.scripts.modder_names(clip)) {
+            let name = &animal.name;
+            let warning = format!(
+                "your scripts name the clip `{clip}`, which `{name}` was packed without; give its payload again"
+            );
+            self.report.warnings.push(warning);
+        }
+        if animal.is_described() {
             return Ok(animal);
         }
         let mut files = Contents::new();
@@ -108,8 +138,9 @@ impl Project<'_> {
             files.extend(read_if_present(&self.folder.join(path))?.map(|bytes| (path.clone(), bytes)));
         }
         // The check of the contents reports files that are missing or damaged.
-        if let Ok(payload) = animal.stored(&files).decode() {
-            animal.measure(&payload);
+        if let Some(payload) = animal.stored(&files).decode().ok().filter(|payload| check::refusals(payload).is_empty())
+        {
+            animal.describe_afresh(&payload)?;
             self.ground_bare_model(&mut animal, payload);
         }
         Ok(animal)
@@ -165,7 +196,7 @@ impl Project<'_> {
     }
 
     /// Adds the files that the animals have in common.
-    fn enrol(&mut self, mut roster: Roster) -> Result<()> {
+    fn enrol(&mut self, roster: &mut Roster) -> Result<()> {
         let own_models = self.own_models();
         let with_credits = own_models.iter().map(|model| &model.name).filter(|name| self.credits.has(name));
         let names = roster.animals.iter().map(|animal| &animal.name).chain(with_credits);
@@ -181,7 +212,8 @@ impl Project<'_> {
             let warning = format!("a map can show only {MOST_ANIMALS} animals, and the mod has {count} kinds");
             self.report.warnings.push(warning);
         }
-        self.share_geometry(&mut roster)?;
+        self.share_geometry(roster)?;
+        roster::form_herds(&mut roster.animals, |name| self.request.keys_of(name));
         self.assets.extend(roster.animals.iter().flat_map(Animal::files).cloned());
         self.stale.retain(|path| !self.assets.contains(path) && !self.spare.contains(path));
         if !self.has(roster::PAWPRINT) {
@@ -191,7 +223,7 @@ impl Project<'_> {
             self.fresh.insert(roster::PAWPRINT.into(), png.into_inner());
         }
         self.assets.extend([roster::FILE, roster::PAWPRINT].map(String::from));
-        self.fresh.insert(roster::FILE.into(), pretty(&roster).into_bytes());
+        self.fresh.insert(roster::FILE.into(), pretty(roster).into_bytes());
         Ok(())
     }
 }
