@@ -4,7 +4,7 @@ local Maths = require('wildlife.maths')
 local Body = {}
 
 local STEP = Maths.STEP
-local FADE_SPEED = 190 -- the mean speed of the vertex that has farthest to go; at its fastest, 12 cm in a 30th of a second
+local FADE_SPEED = 170 -- the mean speed of the vertex that has farthest to go; at its fastest, 11 cm in a 30th of a second
 local SHORTEST_FADE, LONGEST_FADE = 0.2, 1
 local TO_SETTLE = 0.8 -- how long an animal without a `lie_down` clip takes to fit itself to the slope
 local SPRINGS_UP, BOLTS_FROM = 2.5, 0.45 -- in a fright it gets up this much faster, and runs before it is quite up

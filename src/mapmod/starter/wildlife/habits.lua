@@ -51,7 +51,7 @@ local ROUTINES = {
     root = { feed = 6, step = 5, look = 1, sniff = 4, roam = 2, rest = 0.3, fly = 1 },
     forage = { feed = 3, step = 3, look = 3, sniff = 4, roam = 3, patrol = 0.5, rest = 0.3, fly = 2 },
     peck = { feed = 6, step = 7, look = 3, roam = 1, rest = 0.2, fly = 1.5 },
-    hunt = { feed = 0.8, step = 1, look = 3, sniff = 4, roam = 4, patrol = 2, rest = 0.3, fly = 8 },
+    hunt = { feed = 0.3, step = 1, look = 3, sniff = 4, roam = 4, patrol = 2, rest = 0.3, fly = 8 },
     drowsy = { sleep = 20, look = 2, step = 1, feed = 1 },
 }
 
@@ -158,7 +158,8 @@ local function decide(world, animal)
     if name then return begin(world, animal, name, goal, pace) end
     local luck = Maths.random(animal, 0, 1)
     if was == 'sniff' and kind.life.feeds == 'hunt' and kind.plays.pounce and luck < 0.35 then return begin(world, animal, 'pounce') end
-    if was == 'pounce' and kind.plays.feed and luck < 0.5 then return begin(world, animal, 'feed') end
+    local has_found_food = was == 'pounce' and luck < 0.35 or was == 'sniff' and not kind.plays.pounce and luck < 0.15
+    if has_found_food and kind.plays.feed then return begin(world, animal, 'feed') end
     name = choose(world, animal)
     if ACTIVITIES[name].pace then stroll(world, animal, name) else begin(world, animal, name) end
 end
