@@ -4,6 +4,7 @@ local Land = {}
 
 local SQUARE = 200
 local STEEPEST = math.tan(math.rad(35)) -- anything steeper is a cliff
+local MARGIN = 25 -- what it keeps from the edge of a cliff or a piste
 local ROW = 1 << 24
 local BUSY = 24 -- places asked about in one step, besides those under the animals
 
@@ -26,9 +27,7 @@ local function corner(world, i, j)
     return world.corners[key]
 end
 
--- The square at a place: its rise along `x` and `y`, its `slope`, and whether it touches a `piste`. Nil off the map.
-function Land.square(world, place)
-    local i, j = math.floor(place.x / SQUARE), math.floor(place.y / SQUARE)
+local function square(world, i, j)
     local key = i * ROW + j
     if not world.squares[key] then
         local a, b, c, d = corner(world, i, j), corner(world, i + 1, j), corner(world, i, j + 1), corner(world, i + 1, j + 1)
@@ -39,6 +38,21 @@ function Land.square(world, place)
     return world.squares[key]
 end
 
+-- The square at a place: its rise along `x` and `y`, its `slope`, and whether it touches a `piste`. Nil off the map.
+function Land.square(world, place) return square(world, math.floor(place.x / SQUARE), math.floor(place.y / SQUARE)) end
+
+-- The steepest slope at or just beside a place, and whether there is piste.
+local function hazards(world, place)
+    local slope, piste = 0, false
+    for i = math.floor((place.x - MARGIN) / SQUARE), math.floor((place.x + MARGIN) / SQUARE) do
+        for j = math.floor((place.y - MARGIN) / SQUARE), math.floor((place.y + MARGIN) / SQUARE) do
+            local found = square(world, i, j)
+            if found then slope, piste = math.max(slope, found.slope), piste or found.piste end
+        end
+    end
+    return slope, piste
+end
+
 -- The game raises an error if a paw leaves the map. A map is a rectangle, so two corners settle it.
 function Land.holds(world, place, reach)
     return corner(world, math.floor((place.x - reach) / SQUARE), math.floor((place.y - reach) / SQUARE))
@@ -46,15 +60,18 @@ function Land.holds(world, place, reach)
 end
 
 function Land.may_stand(world, kind, place)
-    local square = Land.holds(world, place, kind.reach) and Land.square(world, place)
-    return square and square.slope <= STEEPEST and not square.piste
+    if not Land.holds(world, place, kind.reach) then return false end
+    local slope, piste = hazards(world, place)
+    return slope <= STEEPEST and not piste
 end
 
 -- An animal that finds itself on a piste or a cliff may go on, to get off it.
 function Land.may_step(world, animal, place)
-    local square = Land.holds(world, place, animal.kind.reach) and Land.square(world, place)
-    local here = Land.square(world, animal)
-    return square and square.slope <= math.max(STEEPEST, here.slope) and (not square.piste or here.piste or animal.crossing)
+    if not Land.holds(world, place, animal.kind.reach) then return false end
+    local slope, piste = hazards(world, place)
+    if slope <= STEEPEST and not piste then return true end
+    local own_slope, own_piste = hazards(world, animal)
+    return slope <= math.max(STEEPEST, own_slope) and (not piste or own_piste or animal.crossing)
 end
 
 -- How far it can go straight on, up to `length`.
