@@ -149,7 +149,7 @@ impl Error {
 
     /// The file and the cause, on one line.
     pub(crate) fn headline(&self) -> String {
-        let file = self.file().map(|file| format!("{file}: ")).unwrap_or_default();
+        let file = self.file().filter(|file| !file.is_empty()).map(|file| format!("{file}: ")).unwrap_or_default();
         printable(&(file + self.cause()))
     }
 

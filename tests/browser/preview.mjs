@@ -5,4 +5,5 @@ import { finish } from "./harness.mjs";
 
 await import("./viewing.mjs");
 await import("./fixing.mjs");
+await import("./day.mjs");
 await finish();

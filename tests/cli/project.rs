@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::support::animals::{SLUG, dog};
+use crate::support::animals::{DOG, SLUG, dog, skinned_dog};
 use crate::support::{Desk, FOX, Outcome, files_in, read_json, repository, unzip};
 
 const KEYS: &str = "mod/foxconv.toml";
@@ -167,6 +167,19 @@ fn a_variant_is_an_animal_and_a_lender_is_not() {
 }
 
 #[test]
+fn a_clip_is_borrowed_from_a_lender_that_stays_out_of_the_mod() {
+    let desk = slugs(&[]);
+    desk.write("teacher.glb", skinned_dog(&DOG).walk("Walk").glb());
+    desk.write("pupil.glb", dog().glb());
+    desk.in_project(&["add", "--lender", "../teacher.glb"]).succeeded();
+    desk.in_project(&["add", "../pupil.glb"]).succeeded();
+    desk.append("mod/animals/pupil.toml", "[[clip]]\nname = 'walk'\nfile = 'teacher.toml'\ntakes = ['Walk']\n");
+    assert!(!desk.in_project(&["build"]).succeeded().stdout.contains("teacher"));
+    assert_eq!(read_json(&desk.path("mod/out/pupil/pupil-build.json"))["lenders"][0]["clips"], json!(["walk"]));
+    assert!(unzip(&desk.package()).keys().all(|path| !path.contains("teacher")));
+}
+
+#[test]
 fn a_slip_in_the_keys_is_shown_with_its_line_and_leaves_the_package() {
     let desk = slugs(&["slug", "snail"]);
     desk.in_project(&["build"]).succeeded();
@@ -234,6 +247,12 @@ fn the_manuals_wolf_howls_at_night_and_the_preview_shows_it() {
     desk.write("wolf.glb", dog().glb());
     desk.in_project(&["add", "../wolf.glb"]).succeeded();
     desk.append("mod/animals/wolf.toml", &from_manual("If the download has no howl", "toml"));
+    for clip in ["alert", "call"] {
+        desk.append(
+            "mod/animals/wolf.toml",
+            &format!("[[clip]]\nname = '{clip}'\nduration = 2\nmotions = ['howling']\n"),
+        );
+    }
     let clips = "clips.howl = { when = 'night', says = 'Howling' }\nclips.play_bow = { when = 'alarmed', says = 'Bowing' }\nclips.shake.when = 'never'";
     desk.set("wolf", &format!("count = 2\ntitle = '</script>Grey'\nhabitat = 'meadow'\nawake = 'always'\n{clips}"));
     assert!(desk.in_project(&["build", "--preview"]).succeeded().stdout.contains("2 x wolf"));
@@ -241,6 +260,8 @@ fn the_manuals_wolf_howls_at_night_and_the_preview_shows_it() {
     let day = desk.day();
     assert_eq!((&day["errors"], &day["kinds"][0]["title"]), (&json!([]), &json!("</script>Grey")));
     assert!(day["kinds"][0]["left_out"].as_array().unwrap().contains(&json!("shake")));
+    let played = day["animals"][0]["played"].as_array().unwrap();
+    assert!(played.contains(&json!("alert")) && played.contains(&json!("call")), "{played:?}");
     let (mut howls, mut bows) = (0, 0);
     for wolf in day["animals"].as_array().unwrap() {
         assert!(wolf["track"][0].as_i64().unwrap() > 0, "the meadow is in the east");
@@ -280,7 +301,7 @@ fn the_preview_reports_what_a_script_does_wrong() {
         assert!(desk.day()["errors"].to_string().contains(&said));
     }
     desk.write(script, sound.replace(step, &format!("{step} if")));
-    desk.in_project(&["build"]).failed(1, &["habits.lua:"]);
+    desk.in_project(&["build"]).failed(1, &["error: the game would refuse it", "habits.lua:"]);
     desk.write(script, sound);
     desk.in_project(&["build"]).succeeded();
     assert!(!desk.path("mod/out/_preview/_day.html").exists(), "it shows another package");

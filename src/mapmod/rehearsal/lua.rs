@@ -3,9 +3,9 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
-use mlua::{HookTriggers, IntoLua, Lua, LuaOptions, StdLib, Table, VmState};
-use serde_json::Value;
+use mlua::{HookTriggers, Lua, LuaOptions, StdLib, Table, VmState};
 
+use super::values::to_lua;
 use crate::mapmod::Contents;
 
 const MOST_MEMORY_BYTES: usize = 2 << 30;
@@ -69,17 +69,4 @@ fn watchdog(lua: &Lua) -> mlua::Result<Table> {
     )?;
     watchdog.set("has_run_out", lua.create_function(move |_, ()| Ok(is_over(&checked)))?)?;
     Ok(watchdog)
-}
-
-fn to_lua(lua: &Lua, value: &Value) -> mlua::Result<mlua::Value> {
-    let table = lua.create_table()?;
-    match value {
-        Value::Null => return Ok(mlua::Value::NULL),
-        Value::Bool(flag) => return flag.into_lua(lua),
-        Value::Number(n) => return n.as_i64().map_or_else(|| n.as_f64().into_lua(lua), |whole| whole.into_lua(lua)),
-        Value::String(text) => return text.as_str().into_lua(lua),
-        Value::Array(items) => items.iter().try_for_each(|item| table.push(to_lua(lua, item)?))?,
-        Value::Object(map) => map.iter().try_for_each(|(key, item)| table.set(key.as_str(), to_lua(lua, item)?))?,
-    }
-    table.into_lua(lua)
 }

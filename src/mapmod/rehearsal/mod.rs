@@ -1,6 +1,7 @@
 //! Runs a package's own scripts for a day, in a stand-in for the game, and makes a page that replays it.
 
 mod lua;
+mod values;
 
 use std::collections::BTreeMap;
 

@@ -2,31 +2,21 @@
 //! starter script of 0.1.0, byte for byte.
 
 mod figures;
+#[path = "../../../src/mapmod/rehearsal/values.rs"]
+mod values;
 mod zoo;
 
 use std::fs;
 
-use mlua::{Function, IntoLua, Lua, Table};
+use mlua::{Function, Lua, Table};
 use serde_json::{Value, json};
 
 use crate::modding::Animal;
 use crate::support::{Desk, Files, read_json, unzip};
+use values::to_lua;
 use zoo::ZOO;
 
 const RELEASED: &str = include_str!("released.lua");
-
-fn to_lua(lua: &Lua, value: &Value) -> mlua::Result<mlua::Value> {
-    let table = lua.create_table()?;
-    match value {
-        Value::Null => return Err(mlua::Error::runtime("JSON for the game may not hold null")),
-        Value::Bool(flag) => return flag.into_lua(lua),
-        Value::Number(n) => return n.as_i64().map_or_else(|| n.as_f64().into_lua(lua), |whole| whole.into_lua(lua)),
-        Value::String(text) => return text.as_str().into_lua(lua),
-        Value::Array(items) => items.iter().try_for_each(|item| table.push(to_lua(lua, item)?))?,
-        Value::Object(map) => map.iter().try_for_each(|(key, item)| table.set(key.as_str(), to_lua(lua, item)?))?,
-    }
-    table.into_lua(lua)
-}
 
 /// A mod in the stand-in, with the scenarios of `rules.lua` and `lives.lua`, and the figures of `measures.lua`.
 struct Stage {
