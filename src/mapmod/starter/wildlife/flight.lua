@@ -56,7 +56,7 @@ local function work_wings(world, animal)
     Body.play(animal, glides and plays.glide or plays.fly, 0)
     local advance = STEP * animal.tempo
     if glides and not plays.glide then
-        local to_spread = (plays.fly.spread - animal.clock + 1e-6) % plays.fly.seconds - 1e-6
+        local to_spread = ((plays.fly.spread or 0) - animal.clock + 1e-6) % plays.fly.seconds - 1e-6
         advance = Maths.clamp(to_spread, 0, advance)
     end
     animal.clock = animal.clock + advance
