@@ -11,6 +11,7 @@ mod vertices;
 
 use crate::body::{self, Body};
 use crate::clip::{self, Clips, Subject};
+use crate::coat::{self, Coat};
 use crate::diagnostics::{Log, Result, Warning, WarningKind};
 use crate::fit::{self, Fitted};
 use crate::job::Job;
@@ -55,8 +56,9 @@ pub fn export(job: &Job) -> Result<(Vec<u8>, Vec<Warning>)> {
 pub fn settle(job: &Job) -> Result<(Settled, Vec<Warning>)> {
     let (images, mut log) = (download::images(job), Log::default());
     let animated = animate(job, &images, &|_| (), &mut log).map_err(|error| job.locate(error))?;
+    let coat = animated.animal.coat(&images, &mut log).map_err(|error| job.locate(error))?;
     let (vertices, keys) = (animated.vertices(), &animated.animal.keys);
-    let fitted = fit::fit(&vertices.for_fit(&images, &settings::cleanup(keys), settings::fit(keys)), &mut log);
+    let fitted = fit::fit(&vertices.for_fit(&images, &coat, &settings::cleanup(keys), settings::fit(keys)), &mut log);
     if let Err(error) = &fitted {
         let message = format!("as it stands, this pipeline fails: {}; {}", error.cause(), error.remedy());
         log.warn(WarningKind::DoesNotFit, error.key().unwrap_or("fit"), message);
@@ -82,17 +84,19 @@ fn stages<'a>(job: &'a Job, images: &Images, progress: Progress) -> Result<Conve
     let (vertices, animal) = (animated.vertices(), &animated.animal);
 
     progress(Stage::Fitting);
-    let fitting = vertices.for_fit(images, &settings::cleanup(&animal.keys), settings::fit(&animal.keys));
+    let coat = animal.coat(images, &mut log)?;
+    let fitting = vertices.for_fit(images, &coat, &settings::cleanup(&animal.keys), settings::fit(&animal.keys));
     let fitted = fit::fit(&fitting, &mut log)?;
 
     progress(Stage::Baking);
     let Animal { model, mesh, body, .. } = animal;
-    let baking = bake::Inputs { model, animal: mesh, body, clips: &animated.clips, fitting: &fitting };
+    let baking = bake::Inputs { model, animal: mesh, body, clips: &animated.clips, coat: &coat, fitting: &fitting };
     let (baked, authoring) = rayon::join(
         || bake::bake(&job.name, &baking, &fitted, &settings::bake(animal)),
         || bake::authoring::record(&job.name, &animal.facts.sha256, settings::pins(animal), &baking, &fitted),
     );
-    let payload = record::finish(Payload { authoring: Some(authoring), ..baked? }, job, &animated, &fitted, log)?;
+    let payload =
+        record::finish(Payload { authoring: Some(authoring), ..baked? }, job, &animated, &coat, &fitted, log)?;
     drop(fitting);
     Ok(Converted { animated, fitted, payload })
 }
@@ -123,6 +127,7 @@ struct Animal {
     keys: Pipeline,
     guesses: Guesses,
     is_stripped: bool,
+    cards: Option<cleanup::Cards>,
 }
 
 fn rig(job: &Job, images: &Images, progress: Progress, log: &mut Log) -> Result<Animal> {
@@ -153,9 +158,11 @@ fn rig(job: &Job, images: &Images, progress: Progress, log: &mut Log) -> Result<
     let rig = keys.rig.resized(size.factor);
     let (mesh, body, found) = body::build(mesh, &model, located, &settings::body(&keys, &rig, species), log)?;
     let (mesh, body, gape) = body::jaw::close(mesh, body, &rig, log);
+    let (mesh, body) =
+        if facts.is_made_young { coat::young::reshape(mesh, body, &model, species, log) } else { (mesh, body) };
 
     let guesses = Guesses { cleanup: cleaned.guesses, orient, size, body: found, gape };
-    Ok(Animal { model, mesh, body, facts, keys, guesses, is_stripped: cleaned.is_stripped })
+    Ok(Animal { model, mesh, body, facts, keys, guesses, is_stripped: cleaned.is_stripped, cards: cleaned.cards })
 }
 
 impl Stage {
@@ -167,6 +174,15 @@ impl Stage {
 }
 
 impl Animal {
+    fn coat(&self, images: &Images, log: &mut Log) -> Result<Coat> {
+        let Self { model, mesh, body, cards, .. } = self;
+        coat::coat(
+            &coat::Inputs { model, animal: mesh, body, cards: cards.as_ref(), images },
+            &settings::coat(self),
+            log,
+        )
+    }
+
     fn subject(&self) -> Subject<'_> {
         Subject { model: &self.model, animal: &self.mesh, body: &self.body }
     }

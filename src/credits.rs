@@ -130,6 +130,7 @@ impl Term {
 pub struct Changes {
     pub stripped: bool,
     pub recoloured: bool,
+    pub made_young: bool,
     pub simplified: bool,
     pub resampled: bool,
     pub animated: bool,
@@ -154,6 +155,7 @@ pub fn text(name: &str, keys: &CreditKeys, made: &Changes) -> String {
     let changes = [
         (true, "turned, scaled and converted to baked vertex frames"),
         (made.stripped, "parts removed"),
+        (made.made_young, "proportions changed"),
         (made.simplified, "mesh simplified"),
         (made.resampled, "animations resampled"),
         (made.animated, "a rig and animations added"),

@@ -22,6 +22,7 @@ mod cleanup;
 pub mod cli;
 mod clip;
 mod clip_names;
+mod coat;
 mod contain;
 mod convert;
 mod credits;

@@ -141,6 +141,14 @@ pub struct Material {
     /// Whether alpha means anything: blended or masked, rather than opaque.
     pub uses_alpha: bool,
     pub double_sided: bool,
+    pub maps: Maps,
+}
+
+/// Images of a material's fine shape, over the same coordinates as its texture.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct Maps {
+    pub normals: Option<ImageId>,
+    pub occlusion: Option<ImageId>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]

@@ -17,6 +17,7 @@ MENDED = (
     "init-hides-new-take.sh",
     "init-unusable-path.sh",
     "pack-download-url-lost.sh",
+    "pack-repainted-skin-old-coats.sh",
     "pack-reserved-id.sh",
     "pack-roster-edit-lost.sh",
     "pack-two-at-once.sh",

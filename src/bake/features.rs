@@ -1,9 +1,10 @@
 //! Tells which texels of the coat show fur, and which the eyes and the nose.
 
 use super::Inputs;
+use crate::anatomy::eyes::Ball;
 use crate::fit::Section;
-use crate::lists::quantile;
-use crate::math::{Vec2, Vec3, area_vector, corners, mean, smoothstep};
+use crate::lists::{quantile, smallest};
+use crate::math::{Vec2, Vec3, area_vector, corners, smoothstep};
 use crate::picture::Picture;
 use crate::raster;
 use crate::texture::dye::{Texel, blurred, colours, lightness};
@@ -87,6 +88,11 @@ fn is_pink(colour: Vec3) -> bool {
     colour.x - colour.y > 2.0 * (colour.y - colour.z).max(0.03)
 }
 
+/// 1 well within either ball, and 0 outside both.
+fn nearness(point: Vec3, balls: [Ball; 2]) -> f32 {
+    smoothstep(smallest(balls.map(|ball| (point - ball.centre).norm() / ball.radius)), 1.0, 0.75)
+}
+
 /// `head` is the back of the skull and the nose.
 fn covers(coat: &Section, head: Option<(Vec3, Vec3)>, inputs: &Inputs) -> Vec<Cover> {
     let (side, sources, uvs) = (coat.side(), coat.mesh.sources(), coat.mesh.uvs());
@@ -105,17 +111,22 @@ fn covers(coat: &Section, head: Option<(Vec3, Vec3)>, inputs: &Inputs) -> Vec<Co
         let (points, uvs) = (corners(&positions, triangle), corners(&uvs, triangle));
         let tile = ((uvs[0] + uvs[1] + uvs[2]) / 3.0).map(f32::floor);
         let (drawn, mut hits) = (uvs.map(|uv| (uv - tile) * side as f32), Vec::new());
-        raster::fill(drawn, side, side, |at, weights| {
-            hits.push((at, points.iter().zip(weights).map(|(point, weight)| point * weight).sum::<Vec3>()));
-        });
+        raster::fill(drawn, side, side, |at, weights| hits.push((at, weights)));
         if hits.is_empty() {
             let texel = (drawn.iter().sum::<Vec2>() / 3.0).map(|value| (value as usize).min(side - 1));
-            hits.push((texel.y * side + texel.x, mean(points)));
+            hits.push((texel.y * side + texel.x, [1.0 / 3.0; 3]));
         }
         let all = area_vector(points).norm() / 2.0 / hits.len() as f32;
-        let named = all * f32::from(is_named[inputs.animal.mesh.part_of(corners(&sources, triangle)).0]);
-        for (at, (face, nose)) in hits.into_iter().map(|(at, point)| (at, zones(point))) {
-            covers[at].add(Cover { all, face: all * face, nose: all * nose, named });
+        let own = corners(&sources, triangle);
+        let named = f32::from(is_named[inputs.animal.mesh.part_of(own).0]);
+        let undyed = Vec3::from(own.map(|vertex| inputs.coat.undyed.get(vertex as usize).copied().unwrap_or(0.0)));
+        for (at, weights) in hits {
+            let (face, nose) = zones(points.iter().zip(weights).map(|(point, weight)| point * weight).sum());
+            let as_found: Vec3 =
+                corners(&inputs.animal.positions, own).iter().zip(weights).map(|(at, share)| at * share).sum();
+            let face = inputs.coat.about_eyes.map_or(face, |eyes| face * nearness(as_found, eyes));
+            let named = named.max(undyed.dot(&Vec3::from(weights)));
+            covers[at].add(Cover { all, face: all * face, nose: all * nose, named: all * named });
         }
     }
     covers

@@ -11,6 +11,7 @@ mod textures;
 
 use crate::body::Body;
 use crate::clip::{self, Clip, Clips, Subject};
+use crate::coat::Coat;
 use crate::diagnostics::Result;
 use crate::fit::{self, Fitted, Timing};
 use crate::model::Model;
@@ -19,7 +20,7 @@ use crate::payload::Payload;
 use crate::payload::record::{ClipRecord, Record};
 use crate::payload::rigs::{AimRig, GroundRig, OneBased};
 use crate::payload::skan::{self, Skan};
-use crate::pipeline::{CoatKeys, EyeKeys, SnowKeys};
+use crate::pipeline::{EyeKeys, SnowKeys};
 use crate::units::{Centimetres, round_to};
 
 pub struct Inputs<'a> {
@@ -27,6 +28,7 @@ pub struct Inputs<'a> {
     pub animal: &'a PlacedMesh,
     pub body: &'a Body,
     pub clips: &'a Clips,
+    pub coat: &'a Coat,
     /// What the sections were fitted from, which their textures are drawn from too.
     pub fitting: &'a fit::Inputs<'a>,
 }
@@ -38,7 +40,6 @@ impl<'a> Inputs<'a> {
 }
 
 pub struct Settings<'a> {
-    pub coat: &'a CoatKeys,
     pub eyes: &'a EyeKeys,
     pub snow: &'a SnowKeys,
     pub paw_ramp: [Centimetres; 2],
@@ -59,6 +60,7 @@ pub fn bake(name: &str, inputs: &Inputs, fitted: &Fitted, settings: &Settings) -
         reshaped: inputs.animal.is_reshaped,
         vertices: skan.sections.iter().map(|section| section.rest.len()).sum(),
         height_cm: Some(round_to(inputs.body.back.0, 2)),
+        snow_ramp_cm: fitted.snowfall.map(|snowfall| snowfall.height_ramp),
         tolerance_cm: fitted.tolerance.0,
         ..Record::default()
     };

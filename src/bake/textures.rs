@@ -7,7 +7,6 @@ use crate::diagnostics::Result;
 use crate::fit::{Fitted, Section};
 use crate::payload::File;
 use crate::picture::Picture;
-use crate::pipeline::CoatKeys;
 use crate::texture::{dye, png, snow};
 
 /// One texture for each visible section and then those of the placeholder eyes and the snow shell; and the coats.
@@ -21,9 +20,9 @@ pub fn all(inputs: &Inputs, fitted: &Fitted, settings: &Settings) -> Result<(Vec
     let cover = || fitted.snowfall.map(|snowfall| snow_cover(&fitted.sections[0], snowfall, inputs));
     let (cover, pictures) = rayon::join(cover, pictures);
     let mut pictures = pictures.into_iter().collect::<Result<Vec<_>>>()?;
-    if *settings.coat != CoatKeys::default() {
+    if let Some(dye) = &inputs.coat.dye {
         let texels = features::texels(&fitted.sections[0], &pictures[0], inputs);
-        pictures[0] = dye::dyed(&pictures[0], &texels, settings.coat);
+        pictures[0] = dye::dyed(&pictures[0], &texels, dye);
     }
     let coats = |cover: snow::Cover| {
         let undercoat = cover.undercoat(&pictures[0]);
@@ -46,9 +45,6 @@ pub fn all(inputs: &Inputs, fitted: &Fitted, settings: &Settings) -> Result<(Vec
 }
 
 fn snow_cover(coat: &Section, snowfall: snow::Snowfall, inputs: &Inputs) -> snow::Cover {
-    let exposures: Vec<f32> =
-        inputs.fitting.motion.at_rest(&coat.mesh).iter().map(|sample| snowfall.exposure(sample)).collect();
-    let map = snow::draw_exposure(coat.side(), &coat.mesh.uvs(), &exposures, coat.mesh.triangles.iter().copied());
-    let wraps = coat.mesh.vertices.iter().any(|vertex| vertex.uv.min() < -0.002 || vertex.uv.max() > 1.002);
-    snow::Cover::new(map, coat.side(), &coat.swatches(), wraps)
+    let rest = inputs.fitting.motion.at_rest(&coat.mesh);
+    snow::Cover::on(snowfall, &rest, &coat.mesh.uvs(), &coat.mesh.triangles, coat.side(), &coat.swatches())
 }

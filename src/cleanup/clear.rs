@@ -38,6 +38,24 @@ struct Patch {
     holes: f32,
 }
 
+/// The mesh as it was when its transparent pieces went, so that fur cards can be baked onto the skin.
+pub struct Cards {
+    pub mesh: Mesh,
+    pub positions: Vec<Vec3>,
+    pub dropped: Vec<Triangle>,
+    pub kept: Vec<Triangle>,
+}
+
+impl Cards {
+    /// `marked` is what `find` gives, and `stays` has an entry for each part.
+    pub fn of(mesh: &Mesh, positions: &[Vec3], marked: &[bool], stays: &[bool]) -> Option<Self> {
+        let goes = |index: &usize| marked[*index] && !stays[mesh.part_of(mesh.triangles[*index]).0];
+        let (dropped, kept): (Vec<usize>, Vec<usize>) = (0..marked.len()).partition(goes);
+        let [dropped, kept] = [dropped, kept].map(|group| Vec::from_iter(group.iter().map(|&at| mesh.triangles[at])));
+        (!dropped.is_empty()).then(|| Self { mesh: mesh.clone(), positions: positions.into(), dropped, kept })
+    }
+}
+
 /// For each triangle, whether it is to go.
 pub fn find(mesh: &Mesh, model: &Model, positions: &[Vec3], pieces: &Pieces, images: &Images) -> Result<Vec<bool>> {
     let mut blended = in_use(model, mesh);

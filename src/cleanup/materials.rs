@@ -82,8 +82,7 @@ pub fn apply(settings: &Settings, mut find: impl FnMut(&str, &str) -> Result<Ima
     for (i, section) in settings.sections.iter().enumerate() {
         let Some(name) = &section.texture else { continue };
         let texture = Some(texture(name, format!("section.{i}.texture"))?);
-        let (name, factor) = (section.name.clone(), [1.0; 4]);
-        model.materials.push(Material { name, factor, texture, opacity: None, uses_alpha: false, double_sided: false });
+        model.materials.push(Material { texture, ..crate::import::plain_material(&section.name) });
         for part in model.parts.iter_mut().filter(|part| settings.section_of(&part.names) == Some(i)) {
             (part.material, part.colours) = (MaterialId(model.materials.len() - 1), Vec::new());
         }
@@ -119,7 +118,7 @@ pub fn warn_of_missing_images(model: &Model, mesh: &Mesh, log: &mut Log) {
     for material in in_use(model, mesh).into_iter().map(|id| &model.materials[id]) {
         if let Some(Image::Missing(name)) = material.texture.map(|texture| &model.images[texture.image]) {
             let message =
-                format!("the image `{name}` is not in the input, so material `{}` is a flat colour", material.name);
+                format!("the image `{name}` is not in the input, so material `{}` lacks its texture", material.name);
             let pattern = if material.name.is_empty() { "*" } else { &material.name };
             log.warn(WarningKind::MissingImage, "materials", message).cure(painted_brown(pattern));
         }
@@ -131,25 +130,6 @@ pub fn warn_of_missing_images(model: &Model, mesh: &Mesh, log: &mut Log) {
 }
 
 /// A start for the user's own choice of colour.
-fn painted_brown(pattern: &str) -> Edit {
+pub fn painted_brown(pattern: &str) -> Edit {
     Edit::set(&["materials", pattern, "colour"], [150, 110, 70])
-}
-
-/// Warns when the whole animal is one shade of grey that the pipeline did not ask for, as an editor's default is.
-pub fn warn_of_no_colour(settings: &Settings, model: &Model, mesh: &Mesh, log: &mut Log) {
-    const SAME: f32 = 0.02;
-    let is_given =
-        |id: MaterialId| model.materials[id].texture.is_some() || settings.repaints_material(&model.materials[id].name);
-    if in_use(model, mesh).into_iter().any(is_given) {
-        return;
-    }
-    let colours = mesh.parts.iter().zip(&mesh.colours).map(|(&part, tint)| {
-        let factor = model.materials[model.parts[part].material].factor;
-        [0, 1, 2].map(|channel| factor[channel] * tint[channel])
-    });
-    let mut channels = colours.flatten();
-    if channels.next().is_some_and(|first| channels.all(|channel| (channel - first).abs() < SAME)) {
-        let message = "the model has no colour of its own: give it a `colour` or a `texture`";
-        log.warn(WarningKind::NoColour, "materials", message).cure(painted_brown("*"));
-    }
 }

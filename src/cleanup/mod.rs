@@ -34,6 +34,7 @@ use crate::mesh::Mesh;
 use crate::model::Model;
 use crate::pipeline::{Direction, MaterialKeys, PartKeys, SectionKeys};
 use crate::texture::albedo::Images;
+pub use clear::Cards;
 use strip::Found;
 
 pub struct Settings<'a> {
@@ -50,6 +51,7 @@ pub struct Cleaned {
     /// Whether anything was left out.
     pub is_stripped: bool,
     pub guesses: Guesses,
+    pub cards: Option<Cards>,
 }
 
 pub struct Guesses {
@@ -73,13 +75,14 @@ pub fn clean(
     thin::thin(model);
     let mesh = Mesh::assemble(model);
     let whole = mesh.triangles.len();
+    let mut cards = None;
     // Declared sections are taken as they are, vertex for vertex.
     let (mesh, parts, found) = match settings.sections {
-        [] if !is_clean => strip::strip(mesh.welded(), model, images, settings, log)?,
+        [] if !is_clean => strip::strip(mesh.welded(), model, images, settings, &mut cards, log)?,
         [] => (mesh.welded(), settings.parts.clone(), Found::Free),
         _ => (mesh, settings.parts.clone(), Found::Free),
     };
     materials::warn_of_missing_images(model, &mesh, log);
     let is_stripped = mesh.triangles.len() < whole || !model.skipped.is_empty();
-    Ok(Cleaned { mesh, found, is_stripped, guesses: Guesses { drop: parts.drop, animal: parts.animal } })
+    Ok(Cleaned { mesh, found, is_stripped, cards, guesses: Guesses { drop: parts.drop, animal: parts.animal } })
 }

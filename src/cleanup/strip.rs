@@ -4,12 +4,12 @@ use std::mem::take;
 
 use indexmap::IndexMap;
 
-use super::materials::{names_part, warn_of_no_colour};
+use super::materials::names_part;
 use super::scene::Scene;
 use super::visibility::{self, Seen};
 use super::{
-    Settings, clear, cracks, cut, doubled, half, herd, hidden, hull, lining, mound, plinth, scenery, sides, stand_ins,
-    webbing, winding,
+    Cards, Settings, clear, cracks, cut, doubled, half, herd, hidden, hull, lining, mound, plinth, scenery, sides,
+    stand_ins, webbing, winding,
 };
 use crate::diagnostics::{Log, Result, WarningKind, listed};
 use crate::math::{Triangle, Vec3};
@@ -37,11 +37,13 @@ pub enum Found {
 }
 
 /// What is left of the mesh, `parts` with what went listed under `drop`, and what that tells of its pose.
+/// What is dropped as transparent goes to `cards`.
 pub fn strip(
     mesh: Mesh,
     model: &Model,
     images: &Images,
     settings: &Settings,
+    cards: &mut Option<Cards>,
     log: &mut Log,
 ) -> Result<(Mesh, PartKeys, Found)> {
     let kept = model.parts.iter().map(|part| names_part(&settings.parts.keep, &part.names)).collect();
@@ -53,7 +55,7 @@ pub fn strip(
     // The tests start afresh after each change, so a pipeline that lists the dropped parts ends in the same state.
     let (pieces, seen) = loop {
         let posed = Posed::of(&stripper.mesh, model);
-        if stripper.drop_unreal(&posed, images)? || stripper.drop_setting(&posed) {
+        if stripper.drop_unreal(&posed, images, cards)? || stripper.drop_setting(&posed) {
             continue;
         }
         if take(&mut pending.herd)
@@ -75,7 +77,6 @@ pub fn strip(
         }
     };
     let Stripper { mesh, dropped, .. } = stripper;
-    warn_of_no_colour(settings, model, &mesh, log);
     let stays = present(model, &mesh);
     let found = if dropped.contains_key(SHEET) { Found::OnSheet } else { Found::Free };
     for (reason, parts) in dropped {
@@ -228,12 +229,20 @@ impl Stripper<'_> {
     }
 
     /// What the artist never saw as a solid surface of its own.
-    fn drop_unreal(&mut self, Posed { positions, pieces }: &Posed, images: &Images) -> Result<bool> {
+    fn drop_unreal(
+        &mut self,
+        Posed { positions, pieces }: &Posed,
+        images: &Images,
+        cards: &mut Option<Cards>,
+    ) -> Result<bool> {
         let (model, keys) = (self.model, self.settings.parts);
-        if keys.drop_transparent
-            && self.drop("mostly transparent", &clear::find(&self.mesh, model, positions, pieces, images)?)
-        {
-            return Ok(true);
+        if keys.drop_transparent {
+            let marked = clear::find(&self.mesh, model, positions, pieces, images)?;
+            let found = Cards::of(&self.mesh, positions, &marked, &self.kept);
+            if self.drop("mostly transparent", &marked) {
+                *cards = cards.take().or(found);
+                return Ok(true);
+            }
         }
         Ok(keys.drop_copies
             && (self.drop_parts(LOWER_DETAIL, &stand_ins::coarser_copies(&self.mesh, model, positions))

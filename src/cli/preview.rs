@@ -42,7 +42,8 @@ fn parse_output(text: &str) -> Result<Output, &'static str> {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    let payload = Payload::read(&args.payload)?;
+    let mut payload = Payload::read(&args.payload)?;
+    crate::texture::repainted::renew_coats(&mut payload);
     let options = SheetOptions { width: args.width.into(), clips: args.clips };
     for output in &args.output {
         let (path, bytes) = match output {

@@ -36,6 +36,8 @@ pub struct Facts {
     pub sha256: String,
     pub credits: CreditKeys,
     pub species: Option<Species>,
+    /// Whether the model is an adult's, and is to be a young animal.
+    pub is_made_young: bool,
 }
 
 pub fn read(job: &Job, log: &mut Log) -> Result<Download> {
@@ -54,7 +56,22 @@ pub fn read(job: &Job, log: &mut Log) -> Result<Download> {
     let (returning, mut keys) = (Returning::of(&model), job.pipeline.clone());
     returning.iter().for_each(|export| export.fill_placement(&mut keys, &model));
     let species = species(job, &keys, &model, &credits, &sha256, log)?;
-    Ok(Download { model, facts: Facts { sha256, credits, species }, returning, keys })
+    let species = if keys.coat.young == Some(true) { species.as_ref().map(Species::as_young) } else { species };
+    // An export has been given its proportions already.
+    let is_asked = keys.species.is_some() && species.as_ref().is_some_and(Species::is_young) && returning.is_none();
+    let is_made_young = keys.coat.young.unwrap_or_else(|| is_asked && names_an_adult(job, &model));
+    Ok(Download { model, facts: Facts { sha256, credits, species, is_made_young }, returning, keys })
+}
+
+/// The payload's name counts last, since it may be the young one's.
+fn names_an_adult(job: &Job, model: &Model) -> bool {
+    let file = model.file.rsplit_once('.').map_or("", |(stem, _)| stem);
+    let parts = model.parts.iter().flat_map(|part| [&part.names.mesh, &part.names.node, &part.names.material]);
+    let titles = vec![model.credits.title.as_deref().unwrap_or_default(), file];
+    let parts = parts.take(PART_NAMES).map(String::as_str).collect();
+    let own = species::find(&Evidence { titles, parts, author: model.credits.author.as_deref() });
+    let found = own.or_else(|| species::find(&Evidence { titles: vec![&job.species_hint()], ..Evidence::default() }));
+    found.is_some_and(|found| !found.species.is_young())
 }
 
 /// The pipeline's credits, less those that were written down about another download than this, which has its `own`.

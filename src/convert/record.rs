@@ -1,6 +1,7 @@
 //! Completes a baked payload with its credits and its build record, and holds it to the game's rules.
 
 use super::{Animated, unused};
+use crate::coat::Coat;
 use crate::credits::{self, Changes};
 use crate::diagnostics::{Error, ErrorKind, Log, Result, WarningKind, listed};
 use crate::fit::Fitted;
@@ -9,14 +10,21 @@ use crate::payload::record::Record;
 use crate::payload::{Payload, check};
 use crate::pipeline::CreditKeys;
 
-pub fn finish(mut payload: Payload, job: &Job, animated: &Animated, fitted: &Fitted, mut log: Log) -> Result<Payload> {
+pub fn finish(
+    mut payload: Payload,
+    job: &Job,
+    animated: &Animated,
+    coat: &Coat,
+    fitted: &Fitted,
+    mut log: Log,
+) -> Result<Payload> {
     let Animated { animal, lenders, clips } = animated;
     let baked = payload.record.take().unwrap_or_default();
     unused::warn(&job.pipeline, &unused::Outcome::of(&payload, &animal.body, clips), &mut log);
     if job.pipeline.clips.always_adapt {
         warn_of_spoilt_clips(&baked, &mut log);
     }
-    payload.credits = Some(credits::text(&job.name, &animated.credits(), &changes(animated, fitted)));
+    payload.credits = Some(credits::text(&job.name, &animated.credits(), &changes(animated, coat, fitted)));
     payload.record = Some(Record {
         foxconv: env!("CARGO_PKG_VERSION").into(),
         species: animal.facts.species.as_ref().map(|species| species.name.clone()),
@@ -48,10 +56,11 @@ impl Animated<'_> {
     }
 }
 
-fn changes(Animated { animal, clips, .. }: &Animated, fitted: &Fitted) -> Changes {
+fn changes(Animated { animal, clips, .. }: &Animated, coat: &Coat, fitted: &Fitted) -> Changes {
     Changes {
         stripped: animal.is_stripped,
-        recoloured: animal.keys.coat != Default::default(),
+        recoloured: coat.is_recoloured,
+        made_young: animal.facts.is_made_young,
         simplified: fitted.sections.iter().any(|section| section.simplified),
         resampled: clips.each.iter().any(|clip| clip.take.is_some()),
         animated: clips.each.iter().any(|clip| clip.track.is_some()),

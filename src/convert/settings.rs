@@ -6,7 +6,7 @@ use crate::bake::authoring::Pins;
 use crate::cleanup::strip::Found;
 use crate::pipeline::{AtScale, ClipListKeys, Pipeline, RigKeys};
 use crate::species::Species;
-use crate::{bake, body, cleanup, clip, fit, orient, size};
+use crate::{bake, body, cleanup, clip, coat, fit, orient, size};
 
 pub fn cleanup(keys: &Pipeline) -> cleanup::Settings<'_> {
     cleanup::Settings {
@@ -48,6 +48,16 @@ pub fn clip(keys: &Pipeline) -> clip::Settings<'_> {
     clip::Settings { listed, motions, other_takes, skip_takes, generate, standard_only, always_adapt, as_written }
 }
 
+pub fn coat(Animal { keys, facts, .. }: &Animal) -> coat::Settings<'_> {
+    coat::Settings {
+        keys: &keys.coat,
+        parts: cleanup(keys),
+        species: facts.species.as_ref(),
+        is_made_young: facts.is_made_young,
+        keeps_uvs: keys.texture.rebake == Some(false),
+    }
+}
+
 pub fn fit(keys: &Pipeline) -> fit::Settings<'_> {
     fit::Settings {
         budgets: &keys.fit,
@@ -60,7 +70,6 @@ pub fn fit(keys: &Pipeline) -> fit::Settings<'_> {
 
 pub fn bake(Animal { keys, guesses, .. }: &Animal) -> bake::Settings<'_> {
     bake::Settings {
-        coat: &keys.coat,
         eyes: &keys.eyes,
         snow: &keys.snow,
         paw_ramp: guesses.body.paws.unwrap_or_default().ramp,

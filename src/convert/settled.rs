@@ -57,6 +57,8 @@ fn add_download(whole: &mut Pipeline, job: &Job, Animal { model, facts, guesses,
     }
     whole.source.known_sha256 = Some(facts.sha256.clone());
     whole.species = facts.species.as_ref().map(|species| species.name.clone());
+    whole.coat.young =
+        facts.species.as_ref().filter(|species| species.is_young()).map(|_| facts.is_made_young).or(whole.coat.young);
     whole.credits = facts.credits.clone();
     whole.parts.drop = guesses.cleanup.drop.clone();
     whole.parts.animal = guesses.cleanup.animal;

@@ -65,7 +65,10 @@ fn warn_of_leg_keys(Pipeline { ground, rig, joints, .. }: &Pipeline, outcome: &O
     }
 }
 
-fn warn_of_looks(Pipeline { eyes, snow, rig, .. }: &Pipeline, outcome: &Outcome, log: &mut Log) {
+fn warn_of_looks(Pipeline { coat, eyes, snow, rig, .. }: &Pipeline, outcome: &Outcome, log: &mut Log) {
+    if coat.tint.is_none() && coat.tint_strength < 1.0 {
+        unused(&["coat", "tint_strength"], "there is no `tint`", log);
+    }
     if !outcome.has_eyes && *eyes != (EyeKeys { enabled: eyes.enabled, ..EyeKeys::default() }) {
         unused(&["eyes"], "the animal has no eye rig", log);
     }

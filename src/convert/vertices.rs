@@ -4,6 +4,7 @@ use crate::anatomy::eyes::{self, Ball};
 use crate::body::{Body, Role};
 use crate::cleanup::{self, strip::is_precious};
 use crate::clip::{Clip, Clips, Deformer, Posture, Subject};
+use crate::coat::Coat;
 use crate::fit::section_mesh::SectionMesh;
 use crate::fit::{ClipOutline, Inputs, Landmarks, Motion, Selection, Settings, Sole};
 use crate::math::Vec3;
@@ -17,7 +18,13 @@ pub struct Vertices<'a> {
 }
 
 impl<'a> Vertices<'a> {
-    pub fn for_fit(&'a self, images: &'a Images, parts: &cleanup::Settings, settings: Settings<'a>) -> Inputs<'a> {
+    pub fn for_fit(
+        &'a self,
+        images: &'a Images,
+        coat: &'a Coat,
+        parts: &cleanup::Settings,
+        settings: Settings<'a>,
+    ) -> Inputs<'a> {
         let Subject { model, animal, body } = self.subject;
         let seeks_eyes = settings.eyes.enabled && settings.eyes.section.is_none();
         let landmarks = Landmarks {
@@ -38,7 +45,7 @@ impl<'a> Vertices<'a> {
             pinned_frames: self.clips.settled[index].frames,
         };
         let clips = self.clips.each.iter().enumerate().map(outline).collect();
-        Inputs::new(animal, Palette::new(model, images), self, clips, landmarks, settings)
+        Inputs::new(animal, Palette::new(model, images, &coat.retouch), self, clips, landmarks, settings)
     }
 }
 

@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 
 use super::armature::{Armature, INFLUENCES};
 use super::glb::{Glb, Use};
+use super::paintable::{self, Paintable};
 use super::{ARMATURE, LOOP_METRES, Skinned};
 use crate::fit::Fitted;
 use crate::lists::min_by_key;
@@ -13,6 +14,7 @@ use crate::model::{LOOP_BONE, STRIDE_BONE};
 use crate::payload::{Payload, skan};
 use crate::pipeline::CreditKeys;
 use crate::skeleton::{JointId, ModelPose, PerJoint};
+use crate::texture::unwrap::Unwrapped;
 
 /// Where the stride's and the loop's bones rest, in metres. Blender draws a lone bone as long as it is far from the
 /// origin, and one on the origin a metre long, which would hide a fox.
@@ -60,12 +62,13 @@ pub fn write(payload: &Payload, fitted: &Fitted, skinned: &Skinned, credits: &Cr
     for (index, (own, baked)) in fitted.sections.iter().zip(&payload.skan.sections).enumerate() {
         let (name, vertices) = (&own.name, first..first + own.mesh.vertices.len());
         first = vertices.end;
-        meshes.push(writer.mesh(name, baked, vertices, index));
+        let Paintable { mesh, png } = paintable::of(own, baked, &payload.textures[index]);
+        meshes.push(writer.mesh(name, baked, &mesh, vertices.start, index));
         nodes.push(json!({"name": name, "mesh": index, "skin": 0}));
         let look = json!({"baseColorTexture": {"index": index}, "metallicFactor": 0, "roughnessFactor": 0.9});
         materials.push(json!({"name": name, "pbrMetallicRoughness": look}));
         textures.push(json!({"source": index}));
-        let view = writer.glb.view(&payload.textures[index].bytes, Use::Other);
+        let view = writer.glb.view(&png, Use::Other);
         images.push(json!({"name": name, "mimeType": "image/png", "bufferView": view}));
     }
     let mut animations = Vec::new();
@@ -127,8 +130,10 @@ impl Writer<'_> {
         (0..joints.len()).map(JointId).map(bone).chain(others).collect()
     }
 
-    fn mesh(&mut self, name: &str, baked: &skan::Section, vertices: std::ops::Range<usize>, material: usize) -> Value {
-        let (Self { glb, skinned, .. }, rest) = (self, &baked.rest[..vertices.len()]);
+    /// `first` is the section's first vertex among all that are skinned.
+    fn mesh(&mut self, name: &str, baked: &skan::Section, own: &Unwrapped, first: usize, material: usize) -> Value {
+        let (Self { glb, skinned, .. }, rest) = (self, crate::mesh::pick(&baked.rest, &own.originals));
+        let vertices = own.originals.iter().map(|&vertex| first + vertex as usize);
         let influences = || {
             let weights = vertices.clone().map(|vertex| skinned.armature.skin.weights.of(vertex));
             weights.map(|own| {
@@ -138,17 +143,17 @@ impl Writer<'_> {
         let attributes = json!({
             "POSITION": glb.floats(rest.iter().map(|sample| metres(sample.position).into()), Use::Vertices),
             "NORMAL": glb.floats(rest.iter().map(|sample| direction(unit_or(sample.normal, Vec3::z())).into()), Use::Vertices),
-            "TEXCOORD_0": glb.floats(baked.uvs[..rest.len()].iter().map(|uv| [uv.x, uv.y]), Use::Vertices),
+            "TEXCOORD_0": glb.floats(own.uvs.iter().map(|uv| [uv.x, uv.y]), Use::Vertices),
             "JOINTS_0": glb.shorts(influences().map(|own| own.map(|weight| weight.0.0 as u16)), Use::Vertices),
             "WEIGHTS_0": glb.floats(influences().map(|own| own.map(|weight| weight.1)), Use::Vertices),
         });
-        let indices = glb.shorts(baked.triangles.as_flattened().iter().map(|&vertex| [vertex as u16]), Use::Indices);
+        let indices = glb.shorts(own.triangles.as_flattened().iter().map(|&vertex| [vertex as u16]), Use::Indices);
         let mut mesh =
             json!({"name": name, "primitives": [{"attributes": attributes, "indices": indices, "material": material}]});
         let shapes = &skinned.correctives.shapes;
         if !shapes.is_empty() {
             let target = |shape: &Vec<Vec3>| {
-                let offsets = shape[vertices.clone()].iter().map(|&offset| metres(offset).into());
+                let offsets = vertices.clone().map(|vertex| metres(shape[vertex]).into());
                 json!({"POSITION": glb.floats::<3>(offsets, Use::Vertices)})
             };
             mesh["primitives"][0]["targets"] = shapes.iter().map(target).collect();

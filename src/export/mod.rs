@@ -7,6 +7,7 @@ mod correctives;
 mod document;
 mod glb;
 mod keying;
+mod paintable;
 
 use std::ops::Range;
 

@@ -24,7 +24,7 @@ use crate::diagnostics::{Edit, Error, Log, Result, WarningKind};
 use crate::lists::largest;
 use crate::math::corners;
 use crate::mesh::{pick, places};
-use crate::texture::snow::Snowfall;
+use crate::texture::snow::{SNOW_RAMP, Snowfall};
 use crate::units::{Centimetres, decimals_for, round_to, round_to_digits};
 use budget::{Demand, Room};
 use cost::{COST_MARGIN, DEFAULT_COST};
@@ -40,8 +40,6 @@ use section_mesh::SectionMesh;
 const NOTICEABLE: f32 = 3.0;
 /// A mesh with so few vertices is light as it is, and one with fewer shows its corners from close by.
 const LIGHT_VERTICES: usize = 1200;
-/// In heights of the back: no snow lies below the first, and all of it above the second.
-const SNOW_RAMP: [f32; 2] = [0.28, 0.58];
 /// A shell is left this many times the vertices that it has before the coat is simplified.
 const SHELL_MARGIN: f32 = 1.2;
 

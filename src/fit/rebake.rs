@@ -1,172 +1,145 @@
 //! New UVs for a section whose own cannot serve, and its colours baked onto them from the full-detail whole.
 
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
 
 use super::Inputs;
 use super::paints::{srgb, tinted};
 use super::section_mesh::{SectionMesh, Vertex};
 use crate::diagnostics::Result;
-use crate::lists::number_alike;
-use crate::math::{Bounds, Triangle, Vec2, Vec3, area_vector, corners, unit_or};
-use crate::mesh::places;
+use crate::math::{Bounds, Triangle, Vec2, Vec3, area_vector, corners};
 use crate::picture::Picture;
 use crate::raster;
 use crate::texture::albedo::Albedo;
+use crate::texture::dye::{from_bytes, to_bytes};
+use crate::texture::nearby::Nearby;
 use crate::texture::snow::texel_under;
 use crate::texture::spread::spread;
-
-const CHART_TRIANGLES: f32 = 120.0;
+use crate::texture::unwrap::{self, Unwrapped};
 
 /// The same triangles with UVs that do not overlap, and so with more vertices. None if they fit no texture.
-pub fn unwrap(mesh: &SectionMesh, positions: &[Vec3], side: usize) -> Option<SectionMesh> {
-    // Welded, or each hard edge would start a new chart.
-    let (place, firsts) = places(positions);
-    let points: Vec<[f32; 3]> = firsts.iter().map(|&first| positions[first as usize].into()).collect();
-    let indices: Vec<u32> = mesh.triangles.as_flattened().iter().map(|&vertex| place[vertex as usize]).collect();
-    let area: f32 = mesh.triangles.iter().map(|&triangle| area_vector(corners(positions, triangle)).norm() / 2.0).sum();
-    let options = uvunwrap::Options {
-        // Flattening a chart costs by the square of its size.
-        max_chart_area: area * (CHART_TRIANGLES / mesh.triangles.len() as f32),
-        density: uvunwrap::Density::Auto { page_size: side as u32 },
-        padding: if side >= 256 { 2 } else { 1 },
-        packing: uvunwrap::Packing::Fast,
-        ..uvunwrap::Options::default()
-    };
-    let atlas = uvunwrap::generate(&[uvunwrap::MeshInput::new(&points, &indices)], &options)
-        .ok()
-        .filter(|atlas| atlas.page_count <= 1)?;
-    let unwrapped = atlas.meshes.first()?;
-    let pairs: Vec<(u32, u32)> =
-        mesh.triangles.as_flattened().iter().copied().zip(unwrapped.indices.iter().copied()).collect();
-    let (numbers, firsts) = number_alike(pairs.iter());
-    let vertex = |&corner: &u32| {
-        let (old, new) = pairs[corner as usize];
-        Vertex { uv: unwrapped.vertices[new as usize].uv.into(), ..mesh.vertices[old as usize] }
-    };
-    Some(SectionMesh { vertices: firsts.iter().map(vertex).collect(), triangles: numbers.as_chunks().0.to_vec() })
+pub fn unwrap(mesh: &SectionMesh, side: usize, inputs: &Inputs) -> Option<SectionMesh> {
+    let (sources, painter) = (mesh.sources(), inputs.palette.retouch().painter.as_deref());
+    let is_face =
+        |triangle| painter.is_some_and(|painter| corners(&sources, triangle).iter().any(|&v| painter.is_face(v)));
+    let Unwrapped { originals, uvs, triangles } =
+        unwrap::unwrap(&mesh.positions(inputs.animal), &mesh.triangles, side, is_face)?;
+    let vertex = |(old, uv): (u32, Vec2)| Vertex { uv, ..mesh.vertices[old as usize] };
+    Some(SectionMesh { vertices: originals.into_iter().zip(uvs).map(vertex).collect(), triangles })
 }
 
-/// Each texel of `mesh` takes the colour of the nearest of the whole mesh's `original` triangles over or under it.
-pub fn bake(mesh: &SectionMesh, original: &[Triangle], side: usize, inputs: &Inputs) -> Result<Picture> {
-    let (animal, palette) = (inputs.animal, inputs.palette);
-    let (whole, positions, uvs) = (&animal.mesh, mesh.positions(animal), mesh.uvs());
-    let mut albedos: Vec<Option<Albedo>> = vec![None; palette.materials().len()];
-    for material in original.iter().map(|&triangle| palette.material_of(whole.part_of(triangle))) {
-        if albedos[material.0].is_none() {
-            albedos[material.0] = Some(palette.albedo(&palette.materials()[material.0])?);
+/// A point of the whole mesh.
+#[derive(Clone, Copy)]
+struct Spot {
+    triangle: Triangle,
+    weights: [f32; 3],
+}
+
+/// The whole mesh's own colours.
+struct Original<'a> {
+    inputs: &'a Inputs<'a>,
+    /// For each material that shows.
+    albedos: Vec<Option<Albedo>>,
+}
+
+impl<'a> Original<'a> {
+    fn new(triangles: &[Triangle], inputs: &'a Inputs<'a>) -> Result<Self> {
+        let (whole, palette) = (&inputs.animal.mesh, inputs.palette);
+        let mut albedos: Vec<Option<Albedo>> = vec![None; palette.materials().len()];
+        for part in triangles.iter().map(|&triangle| whole.part_of(triangle)) {
+            let material = palette.material_of(part);
+            if albedos[material.0].is_none() && !palette.retouch().replaces(part) {
+                albedos[material.0] = Some(palette.albedo(&palette.materials()[material.0])?);
+            }
         }
+        Ok(Self { inputs, albedos })
     }
-    let colour_at = |triangle: Triangle, weights: [f32; 3]| {
+
+    /// Its sRGB colour, and the shade that goes over that and over any paint.
+    fn at(&self, Spot { triangle, weights }: Spot) -> (Vec3, f32) {
+        let (whole, palette) = (&self.inputs.animal.mesh, self.inputs.palette);
         let (uvs, colours) = (corners(&whole.uvs, triangle), corners(&whole.colours, triangle));
-        let tint = std::array::from_fn(|channel| (0..3).map(|i| colours[i][channel] * weights[i]).sum());
-        let albedo = albedos[palette.material_of(whole.part_of(triangle)).0].as_ref();
-        srgb(tinted(albedo.map_or([1.0; 4], |albedo| albedo.at((0..3).map(|i| uvs[i] * weights[i]).sum())), tint))
-    };
-    // Where nothing was simplified, a triangle is its own original.
-    let intact = mesh.triangles.len() == original.len();
-    let nearby = (!intact).then(|| Nearby::new(&animal.positions, original, mesh.triangles.len()));
-    let bake_triangle = |(index, &triangle): (usize, &Triangle)| {
-        let (outline, space) = (corners(&uvs, triangle).map(|uv| uv * side as f32), corners(&positions, triangle));
-        let mut texels = Vec::new();
-        match &nearby {
-            Some(nearby) => texels.extend(
-                nearby
-                    .project(outline, space, side)
-                    .map(|(texel, source, weights)| (texel, colour_at(source, weights))),
-            ),
-            None => raster::fill(outline, side, side, |texel, weights| {
-                texels.push((texel, colour_at(original[index], weights)))
-            }),
-        }
-        texels
-    };
-    let baked: Vec<Vec<(usize, [u8; 3])>> = mesh.triangles.par_iter().enumerate().map(bake_triangle).collect();
-    let (mut texels, mut known) = (vec![[0; 3]; side * side], vec![false; side * side]);
-    // A chart can be too small to hold any texel's centre.
-    for &triangle in &mesh.triangles {
-        let (texel, source) = (texel_under(corners(&uvs, triangle), side), mesh.vertices[triangle[0] as usize].source);
-        (texels[texel], known[texel]) = (colour_at([source; 3], [1.0, 0.0, 0.0]), true);
+        let (uv, material) = ((0..3).map(|i| uvs[i] * weights[i]).sum(), palette.material_of(whole.part_of(triangle)));
+        let colour = self.albedos[material.0].as_ref().map(|albedo| {
+            let tint = std::array::from_fn(|channel| (0..3).map(|i| colours[i][channel] * weights[i]).sum());
+            from_bytes(srgb(tinted(albedo.at(uv), tint)))
+        });
+        (colour.unwrap_or_default(), palette.retouch().shade(material, triangle, weights, uv))
     }
-    baked.into_iter().flatten().for_each(|(texel, colour)| (texels[texel], known[texel]) = (colour, true));
+}
+
+/// Each texel of `mesh` takes the colour of the nearest of the whole mesh's `triangles` over or under it, and then
+/// whatever is painted there.
+pub fn bake(mesh: &SectionMesh, triangles: &[Triangle], side: usize, inputs: &Inputs) -> Result<Picture> {
+    let (animal, retouch) = (inputs.animal, inputs.palette.retouch());
+    let (sources, uvs, original) = (mesh.sources(), mesh.uvs(), Original::new(triangles, inputs)?);
+    let is_all_paint = original.albedos.iter().all(Option::is_none) && retouch.shaded.is_empty();
+    // Where nothing was simplified, a triangle is its own original.
+    let is_simplified = mesh.triangles.len() != triangles.len();
+    let nearest =
+        (is_simplified && !is_all_paint).then(|| Nearest::new(&animal.positions, triangles, mesh.triangles.len()));
+    let bake_triangle = |(index, &triangle): (usize, &Triangle)| {
+        let (outline, own) = (corners(&uvs, triangle).map(|uv| uv * side as f32), corners(&sources, triangle));
+        let brush = retouch.painter_of(animal.mesh.part_of(own)).map(|painter| painter.brush(own));
+        let colour = |weights: [f32; 3], spot: Option<Spot>| {
+            let (under, shade) = spot.map_or((Vec3::zeros(), 1.0), |spot| original.at(spot));
+            to_bytes(brush.as_ref().map_or(under, |brush| brush.colour(weights, under)) * shade)
+        };
+        let mut covered = Vec::new();
+        raster::fill(outline, side, side, |texel, weights| covered.push((texel, weights)));
+        let spots = match &nearest {
+            Some(nearest) => nearest.spots(&covered, outline, corners(&animal.positions, own), side),
+            None if is_all_paint => vec![None; covered.len()],
+            None => covered.iter().map(|&(_, weights)| Some(Spot { triangle: triangles[index], weights })).collect(),
+        };
+        let is_replaced = retouch.replaces(animal.mesh.part_of(own));
+        let known = covered.into_iter().zip(spots).filter(|(_, spot)| is_replaced || spot.is_some());
+        let texels: Vec<_> = known.map(|((texel, weights), spot)| (texel, colour(weights, spot))).collect();
+        // A chart can be too small to hold any texel's centre.
+        let corner = [1.0, 0.0, 0.0];
+        (colour(corner, Some(Spot { triangle: [own[0]; 3], weights: corner })), texels)
+    };
+    let baked: Vec<_> = mesh.triangles.par_iter().enumerate().map(bake_triangle).collect();
+    let (mut texels, mut known) = (vec![[0; 3]; side * side], vec![false; side * side]);
+    let middles = mesh.triangles.iter().zip(&baked).map(|(&t, baked)| (texel_under(corners(&uvs, t), side), baked.0));
+    for (texel, colour) in middles.chain(baked.iter().flat_map(|baked| baked.1.iter().copied())) {
+        (texels[texel], known[texel]) = (colour, true);
+    }
     spread(known, side, |from, to| texels[to] = texels[from]);
     Ok(Picture { width: side as u32, height: side as u32, channels: 3, bytes: texels.into_flattened() })
 }
 
-/// The original triangles, filed by the cells of a grid that they touch.
-struct Nearby<'a> {
-    positions: &'a [Vec3],
-    triangles: &'a [Triangle],
+/// Finds the original surface from a simplified one.
+struct Nearest<'a> {
+    nearby: Nearby<'a>,
+    /// About the size of a simplified triangle.
     cell: f32,
-    cells: FxHashMap<[i32; 3], Vec<u32>>,
 }
 
-impl<'a> Nearby<'a> {
+impl<'a> Nearest<'a> {
     fn new(positions: &'a [Vec3], triangles: &'a [Triangle], fitted_count: usize) -> Self {
         let area: f32 = triangles.iter().map(|&triangle| area_vector(corners(positions, triangle)).norm()).sum();
         let cell = (area / fitted_count as f32).sqrt().max(Bounds::of(positions.iter().copied()).diagonal() / 100.0);
-        let mut nearby = Self { positions, triangles, cell, cells: FxHashMap::default() };
-        for (&triangle, index) in triangles.iter().zip(0..) {
-            for cell in cells_around(corners(positions, triangle), 0.0, cell) {
-                nearby.cells.entry(cell).or_default().push(index);
-            }
-        }
-        nearby
+        Self { nearby: Nearby::new(positions, triangles, cell, 0.25 * cell), cell }
     }
 
-    /// Drops the originals straight onto the triangle that lies at `space` and, on the texture, at `outline`.
-    fn project(
+    /// For each of the texels, in rising order, that are `covered` by the triangle at `outline` and `space`.
+    fn spots(
         &self,
+        covered: &[(usize, [f32; 3])],
         outline: [Vec2; 3],
         space: [Vec3; 3],
         side: usize,
-    ) -> impl Iterator<Item = (usize, Triangle, [f32; 3])> {
-        let corner = outline[0].inf(&outline[1]).inf(&outline[2]).map(|value| value.floor().max(0.0));
-        let size = (outline[0].sup(&outline[1]).sup(&outline[2]) - corner).map(|value| value as usize + 1);
-        // For each texel: the distance to the best original so far, that triangle and the place on it.
-        let mut best = vec![(-1.0, [0; 3], [0.0; 3]); size.x * size.y];
-        raster::fill(outline.map(|point| point - corner), size.x, size.y, |texel, _| best[texel].0 = f32::INFINITY);
-        let face = area_vector(space);
-        let normal = unit_or(face, Vec3::zeros());
-        let duals = [(space[2] - space[0]).cross(&face), face.cross(&(space[1] - space[0]))]
-            .map(|dual| dual / face.norm_squared());
-        let mut candidates: Vec<u32> = cells_around(space, 0.25 * self.cell, self.cell)
-            .filter_map(|cell| self.cells.get(&cell))
-            .flatten()
-            .copied()
-            .collect();
-        candidates.sort_unstable();
-        candidates.dedup();
-        for source in candidates.into_iter().map(|index| self.triangles[index as usize]) {
-            let offsets = corners(self.positions, source).map(|point| point - space[0]);
-            let dropped = offsets.map(|offset| {
-                outline[0] - corner
-                    + (outline[1] - outline[0]) * offset.dot(&duals[0])
-                    + (outline[2] - outline[0]) * offset.dot(&duals[1])
-            });
+    ) -> Vec<Option<Spot>> {
+        let mut best = vec![(f32::INFINITY, None); covered.len()];
+        self.nearby.project(outline, space, [side, side], |hit| {
             // The other side of a thin ear is near, but it is not this side.
-            let handicap = if area_vector(offsets).dot(&normal) > 0.0 { 0.0 } else { self.cell };
-            let heights = offsets.map(|offset| offset.dot(&normal));
-            raster::fill(dropped, size.x, size.y, |texel, weights| {
-                let distance = (0..3).map(|i| heights[i] * weights[i]).sum::<f32>().abs() + handicap;
-                if distance < best[texel].0 {
-                    best[texel] = (distance, source, weights);
-                }
-            });
-        }
-        let found = best.into_iter().enumerate().filter(|(_, best)| (0.0..f32::INFINITY).contains(&best.0));
-        let placed = found.map(move |(i, (_, source, weights))| {
-            (corner.x as usize + i % size.x, corner.y as usize + i / size.x, source, weights)
+            let distance = hit.height.abs() + if hit.faces_alike { 0.0 } else { self.cell };
+            if let Ok(at) = covered.binary_search_by_key(&hit.texel, |texel| texel.0)
+                && distance < best[at].0
+            {
+                best[at] = (distance, Some(Spot { triangle: hit.triangle, weights: hit.weights }));
+            }
         });
-        placed
-            .filter(move |texel| texel.0 < side && texel.1 < side)
-            .map(move |(x, y, source, weights)| (y * side + x, source, weights))
+        best.into_iter().map(|(_, spot)| spot).collect()
     }
-}
-
-fn cells_around(triangle: [Vec3; 3], margin: f32, cell: f32) -> impl Iterator<Item = [i32; 3]> {
-    let bounds = Bounds::of(triangle);
-    let [low, high] = [bounds.low.add_scalar(-margin), bounds.high.add_scalar(margin)]
-        .map(|point| point.map(|value| (value / cell).floor() as i32));
-    (low.x..=high.x).flat_map(move |x| (low.y..=high.y).flat_map(move |y| (low.z..=high.z).map(move |z| [x, y, z])))
 }

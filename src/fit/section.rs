@@ -76,8 +76,11 @@ impl Draft {
         }
         let mut mesh = SectionMesh::cut(inputs.animal, outline.triangles.clone());
         let paints = paints::assign(&mut mesh, inputs, outline.rebake == Some(false))?;
+        let needs_texels =
+            |&triangle: &Triangle| inputs.palette.retouch().needs_texels(inputs.animal.mesh.part_of(triangle));
         let must_rebake = match outline.rebake {
             Some(asked) => asked.then_some("as asked"),
+            None if outline.triangles.iter().any(needs_texels) => Some("to be painted on"),
             None => unfit_uvs(&mesh, &paints, outline.snowfall, inputs),
         };
         let whole = Reduced { mesh, error: 0.0 };
@@ -203,7 +206,7 @@ impl Draft {
         let mut aim = if whole as f32 <= 0.95 * budget as f32 { whole as f32 } else { BEFORE_SEAMS * budget as f32 };
         for _ in 0..8 {
             let mesh = self.seamless(aim, inputs)?.mesh;
-            match rebake::unwrap(&mesh, &mesh.positions(inputs.animal), side) {
+            match rebake::unwrap(&mesh, side, inputs) {
                 Some(unwrapped) if unwrapped.vertices.len() <= budget => return Some(unwrapped),
                 Some(unwrapped) => {
                     aim = 0.95 * mesh.vertices.len() as f32 * budget as f32 / unwrapped.vertices.len() as f32

@@ -72,6 +72,7 @@ fn fitted(budgets: FitKeys, pinned_frames: Option<usize>) -> Result<(Fitted, Log
         footfalls: None,
         pinned_frames,
     };
+    let retouch = Default::default();
     let landmarks = Landmarks {
         soles: Vec::new(),
         in_head: vec![0.0; animal.positions.len()],
@@ -83,8 +84,10 @@ fn fitted(budgets: FitKeys, pinned_frames: Option<usize>) -> Result<(Fitted, Log
     let (texture, eyes, snow) = &Default::default();
     let settings = Settings { budgets: &budgets, sections: &[], texture, eyes, snow };
     let clips = (0..BOBS.len()).map(clip).collect();
-    let (inputs, mut log) =
-        (Inputs::new(&animal, Palette::new(&model, &images), &motion, clips, landmarks, settings), Log::default());
+    let (inputs, mut log) = (
+        Inputs::new(&animal, Palette::new(&model, &images, &retouch), &motion, clips, landmarks, settings),
+        Log::default(),
+    );
     let fitted = fit(&inputs, &mut log)?;
     let (mesh, positions) = (&fitted.sections[0].mesh, fitted.sections[0].mesh.positions(&animal));
     let middles = mesh.triangles.iter().map(|&triangle| crate::math::mean(corners(&positions, triangle)));

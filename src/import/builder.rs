@@ -46,6 +46,7 @@ pub fn plain_material(name: &str) -> Material {
         opacity: None,
         uses_alpha: false,
         double_sided: false,
+        maps: Default::default(),
     }
 }
 

@@ -7,6 +7,7 @@ mod credits;
 mod fbx;
 mod flipbook;
 mod gltf;
+mod maps;
 mod ply;
 mod polygon;
 mod repair;
@@ -28,6 +29,7 @@ use crate::source::limits::{NON_ASCII_BYTES, TEXT_BYTES};
 use crate::source::name::Format;
 use crate::text::lossy as text;
 use builder::Builder;
+pub use builder::plain_material;
 use choose::Choice;
 
 pub struct Request<'a> {
@@ -108,6 +110,7 @@ fn read(source: &Source, request: &Request, file: &str, claimed: Format, log: &m
     // glTF says exactly what colours a surface. The older formats leave much of that to convention.
     if format != Format::Gltf {
         textures::follow_conventions(&mut builder, request);
+        maps::match_by_name(&mut builder);
         udim::join_tiles(&mut builder, request);
     } else {
         unnamed::replace_garbled(&mut builder, request);

@@ -40,6 +40,7 @@ pub fn model_of(solids: &[(&str, Solid)]) -> Model {
         opacity: None,
         uses_alpha: false,
         double_sided: false,
+        maps: Default::default(),
     };
     let mut model = Model { materials: vec![white], up: Vec3::z(), metres_per_unit: 1.0, ..Model::default() };
     for (name, solid) in solids {

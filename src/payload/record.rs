@@ -37,6 +37,9 @@ pub struct Record {
     pub textures: Vec<String>,
     /// Sections that are never seen: the snow shell and the filler.
     pub hidden: Vec<OneBased>,
+    /// As `snow.height_ramp_cm`, so that coats can be made again from a repainted skin.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub snow_ramp_cm: Option<[f32; 2]>,
     /// Row-major, from the source's world space.
     pub source_to_payload: [f32; 16],
     /// Whether the animal was stood up or straightened.

@@ -8,6 +8,7 @@
 //! where the type cannot tell, and an `Example:` line.
 
 pub mod builtin;
+mod coat_keys;
 mod direction;
 mod document;
 pub mod edit;
@@ -24,6 +25,7 @@ use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+pub use coat_keys::*;
 pub use direction::Direction;
 pub use document::Document;
 pub use lengths::AtScale;
@@ -70,7 +72,7 @@ pub struct Pipeline {
     pub parts: PartKeys,
     /// Replaces the look of the materials whose names match the table's name, which is a pattern.
     pub materials: IndexMap<String, MaterialKeys>,
-    /// Changes the colour of the coat, keeping its detail, the eyes and the nose.
+    /// Paints an animal that has no colour, and dyes any, keeping its detail, eyes and nose. See docs/coats.md.
     pub coat: CoatKeys,
     /// Stands the model up, facing forward: subtract `origin`, turn `forward` to +X and `up` to +Z, multiply by `scale`.
     pub orient: OrientKeys,

@@ -9,8 +9,9 @@ use super::Pipeline;
 use super::schema::{SCHEMA, member};
 
 /// Guesses that follow from other keys. They are written commented out, so that an edit elsewhere finds them afresh.
-const DEPENDENT: [&str; 15] = [
+const DEPENDENT: [&str; 16] = [
     "species",
+    "coat.young",
     "orient.height",
     "rig.foot",
     "rig.gape",

@@ -127,23 +127,6 @@ pub struct MaterialKeys {
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
-pub struct CoatKeys {
-    /// How far toward white it goes.
-    /// Example: `0.9`
-    #[schemars(range(min = 0, max = 1))]
-    pub bleach: f32,
-    /// How far toward black it goes, after `bleach`.
-    /// Example: `0.6`
-    #[schemars(range(min = 0, max = 1))]
-    pub darken: f32,
-    /// Turns its colours round the colour wheel. At 30, red becomes orange and orange yellow.
-    /// Example: `15`
-    #[schemars(range(min = -360, max = 360))]
-    pub hue: Degrees,
-}
-
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
 pub struct OrientKeys {
     /// The moment of the source that is the standing rest pose. `{}` is the file's own pose.
     /// Default: the frame that stands most squarely

@@ -48,6 +48,29 @@ fn is_form_of(word: &str, singular: &str) -> bool {
         || matches!((word, singular), ("puppies", "puppy") | ("calves", "calf"))
 }
 
+impl Species {
+    pub fn is_young(&self) -> bool {
+        row(&self.name).is_none_or(|kind| TABLE.kinds[kind].is_young)
+    }
+
+    pub fn as_young(&self) -> Species {
+        row(&self.name).map_or_else(|| self.clone(), of)
+    }
+
+    /// The names of the table's rows that it is a sort of, the nearest first.
+    pub fn lineage(&self) -> impl Iterator<Item = &'static str> {
+        let adult =
+            || words().find_map(|word| row(self.name.strip_suffix(word).or(self.name.strip_prefix(word))?.trim()));
+        let kinds = std::iter::successors(row(&self.name).or_else(adult), |&kind| TABLE.kinds[kind].parent);
+        kinds.map(|kind| TABLE.kinds[kind].species.name.as_str())
+    }
+}
+
+/// Only the young that `of` makes up have no row of their own.
+fn row(name: &str) -> Option<usize> {
+    TABLE.kinds.iter().position(|kind| kind.species.name == name)
+}
+
 /// The young of `kind`: its row if the table has one, or else the adult scaled down.
 pub fn of(kind: usize) -> Species {
     let adult = &TABLE.kinds[kind];

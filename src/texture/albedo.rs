@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use super::gamma::GAMMA;
 use super::resize::{enlarged_crisply, resize, side_by_side};
+use super::retouch::Retouch;
 use super::spread::spread;
 use crate::diagnostics::Result;
 use crate::math::Vec2;
@@ -47,7 +48,7 @@ impl<'a> Images<'a> {
     }
 
     /// None for an image that is missing.
-    fn image(&self, model: &Model, id: ImageId, uses_alpha: bool) -> Result<Option<Arc<Picture>>> {
+    pub fn image(&self, model: &Model, id: ImageId, uses_alpha: bool) -> Result<Option<Arc<Picture>>> {
         let key = (format!("image {}", id.0), uses_alpha);
         match &model.images[id] {
             Image::Member(name) => self.member(name, uses_alpha).map(Some),
@@ -97,11 +98,16 @@ impl<'a> Images<'a> {
 pub struct Palette<'a> {
     model: &'a Model,
     images: &'a Images<'a>,
+    retouch: &'a Retouch,
 }
 
 impl<'a> Palette<'a> {
-    pub fn new(model: &'a Model, images: &'a Images<'a>) -> Self {
-        Self { model, images }
+    pub fn new(model: &'a Model, images: &'a Images<'a>, retouch: &'a Retouch) -> Self {
+        Self { model, images, retouch }
+    }
+
+    pub fn retouch(self) -> &'a Retouch {
+        self.retouch
     }
 
     pub fn materials(self) -> &'a [Material] {
@@ -113,7 +119,9 @@ impl<'a> Palette<'a> {
     }
 
     pub fn albedo(self, material: &Material) -> Result<Albedo> {
-        self.images.albedo(self.model, material)
+        let own = self.images.albedo(self.model, material)?;
+        let retouched = material.texture.and_then(|texture| self.retouch.pictures.get(&texture.image));
+        Ok(Albedo { picture: retouched.cloned().or(own.picture), ..own })
     }
 }
 

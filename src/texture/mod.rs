@@ -3,7 +3,11 @@
 pub mod albedo;
 pub mod dye;
 pub mod gamma;
+pub mod nearby;
 pub mod png;
+pub mod repainted;
 pub mod resize;
+pub mod retouch;
 pub mod snow;
 pub mod spread;
+pub mod unwrap;

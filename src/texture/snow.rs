@@ -7,6 +7,8 @@ use crate::payload::skan::Sample;
 use crate::picture::Picture;
 use crate::raster;
 
+/// In heights of the back: no snow lies below the first, and all of it above the second.
+pub const SNOW_RAMP: [f32; 2] = [0.28, 0.58];
 /// Some fur always shows through.
 const DEEPEST: f32 = 0.82;
 /// A Gaussian with a sigma of 1.2 texels, from the middle outward.
@@ -85,8 +87,19 @@ pub struct Cover {
 }
 
 impl Cover {
-    /// `map` is the result of `draw_exposure`. With `wraps`, some UVs leave the texture, so any texel may show.
-    pub fn new(map: Vec<f32>, side: usize, swatches: &[Rect], wraps: bool) -> Self {
+    /// On the texture of a mesh that is at `rest`.
+    pub fn on(
+        snowfall: Snowfall,
+        rest: &[Sample],
+        uvs: &[Vec2],
+        triangles: &[Triangle],
+        side: usize,
+        swatches: &[Rect],
+    ) -> Self {
+        let exposures: Vec<f32> = rest.iter().map(|sample| snowfall.exposure(sample)).collect();
+        let map = draw_exposure(side, uvs, &exposures, triangles.iter().copied());
+        // Where some UVs leave the texture, any texel may show.
+        let wraps = uvs.iter().any(|uv| uv.min() < -0.002 || uv.max() > 1.002);
         let drawn: Vec<f32> = map.iter().map(|&exposure| f32::from(wraps || exposure >= 0.0)).collect();
         let gutters = || {
             let mut shows: Vec<bool> = blurred(&drawn, side).into_iter().map(|share| share > 0.01).collect();

@@ -6,6 +6,7 @@ mod batch;
 mod bodies;
 mod borrowing;
 mod centimetres;
+mod coats;
 mod cures;
 mod custom_map;
 mod examples;

@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 /// In their order. One may use those before it.
-const STAGES: [&str; 10] = ["source", "import", "cleanup", "orient", "body", "size", "clip", "fit", "bake", "export"];
+const STAGES: [&str; 11] =
+    ["source", "import", "cleanup", "orient", "body", "size", "clip", "coat", "fit", "bake", "export"];
 
 /// Each top-level module's code, without its comments and its tests.
 fn modules() -> BTreeMap<String, String> {

@@ -63,6 +63,8 @@ fn a_pinned_vertex_budget_leaves_room_for_pinned_frames() {
 fn a_small_model_keeps_every_triangle() {
     let model = dog_mesh(0.024);
     assert!((1300..2500).contains(&model.positions.len()), "{} vertices", model.positions.len());
-    let dog = Desk::with("dog.glb", Gltf::of(&model).glb()).following("dog.glb", "snow.coats = 0");
+    // A bare one would be painted, and the seams of its UVs would take vertices.
+    let brown = "snow.coats = 0\nmaterials.'*'.colour = [150, 110, 70]";
+    let dog = Desk::with("dog.glb", Gltf::of(&model).glb()).following("dog.glb", brown);
     assert_eq!(dog.triangles.len(), model.triangles.len());
 }

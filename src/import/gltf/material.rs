@@ -14,7 +14,7 @@ use crate::import::builder::Builder;
 use crate::import::malformed;
 use crate::import::textures::is_black;
 use crate::math::Vec2;
-use crate::model::{Filter, Image, ImageId, Material, MaterialId, Opacity, Texture, Wrap};
+use crate::model::{Filter, Image, ImageId, Maps, Material, MaterialId, Opacity, Texture, Wrap};
 
 /// Which texture coordinates the albedo uses, and how it moves them.
 #[derive(Default)]
@@ -68,10 +68,32 @@ pub fn read_all(data: &Data, builder: &mut Builder) -> Result<Vec<(MaterialId, U
             opacity,
             uses_alpha: uses_alpha && opacity.is_none(),
             double_sided: material.double_sided,
+            maps: maps(material, info, data, &mut images, builder),
         };
         Ok((builder.add_material(material)?, info.map(UvMapping::of).unwrap_or_default()))
     };
     data.document.materials.iter().enumerate().map(read).collect()
+}
+
+/// Those that lie on the `albedo`'s coordinates. A faulty one is only detail lost.
+fn maps(
+    material: &json::Material,
+    albedo: Option<&Info>,
+    data: &Data,
+    images: &mut BTreeMap<usize, ImageId>,
+    builder: &mut Builder,
+) -> Maps {
+    let set = albedo.map_or(0, |info| info.tex_coord);
+    let mut image = |(index, tex_coord)| {
+        let info = Info { index, tex_coord, extensions: None, extras: Default::default() };
+        Some((tex_coord == set).then(|| texture(&info, data, images, builder).ok())???.image)
+    };
+    let normals = material.normal_texture.as_ref().filter(|map| map.scale > 0.0);
+    let occlusion = material.occlusion_texture.as_ref().filter(|map| map.strength.0 > 0.0);
+    Maps {
+        normals: normals.and_then(|map| image((map.index, map.tex_coord))),
+        occlusion: occlusion.and_then(|map| image((map.index, map.tex_coord))),
+    }
 }
 
 fn glossy_diffuse(material: &json::Material) -> Option<&Info> {

@@ -9,6 +9,7 @@ use crate::mapmod::roster::{self, Animal, Life, Repertoire};
 use crate::mapmod::{Contents, light, manifest};
 use crate::payload::stored::Stored;
 use crate::payload::{CONVERT_AGAIN, Payload, check, names};
+use crate::texture::repainted;
 
 pub struct Given {
     pub path: PathBuf,
@@ -46,12 +47,14 @@ impl Given {
             return Err(Error::new("the payload is mixed from two runs", CONVERT_AGAIN).with_details(mixed));
         }
         let sources = stored.files.keys().map(|file| home.join(file)).collect();
-        let payload = stored.decode()?;
+        let mut payload = stored.decode()?;
         let animal = Animal::of(&payload);
         if let Some(fault) = animal.files().into_iter().find_map(|file| Some((file, manifest::path_fault(file)?))) {
             return Err(Error::new(format!("`{}` {}", fault.0, fault.1), "convert it again with another --name"));
         }
         let as_stored = check::stored_faults(&stored);
+        let renewed = repainted::renew_coats(&mut payload);
+        stored.files.extend(payload.coats.iter().map(|coat| (coat.name.clone(), coat.bytes.clone())));
         let take = |file: &String| Some((file.clone(), stored.files.remove(animal.file_name(file)?)?));
         let files = animal.files().into_iter().filter_map(take).collect();
         // A repainted texture no longer matches the build record, but the game has nothing against it.
@@ -60,7 +63,7 @@ impl Given {
             let remedy = "convert the animal again, or undo the edit";
             return Err(Error::new("the payload breaks the game's rules", remedy).with_details(faults));
         }
-        let warnings = as_stored.iter().map(|line| format!("{}: {line}", path.display())).collect();
+        let warnings = as_stored.iter().chain(&renewed).map(|line| format!("{}: {line}", path.display())).collect();
         Ok(Self { path: path.into(), payload, animal, files, sources, warnings })
     }
 
