@@ -63,7 +63,7 @@ pub fn settle(job: &Job) -> Result<(Settled, Vec<Warning>)> {
         let message = format!("as it stands, this pipeline fails: {}; {}", error.cause(), error.remedy());
         log.warn(WarningKind::DoesNotFit, error.key().unwrap_or("fit"), message);
     }
-    Ok((settled::merge(job, &animated, fitted.ok().as_ref()), log.warnings))
+    Ok((settled::merge(job, &animated, &coat, fitted.ok().as_ref()), log.warnings))
 }
 
 struct Converted<'a> {

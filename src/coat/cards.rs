@@ -55,19 +55,28 @@ impl<'a> Fur<'a> {
         (!triangles.is_empty()).then_some(Self { cards, model, triangles, looks })
     }
 
+    pub fn parts(&self) -> Vec<PartId> {
+        let mut parts: Vec<PartId> = self.triangles.iter().map(|&triangle| self.cards.mesh.part_of(triangle)).collect();
+        parts.dedup();
+        parts
+    }
+
     /// Paints them onto `picture`, which is `image`. Tells whether any lay over it.
     pub fn lay_on(&self, picture: &mut Picture, image: ImageId) -> bool {
         let Cards { mesh, positions, kept, .. } = self.cards;
         let material_of = |triangle: Triangle| self.model.parts[mesh.part_of(triangle)].material;
-        let diagonal = Bounds::of(positions.iter().copied()).diagonal();
+        let shows_image = |triangle: &&Triangle| {
+            self.model.materials[material_of(**triangle)].texture.is_some_and(|texture| texture.image == image)
+        };
+        // Not of the whole mesh, which may still hold scenery.
+        let skin: Vec<Triangle> = kept.iter().filter(shows_image).copied().collect();
+        let vertices = skin.iter().chain(&self.triangles).flatten();
+        let diagonal = Bounds::of(vertices.map(|&vertex| positions[vertex as usize])).diagonal();
         let nearby = Nearby::new(positions, &self.triangles, REACH.1 * diagonal, REACH.1 * diagonal);
         let size = [picture.width as usize, picture.height as usize];
         let under_cards = |&skin: &Triangle| {
             let material = &self.model.materials[material_of(skin)];
             let mut strands = Vec::new();
-            if material.texture.is_none_or(|texture| texture.image != image) {
-                return strands;
-            }
             let uvs = corners(&mesh.uvs, skin);
             let tile = (uvs.iter().sum::<Vec2>() / 3.0).map(f32::floor);
             let outline = uvs.map(|uv| (uv - tile).component_mul(&Vec2::new(size[0] as f32, size[1] as f32)));
@@ -90,7 +99,7 @@ impl<'a> Fur<'a> {
             strands.sort_by(|a, b| a.height.total_cmp(&b.height));
             strands
         };
-        let strands: Vec<Vec<Strand>> = kept.par_iter().map(under_cards).collect();
+        let strands: Vec<Vec<Strand>> = skin.par_iter().map(under_cards).collect();
         let gamma = &*GAMMA;
         for strand in strands.iter().flatten() {
             for (byte, fur) in picture.bytes[strand.texel * picture.channels..].iter_mut().zip(strand.colour) {

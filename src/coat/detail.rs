@@ -7,7 +7,7 @@ use super::{Inputs, Settings, maps, relief};
 use crate::cleanup::materials::in_use;
 use crate::diagnostics::{Log, listed};
 use crate::math::{Triangle, Vec2, corners};
-use crate::model::{ImageId, MaterialId};
+use crate::model::{ImageId, MaterialId, PartId};
 use crate::picture::Picture;
 use crate::raster;
 use crate::texture::resize::resize;
@@ -26,10 +26,11 @@ const MAPS: &str = "its normal or occlusion maps";
 const SCULPT: &str = "its sculpted folds";
 const CARDS: &str = "its fur cards";
 
-pub fn add(retouch: &mut Retouch, inputs: &Inputs, settings: &Settings, log: &mut Log) {
+/// Gives the parts whose cards it baked.
+pub fn add(retouch: &mut Retouch, inputs: &Inputs, settings: &Settings, log: &mut Log) -> Vec<PartId> {
     let (Inputs { model, animal, images, .. }, strength) = (*inputs, settings.keys.detail);
     if strength == 0.0 {
-        return;
+        return Vec::new();
     }
     // Declared sections are taken as they are.
     let relief = settings.parts.sections.is_empty().then(|| relief::of(animal)).flatten();
@@ -39,7 +40,7 @@ pub fn add(retouch: &mut Retouch, inputs: &Inputs, settings: &Settings, log: &mu
     for id in in_use(model, &animal.mesh) {
         let (material, parts) =
             (&model.materials[id], || (0..model.parts.len()).filter(|&part| model.parts[part].material == id));
-        let is_painted = parts().any(|part| retouch.replaces(crate::model::PartId(part)));
+        let is_painted = parts().any(|part| retouch.replaces(PartId(part)));
         // A look that the pipeline gave is the user's own.
         let is_given = !is_painted && parts().any(|part| settings.parts.repaints(&model.parts[part].names));
         if is_given && material.texture.is_some()
@@ -76,12 +77,14 @@ pub fn add(retouch: &mut Retouch, inputs: &Inputs, settings: &Settings, log: &mu
     if !retouch.shaded.is_empty() {
         retouch.relief = relief.iter().flatten().map(|&depth| factor(depth, strength)).collect();
     }
+    let cards = fur.filter(|_| baked.contains(CARDS)).map(|fur| fur.parts()).unwrap_or_default();
     if !baked.is_empty() {
         let baked = listed(&Vec::from_iter(baked));
         log.note(format!(
             "baked into its colours what the game cannot show: {baked}; `coat.detail = 0` leaves that out"
         ));
     }
+    cards
 }
 
 fn lay_fur(fur: &Fur, picture: &mut Picture, image: ImageId) -> bool {

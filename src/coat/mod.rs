@@ -25,7 +25,7 @@ use crate::anatomy::eyes::Ball;
 use crate::body::Body;
 use crate::cleanup::{self, Cards};
 use crate::diagnostics::{Edit, Log, Result, WarningKind};
-use crate::model::Model;
+use crate::model::{Model, PartId};
 use crate::orient::PlacedMesh;
 use crate::pipeline::CoatKeys;
 use crate::species::{self, Species};
@@ -69,6 +69,8 @@ pub struct Coat {
     pub undyed: Vec<f32>,
     /// Where that dye is to look for the eyes, if not all over the face.
     pub about_eyes: Option<[Ball; 2]>,
+    /// The dropped parts whose fur is in the colours.
+    pub baked_cards: Vec<PartId>,
     /// Whether the colours are no longer the download's.
     pub is_recoloured: bool,
 }
@@ -90,7 +92,7 @@ pub fn coat(inputs: &Inputs, settings: &Settings, log: &mut Log) -> Result<Coat>
     if settings.keys.paint == Some(false) && !settings.keeps_uvs {
         coat.retouch.needs_texels = bare;
     }
-    detail::add(&mut coat.retouch, inputs, settings, log);
+    coat.baked_cards = detail::add(&mut coat.retouch, inputs, settings, log);
     Ok(coat)
 }
 

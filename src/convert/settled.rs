@@ -1,7 +1,9 @@
 //! Merges what the stages guessed into the pipeline, for `init` to write.
 
 use super::{Animal, Animated};
+use crate::cleanup::materials::names_part;
 use crate::clip::Clips;
+use crate::coat::Coat;
 use crate::fit::Fitted;
 use crate::job::Job;
 use crate::mesh::playback::{find_take, take_name};
@@ -27,10 +29,16 @@ pub struct Settled {
     pub whole: Pipeline,
 }
 
-pub fn merge(job: &Job, Animated { animal, clips, .. }: &Animated, fitted: Option<&Fitted>) -> Settled {
+pub fn merge(job: &Job, Animated { animal, clips, .. }: &Animated, coat: &Coat, fitted: Option<&Fitted>) -> Settled {
     let given = given(job, animal);
     let mut whole = animal.keys.clone();
     add_download(&mut whole, job, animal);
+    // A part that is listed is never read, so its fur could not be baked.
+    for &part in &coat.baked_cards {
+        whole.parts.drop.retain(|name| {
+            !names_part(std::slice::from_ref(name), &animal.model.parts[part].names) || given.parts.drop.contains(name)
+        });
+    }
     add_body(&mut whole, &animal.guesses, given.orient.scale);
     add_clips(&mut whole, clips, &animal.model);
     if let Some(fitted) = fitted {

@@ -209,7 +209,13 @@ fn a_dropped_fur_card_leaves_its_colour_on_the_skin() {
     let strands = RgbaImage::from_fn(64, 64, |x, _| Rgba([RED[0], RED[1], RED[2], if x < 24 { 255 } else { 0 }]));
     gltf.wrap(card, &png(strands))["alphaMode"] = "MASK".into();
     gltf.attribute(card, "TEXCOORD_0", &[[0.0, 0.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0]]);
-    let furred = converted(&Desk::with("sculpt.glb", gltf.glb()), "");
+    let desk = Desk::with("sculpt.glb", gltf.glb());
+    let furred = converted(&desk, "");
+    desk.run(&["init", "sculpt.glb", "-o", "written/sculpt.toml"]).succeeded();
+    assert_eq!(
+        desk.payload(&["written/sculpt.toml"]).files["skin.png"],
+        desk.payload(&["sculpt.glb"]).files["skin.png"]
+    );
     assert!(furred.warnings("parts.keep").contains("transparent"));
     assert!(furred.colour_at([0.11, 0.42, -0.04])[0] > 150, "{:?}", furred.colour_at([0.11, 0.42, -0.04]));
     assert_colour(furred.colour_at([0.11, 0.42, 0.04]), BLUE, 3);
