@@ -240,7 +240,9 @@ fn pack_makes_the_snow_coats_again_from_a_repainted_skin_but_keeps_an_edited_coa
     desk.run(&["dog.toml"]).succeeded();
     desk.write("out/dog/skin.png", png(RgbImage::from_pixel(256, 256, Rgb(BLUE))));
     desk.write("out/dog/snow-coat-01.png", flat([1, 2, 3]));
-    desk.run(&["pack", "out/dog", "--id", "a.b", "-o", "mod"]).succeeded().said(&["snow coats were made again"]);
+    desk.run(&["pack", "out/dog", "--exact", "--id", "a.b", "-o", "mod"])
+        .succeeded()
+        .said(&["snow coats were made again"]);
     let dog = Payload::read(&desk.path("out/dog"));
     let packed =
         |coat: &str| image::open(desk.path(&format!("mod/Assets/dog/snow-coat-{coat}.png"))).unwrap().into_rgb8();
