@@ -8,13 +8,23 @@ use crate::words::{has_word, words};
 /// The clips that the fox mod plays by name. Every quadruped has them.
 pub const STANDARD: [&str; 9] = ["idle", "walk", "trot", "sniff", "pounce", "feed", "bound", "play_bow", "shake"];
 /// What else a script can count on, under either name. The first is generated.
-pub const EXTRAS: [[&str; 2]; 2] = [["gallop", "run"], RESTS];
-pub const RESTS: [&str; 2] = ["rest", "sleep"];
-/// Leads from `idle` to one of those. Played backward, it gets up.
+pub const RUNS: [&str; 2] = ["gallop", "run"];
+/// It lies with its head up, and with its head down.
+pub const REST: &str = "rest";
+pub const SLEEP: &str = "sleep";
+/// Leads from `idle` to `rest`. Played backward, it gets up.
 pub const LIE_DOWN: &str = "lie_down";
+pub const ALERT: &str = "alert";
+/// It is generated unless a take has one of the names after it.
+pub const CALL: &str = "call";
+pub const CALLS: [&str; 5] = [CALL, "howl", "bark", "roar", "bellow"];
+
+/// A bird's, of which only one that soars gets the second.
+pub const FLIGHTS: [&str; 2] = ["fly", "glide"];
+pub const SWIM: &str = "swim";
 
 /// The plain names, and the words that mean each. A later one wins.
-const SYNONYMS: [(&str, &[&str]); 13] = [
+const SYNONYMS: [(&str, &[&str]); 14] = [
     ("idle", &["idle", "stand", "survey", "breathe", "breath"]),
     ("walk", &["walk", "walkcycle"]),
     ("trot", &["trot"]),
@@ -28,6 +38,7 @@ const SYNONYMS: [(&str, &[&str]); 13] = [
     ("play_bow", &["bow"]),
     ("sleep", &["sleep", "asleep"]),
     ("fly", &["fly", "flight", "flap"]),
+    ("glide", &["glide", "soar"]),
 ];
 const GAITS: [&str; 14] = [
     "walk",
@@ -106,9 +117,18 @@ pub fn standard(words: &[String]) -> Option<&'static str> {
         .then_some(name)
 }
 
+/// Whether scripts take the name for a gait or for lying, though it is none of the nine.
+pub fn is_extra(name: &str) -> bool {
+    RUNS.contains(&name) || [REST, SLEEP].contains(&name)
+}
+
 pub fn is_lying(clip: &str) -> bool {
     let words = words(clip);
     has_word(&words, &LYING) && !has_word(&words, &["pose"])
+}
+
+pub fn is_flight(name: &str) -> bool {
+    standard(&meaningful(name)).is_some_and(|name| FLIGHTS.contains(&name))
 }
 
 pub fn is_placeholder(words: &[String]) -> bool {

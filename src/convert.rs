@@ -18,7 +18,7 @@ use crate::job::Job;
 use crate::model::Model;
 use crate::orient::{self, PlacedMesh};
 use crate::payload::Payload;
-use crate::pipeline::Pipeline;
+use crate::pipeline::{Pipeline, SkinChoice};
 use crate::texture::albedo::Images;
 use crate::{bake, cleanup, export, size};
 use download::{Download, Facts};
@@ -113,7 +113,7 @@ fn animate<'a>(job: &'a Job, images: &Images, progress: Progress, log: &mut Log)
 
     progress(Stage::Animating);
     let others: Vec<_> = lenders.iter().map(|lender| (lender.file, lender.animal.subject())).collect();
-    let clips = clip::clips(animal.subject(), &others, &settings::clip(&animal.keys), log)?;
+    let clips = clip::clips(animal.subject(), &others, &settings::clip(&animal), log)?;
     Ok(Animated { animal, lenders, clips })
 }
 
@@ -137,6 +137,7 @@ fn rig(job: &Job, images: &Images, progress: Progress, log: &mut Log) -> Result<
 
     progress(Stage::Stripping);
     let cleaned = cleanup::clean(&mut model, returning.is_some(), images, &settings::cleanup(&keys), log)?;
+    keys.rig.skin = keys.rig.skin.or(cleaned.has_torn_skin.then_some(SkinChoice::Own));
     let coats = download::coats(&model, &cleaned.mesh, &keys);
 
     progress(Stage::Rigging);
@@ -156,7 +157,8 @@ fn rig(job: &Job, images: &Images, progress: Progress, log: &mut Log) -> Result<
     returning.iter().for_each(|export| export.fill_clips(&mut keys, &model, &mesh));
 
     let rig = keys.rig.resized(size.factor);
-    let (mesh, body, found) = body::build(mesh, &model, located, &settings::body(&keys, &rig, species), log)?;
+    let (mut mesh, mut body, found) = body::build(mesh, &model, located, &settings::body(&keys, &rig, species), log)?;
+    body::wings::give(&mut mesh, &mut body, &model, images, &settings::wings(&keys, species), log);
     let (mesh, body, gape) = body::jaw::close(mesh, body, &rig, log);
     let (mesh, body) =
         if facts.is_made_young { coat::young::reshape(mesh, body, &model, species, log) } else { (mesh, body) };

@@ -3,6 +3,7 @@
 use super::branches::Branches;
 use super::cues::Pair;
 use super::figure::{Figure, Line};
+use super::wings;
 use crate::math::Vec3;
 use crate::mesh::surface::Point;
 
@@ -11,7 +12,7 @@ const TWINS: f32 = 0.06;
 const LEAST_RISE: f32 = 0.06;
 /// Twins grow from the head if they meet within this share of the way from the nose to the nearest legs.
 const ON_HEAD: f32 = 0.5;
-/// In trunk radii: a shorter wing or arm is folded against the body, and goes with it.
+/// In trunk radii: a shorter arm or flipper is folded against the body, and goes with it.
 const SHORTEST_ARM: f32 = 1.5;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -41,7 +42,7 @@ pub struct Member {
 }
 
 /// The legs come first, in the game's order. `all` are the figure's branches, and it must face +X.
-pub fn find(figure: &Figure, all: &Branches, has_wings: bool) -> Vec<Member> {
+pub fn find(figure: &Figure, all: &Branches, may_fly: bool) -> Vec<Member> {
     let member = |role: Role, line: &Line| Member {
         role,
         line: line.points.clone(),
@@ -50,6 +51,9 @@ pub fn find(figure: &Figure, all: &Branches, has_wings: bool) -> Vec<Member> {
     let role_of_leg = |leg: usize| if leg + 2 < figure.legs.len() { Role::Foreleg } else { Role::HindLeg };
     let mut members: Vec<Member> =
         figure.legs.iter().enumerate().map(|(leg, line)| member(role_of_leg(leg), line)).collect();
+    let wings = may_fly.then(|| wings::find(&figure.surface, &members)).flatten();
+    let has_wings = wings.is_some();
+    members.extend(wings.into_iter().flatten());
     let [first_leg, _] = &figure.legs[..] else { return members };
     let to_legs = (first_leg.distances[figure.nose] - first_leg.length) / all.span;
     for pair in spare_twins(figure, all) {
@@ -58,7 +62,7 @@ pub fn find(figure: &Figure, all: &Branches, has_wings: bool) -> Vec<Member> {
         let from_nose = all.each[pair.branches[0]].distances[figure.nose] / all.span - pair.length;
         let is_out = (lines[1].root() - lines[0].root()).y > figure.radius;
         let role = match () {
-            _ if is_out && lines[0].length > SHORTEST_ARM * figure.radius && has_wings => Role::Wing,
+            _ if is_out && lines[0].length > SHORTEST_ARM * figure.radius && has_wings => continue,
             _ if is_out && lines[0].length > SHORTEST_ARM * figure.radius => Role::Arm,
             _ if from_nose < ON_HEAD * to_legs => Role::Ear,
             _ => continue,

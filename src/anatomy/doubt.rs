@@ -19,9 +19,13 @@ pub enum Doubt {
 
 /// `ranked` has the likeliest first.
 pub fn find(all: &Branches, ranked: &[Labelling]) -> Option<Doubt> {
-    let (best, others) = ranked.split_first()?;
-    let mut rivals = others.iter().take_while(|rival| rival.cost < best.cost + CLEAR_MARGIN);
-    rivals.find_map(|rival| difference(all, best, rival))
+    let (best, rivals) = contenders(ranked).split_first()?;
+    rivals.iter().find_map(|rival| difference(all, best, rival))
+}
+
+/// The best, and those that it does not clearly beat.
+pub fn contenders(ranked: &[Labelling]) -> &[Labelling] {
+    &ranked[..ranked.partition_point(|rival| rival.cost < ranked[0].cost + CLEAR_MARGIN)]
 }
 
 fn difference(all: &Branches, best: &Labelling, rival: &Labelling) -> Option<Doubt> {

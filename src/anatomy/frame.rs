@@ -30,15 +30,23 @@ const ROUND_END: f32 = 3.0;
 /// The share of the midline's length that is one end of the animal.
 const END: f32 = 0.2;
 
-/// `hint` is the way up under which the figure was labelled.
-pub fn up(figure: &Figure, hint: Vec3) -> Vec3 {
-    let Some(trunk) = figure.trunk else { return hint };
+/// The way that the back of a four-legged figure faces, if that is not roughly `hint`.
+pub fn contrary_back(figure: &Figure, hint: Vec3) -> Option<Vec3> {
+    let trunk = figure.trunk?;
     let across = unit_or(trunk.planes[0].normal + trunk.planes[1].normal, figure.across());
     let back = unit_or((trunk.spine[2] - trunk.spine[0]).cross(&across), hint);
     let over_legs = trunk.spine[1] - mean(figure.legs.iter().flat_map(|leg| [leg.root(), leg.tip()]));
     let back = back * over_legs.dot(&back).signum();
     let suits = across.cross(&hint).norm() > ROLLED && back.dot(&hint) > PITCHED;
-    let up = if suits { hint } else { back };
+    (!suits).then_some(back)
+}
+
+/// `hint` is the way up under which the figure was labelled.
+pub fn up(figure: &Figure, hint: Vec3) -> Vec3 {
+    if figure.trunk.is_none() {
+        return hint;
+    }
+    let up = contrary_back(figure, hint).unwrap_or(hint);
     let up = ground(figure, ground(figure, up).unwrap_or(up)).unwrap_or(up);
     if up.dot(&hint) > SAME_UP { hint } else { snapped(up, SAME_UP) }
 }

@@ -8,6 +8,7 @@ use crate::mesh::surface::{Point, Surface};
 /// So many points are reflected, and each is matched to the nearest of so many.
 const SAMPLES: usize = 90;
 const TARGETS: usize = 1200;
+const LANES: usize = 8;
 /// In radii of the part: a point that lands this far from any other has no twin.
 const NO_TWIN: f32 = 0.25;
 /// In steps, for a target that stands for a unit of `Web::areas`, which counts each triangle six times.
@@ -64,7 +65,7 @@ impl Symmetry {
 pub struct Mirror {
     samples: Vec<Vec3>,
     /// An axis at a time, which lets the search be vectorised.
-    targets: [Vec<f32>; 3],
+    targets: [Vec<[f32; LANES]>; 3],
     pub centre: Vec3,
     spread: Mat3,
     reach: f32,
@@ -108,7 +109,10 @@ impl Mirror {
         Self {
             slack: SLACK * (area / targets.len().max(1) as f32).sqrt() * surface.step,
             samples: places(SAMPLES).collect(),
-            targets: [0, 1, 2].map(|axis| targets.iter().map(|&target| surface.points[target][axis]).collect()),
+            targets: [0, 1, 2].map(|axis| {
+                let block = |some: &[Point]| std::array::from_fn(|lane| surface.points[some[lane % some.len()]][axis]);
+                targets.chunks(LANES).map(block).collect()
+            }),
             centre,
             spread,
             reach: (NO_TWIN * spread.trace().sqrt()).max(1.0) * surface.step,
@@ -126,14 +130,18 @@ impl Mirror {
 
     fn nearest(&self, to: Vec3) -> Vec3 {
         let [xs, ys, zs] = &self.targets;
-        let mut best = (f32::INFINITY, to);
-        for ((&x, &y), &z) in xs.iter().zip(ys).zip(zs) {
-            let gap = (x - to.x) * (x - to.x) + (y - to.y) * (y - to.y) + (z - to.z) * (z - to.z);
-            if gap < best.0 {
-                best = (gap, Vec3::new(x, y, z));
+        // Each lane keeps its own best, so that no step waits for the one before.
+        let (mut gaps, mut blocks) = ([f32::INFINITY; LANES], [0_u32; LANES]);
+        for (((xs, ys), zs), block) in xs.iter().zip(ys).zip(zs).zip(0..) {
+            for lane in 0..LANES {
+                let [x, y, z] = [xs[lane] - to.x, ys[lane] - to.y, zs[lane] - to.z];
+                let gap = x * x + y * y + z * z;
+                blocks[lane] = if gap < gaps[lane] { block } else { blocks[lane] };
+                gaps[lane] = if gap < gaps[lane] { gap } else { gaps[lane] };
             }
         }
-        best.1
+        let lane = min_by_key(0..LANES, |&lane| gaps[lane]).filter(|&lane| gaps[lane].is_finite());
+        lane.map_or(to, |lane| Vec3::from(self.targets.each_ref().map(|axis| axis[blocks[lane] as usize][lane])))
     }
 
     /// From 0 for a perfect mirror image, to 1 where nothing has a twin.

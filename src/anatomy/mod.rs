@@ -29,6 +29,7 @@ pub mod regions;
 pub mod torso;
 pub mod upright;
 pub mod weights;
+mod wings;
 
 /// What it costs a labelling to stand the animal another way up than its file does.  Few downloads need that.
 pub const OTHER_UP: f32 = 5.0;

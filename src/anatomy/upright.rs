@@ -1,8 +1,9 @@
 //! The parts of an animal that does not stand on four legs: a bird, a crouching hopper, or one that sits or lies.
 
+use super::figure::Rings;
 use super::torso::Torso;
 use crate::lists::{Lists, largest, min_by_key, quantile};
-use crate::math::{Bounds, Vec3, ramp};
+use crate::math::{Bounds, Vec3, ramp, unit_or};
 use crate::mesh::surface::{Point, Surface};
 
 /// Height over length: from an animal whose head lies ahead of its body to one whose head is on top.
@@ -23,7 +24,7 @@ pub struct Upright {
 }
 
 /// Wings and arms are no part of the trunk or the head, so the points that are `in_arms` are passed over.
-pub fn find(surface: &Surface, in_arms: &[bool]) -> Upright {
+pub fn find(surface: &Surface, in_arms: &[bool], is_bird: bool) -> Upright {
     let trunk = || surface.all().filter(|&point| !in_arms[point]);
     let places = || trunk().map(|point| surface.points[point]);
     let (size, centre) = (Bounds::of(places()).size(), surface.centre(trunk()).unwrap_or_default());
@@ -52,11 +53,24 @@ pub fn find(surface: &Surface, in_arms: &[bool]) -> Upright {
     let (head, neck) = (middle(throat), centre.lerp(&middle(throat / 2), 0.5).lerp(&middle(throat), 0.45));
     let skull = places().filter(|point| (point - head).dot(&toward_head) > -surface.step);
     let nose = min_by_key(skull, |point| (point.y - head.y).abs() - point.x).unwrap_or(head);
-    Upright {
-        torso: Torso { centre, radius, backs: [centre.z + radius; 2], shell: None },
-        outward: toward_head,
-        neck,
-        head,
-        nose,
+    let torso = Torso { centre, radius, backs: [centre.z + radius; 2], shell: None };
+    match is_bird.then(|| long_neck(surface, nose, radius)).flatten() {
+        Some([neck, head]) => Upright { torso, outward: unit_or(head - neck, toward_head), neck, head, nose },
+        None => Upright { torso, outward: toward_head, neck, head, nose },
     }
+}
+
+/// The base and the top of a neck like a duck's or a swan's, which is narrow all along and so has no one throat.
+fn long_neck(surface: &Surface, nose: Vec3, radius: f32) -> Option<[Vec3; 2]> {
+    /// In trunk radii: the neck has met the breast where it is this thick, and is at least this far from the beak then.
+    const BREAST: f32 = 0.62;
+    const SHORTEST: f32 = 1.9;
+    /// A head with its beak is this many times as long as the neck's radius, and at most this share of the way.
+    const HEAD_LENGTH: (f32, f32) = (5.0, 0.62);
+    let from_nose = surface.distances([surface.nearest(nose)], |_| true);
+    let rings = Rings::new(surface, &from_nose, |_| true);
+    let thickness = |distance: f32| rings.at(distance).map_or(f32::INFINITY, |ring| ring.radius);
+    let length = (1..).map(|steps| steps as f32 * surface.step).find(|&far| thickness(far) > BREAST * radius)?;
+    let skull = (HEAD_LENGTH.0 * thickness(0.75 * length)).min(HEAD_LENGTH.1 * length);
+    (length > SHORTEST * radius).then_some([rings.at(length)?.centre, rings.at(skull)?.centre])
 }

@@ -151,11 +151,9 @@ impl Baker<'_> {
         let (body, mut posture) = (self.inputs.body, clip.posture(self.inputs.subject(), phase));
         let mut sections: Vec<Vec<Sample>> = self.sections.iter().map(|section| section.samples(&posture)).collect();
         let rise = self.floor.rise(clip, &sections[0].iter().map(|sample| sample.position.z).collect::<Vec<_>>());
-        let floor = if body.legs.is_some() || clip.take.is_none() && body.plan != Plan::Other {
-            0.0
-        } else {
-            f32::NEG_INFINITY
-        };
+        let is_adrift = body.plan == Plan::Other || body.plan.swims() || clip.flying;
+        let is_grounded = body.legs.is_some() || clip.planted || clip.take.is_none() && !is_adrift;
+        let floor = if is_grounded { 0.0 } else { f32::NEG_INFINITY };
         for sample in sections.iter_mut().flatten() {
             sample.position.z = (sample.position.z + rise).max(floor);
         }

@@ -52,7 +52,10 @@ pub fn add(limbs: &[Limb], mut animal: PlacedMesh, joints: &Landmarks) -> Placed
     for disc in &discs {
         cut(&mut animal, disc, NEAR_ENOUGH * height);
     }
-    if animal.positions.len() > before { animal.remeasured() } else { animal }
+    if animal.positions.len() > before {
+        animal.remeasure();
+    }
+    animal
 }
 
 /// Keeps the mesh and the positions up to date, and nothing else.

@@ -26,6 +26,7 @@ pub struct Joints {
     foot: Foot,
     /// For each leg, whether the pipeline has it bend far from the artist's bones.
     moved: [bool; 4],
+    has_artist: bool,
 }
 
 impl Joints {
@@ -119,14 +120,14 @@ pub fn locate(
     let moved = [0, 1, 2, 3].map(|leg| {
         guessed_artist.is_some_and(|artist| bends_elsewhere(found.legs[leg], &joints.legs[leg], leg, artist))
     });
-    Ok(Some(Joints { spots, foot, moved }))
+    Ok(Some(Joints { spots, foot, moved, has_artist: artist.is_some() }))
 }
 
 /// The animal with more vertices, if it has too few to bend at its joints.
 pub fn cut(animal: PlacedMesh, model: &Model, located: &Joints, settings: &Settings) -> PlacedMesh {
     // A take moves the vertices that the artist made, and no others.
     let is_fixed = !model.takes.is_empty() || settings.keeps_vertices;
-    if is_fixed || artist(&animal, model, settings).is_some() || boxes::is_boxy(&animal) {
+    if is_fixed || located.has_artist || boxes::is_boxy(&animal) {
         return animal;
     }
     let joints = located.on(&animal);
@@ -146,7 +147,7 @@ pub fn build(
     log: &mut Log,
 ) -> Result<(Body, Guesses)> {
     let (joints, artist) = (located.on(animal), artist(animal, model, settings));
-    let Joints { spots, foot, moved } = located;
+    let Joints { spots, foot, moved, .. } = located;
     let torso = Torso::measure(&animal.surface, joints.hips());
     let limbs = limbs_under(&joints, animal);
 

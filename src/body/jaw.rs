@@ -4,7 +4,7 @@ use super::Role;
 use super::{Body, Squaring};
 use crate::anatomy::mouth::{self, Mouth};
 use crate::diagnostics::{Edit, Log, WarningKind};
-use crate::math::{Mat3, Rigid, Vec3, about, pitch, smoothstep, unit_or};
+use crate::math::{Rigid, Vec3, about, pitch, smoothstep};
 use crate::orient::PlacedMesh;
 use crate::pipeline::RigKeys;
 use crate::skeleton::{PerJoint, carry};
@@ -73,13 +73,9 @@ fn reshape(animal: &mut PlacedMesh, in_head: &[f32], mouth: Mouth, hinge: Vec3, 
             smoothstep(under, -blend, blend) * smoothstep(along, -0.4, 0.25) * smoothstep(in_head[vertex], 0.0, 0.6);
         if share > 0.0 {
             let lifted = about(hinge, pitch(-radians * share));
-            let bones = animal.mesh.shape.weights.of(vertex).iter();
-            let posing: Mat3 = bones.map(|&(bone, weight)| animal.rest_pose.bones[bone as usize].linear * weight).sum();
-            let (position, own) = (carry(&lifted, rest.position), &mut animal.mesh.shape.samples[vertex]);
-            rest.normal = lifted.rotation * rest.normal;
-            own.position += posing.try_inverse().unwrap_or_default() * (position - rest.position);
-            own.normal = unit_or(posing.transpose() * rest.normal, own.normal);
-            (rest.position, animal.positions[vertex]) = (position, position);
+            (rest.position, rest.normal) = (carry(&lifted, rest.position), lifted.rotation * rest.normal);
+            animal.positions[vertex] = rest.position;
+            animal.mesh.shape.place(vertex, &animal.rest_pose, *rest);
         }
     }
 }

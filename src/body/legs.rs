@@ -45,6 +45,8 @@ pub struct Legs<const COUNT: usize = 4> {
     pub foot: Foot,
     /// From 0 for legs like a deer's to 1 for legs like a hippo's, which are too thick to fold.
     pub stoutness: f32,
+    /// None show, and the belly stands in for them.
+    pub are_hidden: bool,
     /// Each is one box, which swings whole.
     pub are_rigid: bool,
     /// They carry a shell or a ball of fleece, which can neither twist nor lie on its side.
@@ -172,6 +174,7 @@ impl<const COUNT: usize> Legs<COUNT> {
             spacing: None,
             foot,
             stoutness,
+            are_hidden: false,
             are_rigid: false,
             carry_shell: torso.shell.is_some(),
             game_plants: false,

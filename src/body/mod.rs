@@ -10,6 +10,7 @@ mod edge_loops;
 mod found;
 mod grip;
 pub mod jaw;
+mod legless;
 mod legs;
 mod misplaced;
 pub mod reach;
@@ -18,6 +19,7 @@ mod simple;
 #[cfg(test)]
 pub mod specimen;
 mod square;
+pub mod wings;
 
 use indexmap::IndexMap;
 
@@ -31,7 +33,7 @@ use crate::orient::{Footing, PlacedMesh};
 use crate::pipeline::{Foot, GroundKeys, RigKeys};
 use crate::skeleton::skin::Skin;
 use crate::skeleton::{JointId, ModelPose, Pivots, Skeleton};
-use crate::species::{self, Species};
+use crate::species::{self, Species, Stroke};
 use crate::units::{Centimetres, Spot};
 pub use grip::LegRow;
 pub use legs::{FAINT_PULL, Leg, Legs, Paws, sole_centre};
@@ -45,13 +47,34 @@ pub enum Plan {
     Hopping,
     /// A hopper whose legs are one lump with its body.
     Crouching,
-    /// These two have a pair of legs.
+    /// These three have a pair of legs. The last stands upright on them, as an ape does.
     Strutting,
-    Waddling,
+    Waddling {
+        pecks: bool,
+    },
+    Striding,
+    Legless(Stroke),
+    /// A bird in flight that shows no legs.
+    Airborne,
     Sitting,
     /// It only plays its takes, and the pipeline's motions.
     #[default]
     Other,
+}
+
+impl Plan {
+    /// Whether it can have a gait, though it has no feet to put down.
+    pub fn moves_whole(self) -> bool {
+        matches!(self, Self::Crouching | Self::Legless(_))
+    }
+
+    pub fn is_birds(self) -> bool {
+        matches!(self, Self::Strutting | Self::Waddling { .. } | Self::Airborne)
+    }
+
+    pub fn swims(self) -> bool {
+        matches!(self, Self::Legless(Stroke::Swims | Stroke::Dives))
+    }
 }
 
 #[derive(Debug, Default)]
@@ -68,6 +91,7 @@ pub struct Body {
     /// The four of a ground rig, or a biped's two.
     pub legs: Option<Legs>,
     pub pair: Option<Legs<2>>,
+    pub wings: Option<wings::Wings>,
     pub nose: Option<Vec3>,
     /// The height of the back at the shoulders; without legs, the whole height.
     pub back: Centimetres,
@@ -230,30 +254,41 @@ fn without_four_legs(animal: &PlacedMesh, model: &Model, species: Option<&Specie
         Footing::Two(feet) if kind != Some(species::Plan::Hopper) => limbs::grow(&animal.surface, feet).try_into().ok(),
         _ => None,
     };
+    let has = |role: Role| animal.limbs.iter().any(|limb| limb.role == role);
     let is_flying =
         size.y > size.x.max(size.z) || !model.takes.is_empty() && species.is_some_and(|species| species.flies);
-    let plan = match kind {
+    let is_ape = kind.map_or(size.z > MANLIKE * size.x, |kind| kind == species::Plan::Walker);
+    let plan = match (kind, species.and_then(|species| species.stroke)) {
         _ if size.z < 1e-3 * size.max() => Plan::Other,
-        // Its own takes suit such a figure better than a bird's hocks and pecking would.
-        None if !model.takes.is_empty() && size.z > MANLIKE * size.x => Plan::Other,
+        (_, Some(stroke)) => Plan::Legless(stroke),
+        // Its own takes suit a figure that may be anything better than a guess would.
+        (None, _) if is_ape && !model.takes.is_empty() => Plan::Other,
+        _ if legs.is_some() && is_ape => Plan::Striding,
         _ if legs.is_some() => Plan::Strutting,
-        Some(species::Plan::Biped) if !is_flying => Plan::Strutting,
-        Some(species::Plan::Hopper) => Plan::Crouching,
-        Some(species::Plan::Walker) => Plan::Sitting,
-        None if matches!(animal.footing, Footing::Lump | Footing::Down(_) | Footing::Four(_)) => Plan::Sitting,
+        (Some(species::Plan::Biped), _) if has(Role::Wing) => Plan::Airborne,
+        (Some(species::Plan::Biped), _) if !is_flying => Plan::Strutting,
+        (Some(species::Plan::Hopper), _) => Plan::Crouching,
+        (Some(species::Plan::Walker), _) => Plan::Sitting,
+        (None, _) if matches!(animal.footing, Footing::Lump | Footing::Down(_) | Footing::Four(_)) => Plan::Sitting,
         _ => Plan::Other,
     };
-    if plan == Plan::Other {
-        Body { back: Centimetres(size.z), ..Body::default() }
-    } else {
-        simple::build(animal, plan, legs, pins)
-    }
+    let body = match plan {
+        Plan::Other => None,
+        Plan::Legless(stroke) => legless::build(animal, stroke),
+        _ => Some(simple::build(animal, plan, legs, pins)),
+    };
+    body.unwrap_or_else(|| Body { back: Centimetres(size.z), ..Body::default() })
 }
 
 impl Body {
-    /// The joints of the first chain with this role, from the body outward. Empty if there is none.
+    /// The joints of each chain with this role, from the body outward.
+    pub fn chains(&self, role: Role) -> impl Iterator<Item = &[JointId]> {
+        self.chains.iter().filter(move |chain| chain.role == role).map(|chain| &chain.joints[..])
+    }
+
+    /// The first of those. Empty if there is none.
     pub fn chain(&self, role: Role) -> &[JointId] {
-        self.chains.iter().find(|chain| chain.role == role).map_or(&[], |chain| &chain.joints)
+        self.chains(role).next().unwrap_or_default()
     }
 
     /// The joint that the whole of that chain hangs from.
@@ -270,18 +305,9 @@ impl Body {
         self.skeleton.find(name).ok_or_else(|| Error::unknown("joint", name, self.skeleton.names()).at_key(key))
     }
 
-    /// For each of the mesh's vertices, how much it follows the joint `name` and those that hang from it.
-    pub fn share_of(&self, name: &str, animal: &PlacedMesh) -> Vec<f32> {
-        self.share_under(self.skeleton.find(name), animal)
-    }
-
-    /// Likewise for a whole chain.
+    /// For each of the mesh's vertices, how much it follows that chain and all that hangs from it.
     pub fn share_in(&self, role: Role, animal: &PlacedMesh) -> Vec<f32> {
-        self.share_under(self.root_of(role), animal)
-    }
-
-    fn share_under(&self, joint: Option<JointId>, animal: &PlacedMesh) -> Vec<f32> {
-        let mut shares = self.skin.shares(&self.skeleton.subtree(joint));
+        let mut shares = self.skin.shares(&self.skeleton.subtree(self.root_of(role)));
         shares.resize(animal.positions.len(), 0.0);
         shares
     }
@@ -293,7 +319,12 @@ impl Body {
 
     /// The length that a motion's shifts are measured in.
     pub fn leg_height(&self) -> f32 {
-        self.legs.as_ref().map(|legs| legs.height).or(self.pair.as_ref().map(|pair| pair.height)).unwrap_or(self.back.0)
+        match (&self.legs, &self.pair, self.plan) {
+            (Some(legs), ..) => legs.height,
+            (_, Some(pair), _) => pair.height,
+            (.., Plan::Legless(_)) => legless::length(self),
+            _ => self.back.0,
+        }
     }
 
     /// Four, two or none.

@@ -2,22 +2,25 @@
 
 use super::chains::{ARM_NAMES, WING_NAMES};
 use super::legs::{Leg, Legs};
-use super::{Body, Plan};
+use super::{Body, Plan, Squaring};
 use crate::anatomy::chains::{Member, Role};
+use crate::anatomy::landmarks::LEG_SUFFIXES;
 use crate::anatomy::limbs::Limb;
 use crate::anatomy::upright::{self, Upright};
 use crate::anatomy::{LEG_NAMES, axis, regions};
-use crate::math::{Vec3, smoothstep};
+use crate::math::{Quat, Vec3, smoothstep};
 use crate::mesh::surface::{Point, Surface};
 use crate::orient::PlacedMesh;
 use crate::pipeline::Foot;
-use crate::skeleton::JointId;
 use crate::skeleton::skin::Blending;
+use crate::skeleton::{JointId, carry};
 use crate::units::Centimetres;
 
 /// As shares of the whole height: a bird whose legs show less than this waddles, and its hips are at least this high.
 const SHORTEST_STRUT: f32 = 0.13;
 const LOWEST_HIP: f32 = 0.2;
+/// In lengths of the bird. One that carries its head higher, as a penguin does, cannot bring it to the ground.
+const PECKING: f32 = 0.95;
 /// As shares of the whole height: how high the feet reach, and how wide apart they are, where no legs show.
 const HIDDEN_LEG: (f32, f32) = (0.07, 0.08);
 /// In lengths of the free leg: the heights of the hip, the hock and the foot's joint, and how far the hock juts back.
@@ -25,6 +28,10 @@ const HIP: f32 = 1.5;
 const HOCK: f32 = 0.8;
 const ANKLE: f32 = 0.16;
 const HOCK_BEHIND: f32 = 0.1;
+/// Likewise the hip, the knee and the heel of an upright animal.
+const UPRIGHT_JOINTS: [f32; 3] = [1.2, 0.62, 0.2];
+/// In radians from straight down: arms that are held out farther are lowered to this.
+const HANGING: f32 = 0.3;
 /// A sole's height, in lengths of the free leg.
 const SOLE: f32 = 0.08;
 /// From the middle of a bird to its rear end: where its tail starts to follow, and follows wholly.
@@ -32,11 +39,21 @@ const BIRD_TAIL: (f32, f32) = (0.4, 0.8);
 /// In body radii: what lies this low stays on the ground while the chest breathes.
 const SEAT: f32 = 0.5;
 
-/// A leg's joints, and for each point of the surface how much it follows the leg.
+/// A leg's joints from the hip down, and for each point of the surface how much it follows the leg.
 struct Shape {
-    joints: [Vec3; 3],
+    joints: Vec<Vec3>,
     length: f32,
     pulls: Vec<f32>,
+}
+
+impl Shape {
+    /// How much a point at the height `z` follows each joint or those under it.
+    fn shares(&self, point: Point, z: f32) -> Vec<f32> {
+        let [_, ref bends @ .., ankle] = self.joints[..] else { return Vec::new() };
+        let foot = smoothstep(z, 2.2 * ankle.z, ankle.z);
+        let bends = bends.iter().map(|bend| foot.max(smoothstep(z, 1.25 * bend.z, 0.75 * bend.z)));
+        [1.0].into_iter().chain(bends).chain([foot]).map(|share| share * self.pulls[point]).collect()
+    }
 }
 
 /// A spread wing or a free arm.
@@ -48,7 +65,7 @@ struct Arm {
     shares: Vec<[f32; 2]>,
 }
 
-fn arms(animal: &PlacedMesh) -> Vec<Arm> {
+fn arms(animal: &PlacedMesh, plan: Plan) -> Vec<Arm> {
     /// As a share of its length: how far a joint's bend reaches.
     const BEND: f32 = 0.12;
     let surface = &animal.surface;
@@ -57,12 +74,14 @@ fn arms(animal: &PlacedMesh) -> Vec<Arm> {
         let joints = [limb.line[limb.line.len() - 1], limb.line[limb.line.len() / 2]];
         let span = limb.line[0] - joints[0];
         let outside = surface.distances(limb.points.iter().copied(), |_| true);
+        // A long wing would take in the whole trunk.
+        let root = (BEND * span.norm()).min((joints[0].y - animal.bounds.centre().y).abs().max(surface.step));
         let share = |point: Point| {
-            let whole = smoothstep(outside[point], BEND * span.norm(), 0.0);
+            let whole = smoothstep(outside[point], root, 0.0);
             let past_wrist = (surface.points[point] - joints[1]).dot(&span) / span.norm_squared().max(1e-20);
             [whole, whole * smoothstep(past_wrist, -BEND, BEND)]
         };
-        let names = if limb.role == Role::Wing { WING_NAMES } else { ARM_NAMES };
+        let names = if limb.role == Role::Wing && plan != Plan::Striding { WING_NAMES } else { ARM_NAMES };
         Arm { name: names[side % 2], joints, shares: surface.all().map(share).collect() }
     };
     members.enumerate().map(arm).collect()
@@ -77,7 +96,16 @@ fn found_leg(surface: &Surface, limb: &Limb, height: f32) -> Shape {
     let hip = limb.root(surface).xy().push(limb.bottom + (HIP * length).max(LOWEST_HIP * height));
     let ankle =
         limb.along(surface, 0.35).lerp(&limb.along(surface, 0.55), -0.7).xy().push(limb.bottom + ANKLE * length);
-    Shape { joints: [hip, limb.along(surface, HOCK) - Vec3::x() * HOCK_BEHIND * length, ankle], length, pulls }
+    Shape { joints: vec![hip, limb.along(surface, HOCK) - Vec3::x() * HOCK_BEHIND * length, ankle], length, pulls }
+}
+
+/// The thigh shows too, and the knee bends forward.
+fn upright_leg(surface: &Surface, limb: &Limb, height: f32) -> Shape {
+    let Shape { joints, length, pulls } = found_leg(surface, limb, height);
+    let [hip, knee, heel] = UPRIGHT_JOINTS.map(|share| limb.bottom + share * length);
+    let [knee, heel] = [(0.65, knee), (0.25, heel)].map(|(along, z)| limb.along(surface, along).xy().push(z));
+    let joints = vec![joints[0].xy().push(hip), knee, heel, heel.xy().push((heel.z + limb.bottom) / 2.0)];
+    Shape { joints, length, pulls }
 }
 
 /// The lowest part of one `side` of the body stands in for a leg.
@@ -89,7 +117,7 @@ fn hidden_leg(surface: &Surface, centre: Vec3, side: f32, height: f32) -> Shape 
     };
     let at = |behind: f32, z: f32| Vec3::new(centre.x - behind * length, centre.y + side * apart, z);
     Shape {
-        joints: [at(0.0, LOWEST_HIP * height), at(HOCK_BEHIND, 1.5 * length), at(0.0, length)],
+        joints: vec![at(0.0, LOWEST_HIP * height), at(HOCK_BEHIND, 1.5 * length), at(0.0, length)],
         length: 3.0 * length,
         pulls: surface.points.iter().map(pull).collect(),
     }
@@ -98,17 +126,19 @@ fn hidden_leg(surface: &Surface, centre: Vec3, side: f32, height: f32) -> Shape 
 /// `limbs` are a biped's legs, if they show.
 pub fn build(animal: &PlacedMesh, plan: Plan, limbs: Option<[Limb; 2]>, pins: &super::Spots) -> Body {
     let pinned = |name: &str, found: Vec3| pins.get(name).map_or(found, |&pin| animal.point_at(pin));
-    let (surface, height) = (&animal.surface, animal.bounds.size().z);
-    let arms = arms(animal);
+    let (surface, height) = (&animal.surface, animal.bounds_without_wings().size().z);
+    let (arms, is_bird) = (arms(animal, plan), plan.is_birds());
     let in_arms: Vec<bool> = surface.all().map(|point| arms.iter().any(|arm| arm.shares[point][0] > 0.5)).collect();
-    let Upright { torso, outward, neck, head, nose } = upright::find(surface, &in_arms);
+    let Upright { torso, outward, neck, head, nose } = upright::find(surface, &in_arms, is_bird);
     let [neck, head, nose] = [pinned("neck", neck), pinned("head", head), pinned("nose", nose)];
-    let shapes = (plan == Plan::Strutting).then(|| match &limbs {
+    let shapes = matches!(plan, Plan::Strutting | Plan::Striding).then(|| match &limbs {
+        Some(limbs) if plan == Plan::Striding => limbs.each_ref().map(|limb| upright_leg(surface, limb, height)),
         Some(limbs) => limbs.each_ref().map(|limb| found_leg(surface, limb, height)),
         None => [-1.0, 1.0].map(|side| hidden_leg(surface, torso.centre, side, height)),
     });
-    let waddles = shapes.is_some() && limbs.is_none_or(|limbs| limbs[0].length() < SHORTEST_STRUT * height);
-    let (tail, tail_shares) = if shapes.is_some() {
+    let waddles =
+        plan == Plan::Strutting && limbs.as_ref().is_none_or(|limbs| limbs[0].length() < SHORTEST_STRUT * height);
+    let (tail, tail_shares) = if is_bird {
         let behind =
             |share: f32| torso.centre.x + share * (animal.bounds.low.x - torso.centre.x).min(-2.0 * torso.radius);
         let share = |point: &Vec3| [smoothstep(point.x, behind(BIRD_TAIL.0), behind(BIRD_TAIL.1)), 0.0, 0.0];
@@ -124,7 +154,7 @@ pub fn build(animal: &PlacedMesh, plan: Plan, limbs: Option<[Limb; 2]>, pins: &s
     let neck_shares = regions::neck(surface, [neck, head, nose], outward, &torso);
 
     let mut body = Body {
-        plan: if waddles { Plan::Waddling } else { plan },
+        plan: if waddles { Plan::Waddling { pecks: head.z < PECKING * animal.bounds.size().x } } else { plan },
         nose: Some(nose),
         back: Centimetres(height),
         ..Body::default()
@@ -157,11 +187,10 @@ pub fn build(animal: &PlacedMesh, plan: Plan, limbs: Option<[Limb; 2]>, pins: &s
         arms.iter().map(|arm| chain(&[arm.name.into(), format!("{}_lower", arm.name)], &arm.joints, spine)).collect();
     let legs = shapes.as_ref().map(|shapes| {
         [0, 1].map(|side| {
-            chain(
-                &["", "_lower", "_foot"].map(|suffix| format!("{}{suffix}", LEG_NAMES[2 + side])),
-                &shapes[side].joints,
-                root,
-            )
+            let suffixes =
+                LEG_SUFFIXES[1..].iter().enumerate().filter(|(link, _)| *link != 1 || plan == Plan::Striding);
+            let names = Vec::from_iter(suffixes.map(|(_, suffix)| format!("{}{suffix}", LEG_NAMES[2 + side])));
+            chain(&names, &shapes[side].joints, root)
         })
     });
 
@@ -178,9 +207,7 @@ pub fn build(animal: &PlacedMesh, plan: Plan, limbs: Option<[Limb; 2]>, pins: &s
             left *= 1.0 - shares[0];
         };
         for (shape, joints) in shapes.iter().flatten().zip(legs.iter().flatten()) {
-            let ([_, hock, ankle], pull) = (shape.joints, shape.pulls[point]);
-            let foot = pull * smoothstep(position.z, 2.2 * ankle.z, ankle.z);
-            hand_out(joints, &[pull, foot.max(pull * smoothstep(position.z, 1.25 * hock.z, 0.75 * hock.z)), foot]);
+            hand_out(joints, &shape.shares(point, position.z));
         }
         arms.iter().zip(&arm_joints).for_each(|(arm, joints)| hand_out(joints, &arm.shares[point]));
         hand_out(&necks, &neck_shares[point]);
@@ -193,17 +220,38 @@ pub fn build(animal: &PlacedMesh, plan: Plan, limbs: Option<[Limb; 2]>, pins: &s
         body.skin.weights.push(weights.into_iter().map(|(joint, weight)| (joint, weight / total)));
     }
     if let Some((shapes, joints)) = shapes.zip(legs) {
-        let each = [0, 1].map(|side| Leg::new(2 + side, joints[side][0], joints[side][1], joints[side][2]));
+        let each = [0, 1].map(|side| {
+            let (own, count) = (&joints[side], joints[side].len());
+            Leg { middle: (count > 3).then_some(own[1]), ..Leg::new(2 + side, own[0], own[count - 2], own[count - 1]) }
+        });
+        let foot = if plan == Plan::Striding { Foot::Flat } else { Foot::Toe };
         let sole_height = Centimetres(SOLE * shapes[0].length);
-        match Legs::measure(&body, each, Default::default(), &animal.positions, &torso, Foot::Toe, sole_height) {
+        match Legs::measure(&body, each, Default::default(), &animal.positions, &torso, foot, sole_height) {
             Ok(mut pair) => {
                 let ahead = (pair.each[0].stand.x + pair.each[1].stand.x) / 2.0;
                 pair.each.iter_mut().for_each(|leg| leg.stand.x = ahead);
                 (pair.back, pair.stoutness) = (height, if waddles { 1.0 } else { 0.0 });
+                pair.are_hidden = limbs.is_none();
                 (body.skin, body.pair) = (pair.with_rigid_soles(&body.skin), Some(pair));
             }
             Err(_) => body.plan = Plan::Sitting,
         }
     }
+    if body.plan == Plan::Striding {
+        lower_arms(&mut body, &arm_joints);
+    }
     body
+}
+
+/// Most figures are modelled with their arms held out.
+fn lower_arms(body: &mut Body, arms: &[Vec<JointId>]) {
+    let mut pose = body.skeleton.unposed();
+    for arm in arms {
+        let line = body.pivots[arm[1]] - body.pivots[arm[0]];
+        let raised = (libm::atan2f(line.y.abs(), -line.z) - HANGING).max(0.0);
+        pose[arm[0]].turn = Quat::from_axis_angle(&Vec3::x_axis(), -raised.copysign(line.y));
+    }
+    let (pose, found) = (body.skeleton.model_pose(&pose, &body.pivots), body.pivots.clone());
+    body.pivots.0.iter_mut().zip(&pose.0).for_each(|(pivot, by)| *pivot = carry(by, *pivot));
+    body.squaring = Some(Squaring { found, pose });
 }

@@ -12,6 +12,7 @@ use crate::model::Model;
 use crate::orient::{self, PlacedMesh};
 use crate::pipeline::OrientKeys;
 use crate::source::Source;
+use crate::species::Species;
 
 pub const HIP_HEIGHT: f32 = 47.0;
 
@@ -118,11 +119,15 @@ pub fn read(text: &str) -> (Model, Mesh) {
 
 /// An OBJ file that faces +X with Z up, in centimetres.
 pub fn placed(text: &str) -> (Model, PlacedMesh) {
+    placed_as(text, None)
+}
+
+pub fn placed_as(text: &str, species: Option<&Species>) -> (Model, PlacedMesh) {
     let ((model, mesh), log) = (read(text), &mut Log::default());
     let orient: OrientKeys = toml::from_str("forward = '+x'\nup = '+z'\nscale = 1").unwrap();
     let settings = orient::Settings {
         keys: &orient,
-        species: None,
+        species,
         found: Found::Free,
         may_reshape: false,
         marks: Vec::new(),

@@ -19,6 +19,7 @@ mod scene;
 mod scenery;
 mod sides;
 mod stand_ins;
+mod stitches;
 pub mod strip;
 #[cfg(test)]
 mod tests;
@@ -37,6 +38,9 @@ use crate::texture::albedo::Images;
 pub use clear::Cards;
 use strip::Found;
 
+/// As a share of the vertices. Fewer torn points are slips of the artist's brush.
+const TORN_SKIN: f32 = 0.01;
+
 pub struct Settings<'a> {
     pub parts: &'a PartKeys,
     pub sections: &'a [SectionKeys],
@@ -50,6 +54,8 @@ pub struct Cleaned {
     pub found: Found,
     /// Whether anything was left out.
     pub is_stripped: bool,
+    /// Whether its weights were made on a skin in pieces. They are then too rough for any but the artist's own takes.
+    pub has_torn_skin: bool,
     pub guesses: Guesses,
     pub cards: Option<Cards>,
 }
@@ -73,9 +79,14 @@ pub fn clean(
         gather::gather(model);
     }
     thin::thin(model);
-    let mesh = Mesh::assemble(model);
+    let mut mesh = Mesh::assemble(model);
     let whole = mesh.triangles.len();
     let mut cards = None;
+    let torn = if settings.sections.is_empty() && !is_clean { stitches::close(&mut mesh) } else { 0 };
+    let has_torn_skin = torn as f32 > TORN_SKIN * mesh.parts.len() as f32;
+    if has_torn_skin {
+        log.note("its own skeleton pulled its seams open, so they were mended");
+    }
     // Declared sections are taken as they are, vertex for vertex.
     let (mesh, parts, found) = match settings.sections {
         [] if !is_clean => strip::strip(mesh.welded(), model, images, settings, &mut cards, log)?,
@@ -84,5 +95,5 @@ pub fn clean(
     };
     materials::warn_of_missing_images(model, &mesh, log);
     let is_stripped = mesh.triangles.len() < whole || !model.skipped.is_empty();
-    Ok(Cleaned { mesh, found, is_stripped, cards, guesses: Guesses { drop: parts.drop, animal: parts.animal } })
+    Ok(Cleaned { mesh, found, is_stripped, has_torn_skin, cards, guesses: Guesses { drop: parts.drop, animal: parts.animal } })
 }

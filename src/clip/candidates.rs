@@ -153,6 +153,8 @@ fn cut_apart(takes: &[usize], keys: &ClipKeys, reader: &Reader) -> Result<Option
 fn name_of_motion(entry: &Entry, reader: &Reader) -> Option<&'static str> {
     /// Speed squared over gravity and leg height, above which two legs run.
     const RUNNING_PACE: f32 = 0.5;
+    /// In leg heights. No walk has a longer one, however slowly it is played.
+    const RUNNING_STRIDE: f32 = 2.5;
     /// A cycle that is shorter, in seconds, is a run's.
     const RUNNING_CYCLE: f32 = 0.7;
     let (body, cut) = (reader.subject.body, entry.cut.as_ref()?);
@@ -164,11 +166,9 @@ fn name_of_motion(entry: &Entry, reader: &Reader) -> Option<&'static str> {
         (_, Action::BeatingWings) => Some("fly"),
         (Some(measured), _) if body.pair.is_some() => {
             let (speed, leg) = (measured.gait.stride / seconds, body.leg_height());
-            Some(if measured.gait.stance < 0.45 || speed * speed > RUNNING_PACE * gait::GRAVITY * leg {
-                "run"
-            } else {
-                "walk"
-            })
+            let is_fast = speed * speed > RUNNING_PACE * gait::GRAVITY * leg;
+            let leaps = measured.gait.stance < 0.45 || measured.gait.stride > RUNNING_STRIDE * leg;
+            Some(if is_fast || leaps { "run" } else { "walk" })
         }
         (Some(measured), _) if body.plan == Plan::Hopping => {
             Some(if measured.gait.stance > 0.5 { "walk" } else { "run" })

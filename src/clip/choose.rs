@@ -4,7 +4,7 @@ use super::candidates::{self, Candidate};
 use super::library::Library;
 use super::source::take;
 use super::takes::{Entry, Reader};
-use super::{Settings, Subject, gait};
+use super::{Settings, Subject, gait, speeds};
 use crate::body::{Body, Plan};
 use crate::clip_names::{self, LIE_DOWN};
 use crate::diagnostics::{Log, Result, WarningKind, listed};
@@ -12,9 +12,15 @@ use crate::mesh::playback::find_take;
 use crate::payload::limits;
 use crate::payload::rigs::Gait;
 use crate::pipeline::ClipKeys;
+use crate::words::has_word;
 
 /// Past this drift, in leg heights, planting would leave little of the artist's walk.
 const WORST_WALK_DRIFT: f32 = 0.25;
+/// Generated clips that an animal can do without leave room for so many of its artist's.
+const FEWEST_TAKES: usize = 6;
+/// A share of the diagonal. From a ski slope, an idle that moves less looks like a statue. A quadruped's has the
+/// game's own foot placement and gaze to enliven it.
+const FROZEN: f32 = 0.04;
 
 /// The listed clips, and then the standard ones and the other takes.
 pub fn with_guesses(
@@ -34,15 +40,19 @@ pub fn with_guesses(
     let is_taken = |entries: &[Entry], name: &str| entries.iter().any(|entry| entry.keys.name == name);
     // A pipeline that lists all nine has chosen its clips, and perhaps budgeted for them.
     let adds_extras = !settings.standard_only
-        && can_generate(clip_names::EXTRAS[0][0])
+        && can_generate(clip_names::RUNS[0])
         && !clip_names::STANDARD.iter().all(|name| is_taken(&entries, name));
-    let wanted = clip_names::STANDARD
-        .map(|name| ([name; 2], can_generate(name)))
-        .into_iter()
-        .chain(clip_names::EXTRAS.map(|names| (names, adds_extras)));
+    let wanted = clip_names::STANDARD.map(|name| ([name; 2], can_generate(name))).into_iter().chain(
+        [clip_names::RUNS, [clip_names::REST; 2], [clip_names::SLEEP; 2]]
+            .map(|names| (names, adds_extras && can_generate(names[0]))),
+    );
     let mut left_out = Vec::new();
     let count = if settings.standard_only { clip_names::STANDARD.len() } else { usize::MAX };
-    for (names, generates) in wanted.chain([(["fly"; 2], false)]).take(count) {
+    let [fly, glide] = clip_names::FLIGHTS;
+    let soars = reader.subject.body.wings.as_ref().is_some_and(|wings| wings.soars);
+    let flights = [([fly; 2], can_generate(fly)), ([glide; 2], can_generate(glide) && soars)];
+    let swim = ([clip_names::SWIM; 2], can_generate(clip_names::SWIM));
+    for (names, generates) in wanted.chain(flights).chain([swim]).take(count) {
         if names.iter().any(|name| is_taken(&entries, name)) {
             continue;
         }
@@ -56,7 +66,7 @@ pub fn with_guesses(
             ))
         });
         let best = fitting.min_by_key(|&(i, _)| {
-            (candidates[i].by_motion.is_some(), !candidates[i].entry.moves, candidates[i].words.len())
+            (candidates[i].by_motion.is_some(), !candidates[i].entry.moves(), candidates[i].words.len())
         });
         let (mut entry, name) = match best {
             Some((index, name)) => (candidates.remove(index).entry, name),
@@ -69,11 +79,23 @@ pub fn with_guesses(
         }
         if entries.len() < limits::CLIPS { entries.push(entry) } else { left_out.push(name) }
     }
-    let lies = clip_names::RESTS.iter().any(|name| is_taken(&entries, name));
-    let has_own =
-        is_taken(&entries, LIE_DOWN) || candidates.iter().any(|one| clip_names::legal(&one.words) == LIE_DOWN);
-    if adds_extras && lies && !has_own && reader.subject.body.legs.is_some() && entries.len() < limits::CLIPS {
-        entries.push(Entry { keys: ClipKeys { name: LIE_DOWN.into(), ..ClipKeys::default() }, ..Entry::default() });
+    let is_own = |names: &[&str]| candidates.iter().any(|one| names.contains(&clip_names::legal(&one.words).as_str()));
+    let flourishes = [
+        (LIE_DOWN, !is_own(&[LIE_DOWN])),
+        (clip_names::ALERT, !is_own(&[clip_names::ALERT])),
+        (clip_names::CALL, settings.calls && !is_own(&clip_names::CALLS)),
+    ];
+    for (name, is_wanted) in flourishes {
+        let takes = entries.iter().filter(|entry| entry.cut.is_some()).count();
+        let reserved = if name == LIE_DOWN { 0 } else { FEWEST_TAKES.saturating_sub(takes).min(candidates.len()) };
+        if adds_extras
+            && can_generate(name)
+            && is_wanted
+            && !is_taken(&entries, name)
+            && entries.len() + reserved < limits::CLIPS
+        {
+            entries.push(Entry { keys: ClipKeys { name: name.into(), ..ClipKeys::default() }, ..Entry::default() });
+        }
     }
     if settings.standard_only && !candidates.is_empty() {
         let unused: Vec<&str> = candidates.drain(..).map(|candidate| candidate.take_name).collect();
@@ -91,7 +113,7 @@ pub fn with_guesses(
         .collect();
     let mut ranked: Vec<_> = candidates.into_iter().zip(repeats).collect();
     ranked.sort_by_key(|(one, repeats)| {
-        (*repeats, !one.entry.moves, one.entry.measured.is_none() && !clip_names::is_locomotion(one.take_name))
+        (*repeats, !one.entry.moves(), one.entry.measured.is_none() && !clip_names::is_locomotion(one.take_name))
     });
     for (Candidate { mut entry, take_name, words, by_motion }, _) in ranked {
         if entries.len() == limits::CLIPS {
@@ -100,8 +122,7 @@ pub fn with_guesses(
         }
         let by_motion = by_motion.filter(|_| clip_names::is_placeholder(&words)).map(String::from);
         // Scripts take these names for a gait and for lying down.
-        let is_reserved =
-            |name: &str| adds_extras && entry.measured.is_none() && clip_names::EXTRAS.as_flattened().contains(&name);
+        let is_reserved = |name: &str| adds_extras && entry.measured.is_none() && clip_names::is_extra(name);
         entry.keys.name = clip_names::distinct(&by_motion.unwrap_or_else(|| clip_names::legal(&words)), |name| {
             is_taken(&entries, name) || is_reserved(name)
         });
@@ -146,13 +167,18 @@ impl Candidate<'_> {
     /// Whether it can be the clip `name`. Where one can be generated instead, it must also move like it.
     fn plays(&self, name: &str, can_generate: bool, body: &Body) -> bool {
         let entry = &self.entry;
-        let named = self.by_motion.or(clip_names::standard(&self.words)) == Some(name);
+        let plain = self.by_motion.or(clip_names::standard(&self.words));
+        let named = plain == Some(name) || name == clip_names::SWIM && has_word(&self.words, &[name]);
+        let is_alive = if body.legs.is_some() { entry.moves() } else { entry.motion > FROZEN };
         let is_sound = match name {
             "walk" => entry.measured.is_some_and(|measured| measured.drift < WORST_WALK_DRIFT || body.pair.is_some()),
-            "trot" | "bound" | "run" | "gallop" => entry.measured.is_some(),
-            "idle" => entry.keys.looping == Some(true) && entry.upright && entry.moves && entry.measured.is_none(),
+            "trot" | "bound" => entry.measured.is_some(),
+            "run" | "gallop" => entry.measured.zip(entry.cut.as_ref()).is_some_and(|(measured, cut)| {
+                speeds::can_run(measured.gait.stride, cut.to - cut.from, gait::back(body))
+            }),
+            "idle" => entry.keys.looping == Some(true) && entry.upright && is_alive && entry.measured.is_none(),
             "sleep" => entry.keys.looping == Some(true),
-            _ => entry.moves,
+            _ => entry.moves(),
         };
         named && (is_sound || !can_generate)
     }

@@ -14,11 +14,15 @@ pub struct Posture {
     pub take: Option<Pose>,
     /// The skeleton's pose over that.
     pub joints: Option<ModelPose>,
+    /// Whether a bird's wings are spread. A take has them as it was keyed.
+    pub is_flying: bool,
 }
 
 pub struct Deformer {
     source: Deformable,
     rest: Vec<Sample>,
+    /// The rest shape with its wings spread, if it has any.
+    spread: Option<Vec<Sample>>,
     skin: Skin,
 }
 
@@ -34,13 +38,21 @@ impl Deformer {
         Self::with_shape(subject, vertices, shape)
     }
 
-    fn with_shape(Subject { animal, body, .. }: Subject, vertices: &[u32], source: Deformable) -> Self {
+    fn with_shape(Subject { animal, body, .. }: Subject, vertices: &[u32], mut source: Deformable) -> Self {
         let skin = if body.skeleton.joints.is_empty() { Skin::default() } else { body.skin.select(vertices) };
         let mut rest = source.samples(&animal.rest_pose);
         if let Some(squaring) = &body.squaring {
             skin.move_samples(&mut rest, &squaring.pose);
         }
-        Self { source, rest, skin }
+        let spread = body.wings.as_ref().map(|_| rest.clone());
+        for (wings, (index, &vertex)) in body.wings.iter().cycle().zip(vertices.iter().enumerate()) {
+            let Some(folded) = wings.folded(vertex, rest[index]) else { continue };
+            rest[index] = folded;
+            if wings.are_made {
+                source.place(index, &animal.rest_pose, folded);
+            }
+        }
+        Self { source, rest, spread, skin }
     }
 
     /// Moves the rest shape out along its normals. Takes are left as they are: only the hidden shell is inflated.
@@ -48,15 +60,22 @@ impl Deformer {
         self.rest.iter_mut().for_each(|sample| sample.position += sample.normal * distance);
     }
 
+    fn unposed(&self, posture: &Posture) -> &[Sample] {
+        self.spread.as_ref().filter(|_| posture.is_flying).unwrap_or(&self.rest)
+    }
+
     pub fn positions(&self, posture: &Posture) -> Vec<Vec3> {
-        let mut positions =
-            posture.take.as_ref().map_or_else(|| positions_of(&self.rest), |take| self.source.positions(take));
+        let mut positions = posture
+            .take
+            .as_ref()
+            .map_or_else(|| positions_of(self.unposed(posture)), |take| self.source.positions(take));
         posture.joints.iter().for_each(|pose| self.skin.move_positions(&mut positions, pose));
         positions
     }
 
     pub fn samples(&self, posture: &Posture) -> Vec<Sample> {
-        let mut samples = posture.take.as_ref().map_or_else(|| self.rest.clone(), |take| self.source.samples(take));
+        let mut samples =
+            posture.take.as_ref().map_or_else(|| self.unposed(posture).to_vec(), |take| self.source.samples(take));
         posture.joints.iter().for_each(|pose| self.skin.move_samples(&mut samples, pose));
         samples
     }

@@ -2,22 +2,32 @@
 
 use std::sync::OnceLock;
 
+use super::flaws::Flaws;
 use super::gauge::{Gauge, SkinDistortion};
 use super::library::Library;
-use super::pass::{lie, nose};
+use super::pass::lie::{self, Fold};
+use super::pass::nose::{self, Reach};
 use super::recipe::{Detail, Recipe};
 use super::source::{EFFORTS, GaitChoice, Proposal, Source, motions};
+use super::track::Track;
 use super::waves::{PITCH, Turns, Waves};
 use super::{Clip, Deformer, Posture, Settings, Subject, gait};
-use crate::diagnostics::{Error, Log, Result, WarningKind};
+use crate::body::Role;
+use crate::diagnostics::{Error, Result};
 use crate::lists::{min_by_key, smallest};
-use crate::math::{Vec3, spread_out};
+use crate::math::{Vec3, ramp, spread_out};
 use crate::pipeline::{ClipKeys, GaitKeys};
 
-const WARN_ABOVE: SkinDistortion = SkinDistortion { strain: 1.4, thinning: 0.55, tear: 0.05 };
-/// A clip that an animal can do without is left out if it cannot be eased to so many times the limits.
-const LEAVE_OUT_ABOVE: f32 = 1.1;
-/// Enough to judge a pose that is held, a reach for the ground, and the swing of a head or a tail.
+/// For a clip that an animal can do without. Legs that fold under it are thin for only a moment.
+const LEAVE_OUT_ABOVE: SkinDistortion = SkinDistortion { strain: 1.1, thinning: 0.6, tear: 0.033 };
+/// A fold is held for hours, and the way down to it is harder on the skin still. So it gets this share of the limits.
+const FOLD_MARGIN: f32 = 0.85;
+/// No neck need bend more than artists' do, just to sleep.
+const DOZE_ABOVE: SkinDistortion = SkinDistortion { tear: 0.023, ..LEAVE_OUT_ABOVE };
+/// The way down has the least effort once it is so many times the limits.
+const CALMEST_AT: f32 = 1.25;
+/// Enough to judge a still pose, one that is held, a reach for the ground, and the swing of a head or a tail.
+const STILL: Detail = Detail::Sketch(1);
 const HELD: Detail = Detail::Sketch(2);
 const REACH: Detail = Detail::Sketch(3);
 const SWING: Detail = Detail::Sketch(7);
@@ -25,6 +35,7 @@ const SWING: Detail = Detail::Sketch(7);
 const LOWERS_HEAD: f32 = 0.1;
 /// A head or a tail that ploughs the ground is raised by this many degrees at a time.
 const RAISING: f32 = 6.0;
+const MOST_RAISINGS: usize = 5;
 /// When no choice is within the limits, one that is this many times as far past them as the best is as good.
 const AS_GOOD: f32 = 1.04;
 
@@ -40,18 +51,20 @@ pub struct Animator<'a> {
 /// The few vertices on which clips are tried.
 pub struct Probes {
     gauge: OnceLock<Gauge>,
+    /// How it lies. The gauge is there before this is chosen, so no thread that waits for it holds up another.
+    fold: OnceLock<Option<Fold>>,
     head: Deformer,
     tail: Deformer,
 }
 
 impl Probes {
     pub fn new(subject: Subject, settings: &Settings) -> Self {
-        let [head, tail] = ["head", "tail"].map(|joint| {
-            let shares = subject.body.share_of(joint, subject.animal);
+        let [head, tail] = [Role::Head, Role::Tail].map(|role| {
+            let shares = subject.body.share_in(role, subject.animal);
             let members: Vec<u32> = (0..shares.len() as u32).filter(|&vertex| shares[vertex as usize] > 0.5).collect();
             Deformer::new(subject, &spread_out(&subject.animal.positions, &members, 48))
         });
-        let probes = Self { gauge: OnceLock::new(), head, tail };
+        let probes = Self { gauge: OnceLock::new(), fold: OnceLock::new(), head, tail };
         // Clips that are taken as written may never need it.
         if !settings.as_written {
             probes.gauge(subject);
@@ -77,10 +90,12 @@ impl Animator<'_> {
         if self.settings.as_written { Turns::AsWritten } else { Turns::Spread }
     }
 
-    /// Whether the skin bears the way down, at any effort.
-    pub fn bears_lying_down(&self, source: &Source) -> bool {
-        let recipe = Recipe::of(self, source, Waves::default(), false);
-        EFFORTS.into_iter().any(|effort| recipe.eased(effort).excess(Detail::Trial) <= LEAVE_OUT_ABOVE)
+    /// Whether the skin bears a clip that the animal can do without.
+    pub fn bears(&self, clip: &Clip) -> bool {
+        let Some((gauge, track)) = self.gauge().zip(clip.track.as_ref()) else { return true };
+        let trial = Track { poses: track.poses.iter().step_by(3).cloned().collect(), bases: track.bases.clone() };
+        let SkinDistortion { strain, thinning, tear } = gauge.distortion(self.subject, &trial);
+        strain < LEAVE_OUT_ABOVE.strain && thinning < LEAVE_OUT_ABOVE.thinning && tear < LEAVE_OUT_ABOVE.tear
     }
 
     /// The clip, and its gait as a pipeline would give it. `key` is the clip's own in the pipeline.
@@ -90,29 +105,30 @@ impl Animator<'_> {
         proposal: Proposal,
         keys: &ClipKeys,
         key: &str,
-        log: &mut Log,
     ) -> Result<(Clip, Option<GaitKeys>)> {
-        let Proposal { looping, lying, planted, is_standard, .. } = proposal;
-        let mut recipe = Recipe::of(self, &source, proposal.waves, planted);
+        let Proposal { looping, lying, flying, planted, is_standard, .. } = proposal;
+        let mut recipe = Recipe { flying, ..Recipe::of(self, &source, proposal.waves, planted) };
 
-        let gait_keys = settle_gait(&mut recipe, &proposal.gaits, keys, key)?;
+        let (gait_keys, is_borne) = settle_gait(&mut recipe, &proposal.gaits, keys, key)?;
         if lying && recipe.gait.is_none() && matches!(source, Source::Motions(_)) {
             settle_fold(&mut recipe);
         }
-        if proposal.may_ease {
+        if matches!(source, Source::LyingDown(_)) {
+            // Not by steps, which would let two copies of one model lie down differently.
+            let calm = ramp(recipe.excess(Detail::Trial), 1.0, CALMEST_AT);
+            recipe.effort = 1.0 - (1.0 - EFFORTS[EFFORTS.len() - 1]) * calm;
+        } else if proposal.may_ease && !is_borne {
             settle_effort(&mut recipe);
         }
         match proposal.nose_height {
             Some(height) => settle_nose(&mut recipe, height.0 * self.subject.body.leg_height(), is_standard, key)?,
-            None if is_standard => keep_off_ground(&mut recipe, End::Head, !looping),
+            None if is_standard && !flying => keep_off_ground(&mut recipe, End::Head, !looping),
             None => {}
         }
-        if is_standard {
+        if is_standard && !flying && recipe.fold.is_none() {
             keep_off_ground(&mut recipe, End::Tail, !looping);
         }
-        if let Some(gentler) = proposal.gentler {
-            warn_of_distortion(&recipe, &keys.name, gentler, log);
-        }
+        let flaws = proposal.gentler.map(|gentler| Flaws::of(&recipe, gentler));
 
         let (gait, seconds) = (recipe.gait, seconds(&recipe, keys, key)?);
         if gait.is_some() && !looping {
@@ -132,12 +148,12 @@ impl Animator<'_> {
             Source::Borrowed(borrowed) => (None, Some(borrowed.cut)),
         };
         let name = keys.name.clone();
-        Ok((Clip { name, seconds, looping, gait, take, borrowed, track, planted, lying }, gait_keys))
+        Ok((Clip { name, seconds, looping, gait, take, borrowed, track, planted, lying, flying, flaws }, gait_keys))
     }
 }
 
 /// The first choice whose excess is at most 1; failing that, the first that is about as good as any.
-fn first_within_limits<T>(choices: impl IntoIterator<Item = T>, excess: impl Fn(&T) -> f32) -> Option<T> {
+fn first_within_limits<T>(choices: impl IntoIterator<Item = T>, mut excess: impl FnMut(&T) -> f32) -> Option<T> {
     let mut tried = Vec::new();
     for choice in choices {
         match excess(&choice) {
@@ -149,8 +165,13 @@ fn first_within_limits<T>(choices: impl IntoIterator<Item = T>, excess: impl Fn(
     min_by_key(tried, |tried| f32::from(tried.1 > AS_GOOD * best)).map(|tried| tried.0)
 }
 
-/// Takes the longest and liveliest steps that the animal bears.
-fn settle_gait(recipe: &mut Recipe, choices: &[GaitChoice], keys: &ClipKeys, key: &str) -> Result<Option<GaitKeys>> {
+/// Takes the longest and liveliest steps that the animal bears. Also tells whether it bears them at full effort.
+fn settle_gait(
+    recipe: &mut Recipe,
+    choices: &[GaitChoice],
+    keys: &ClipKeys,
+    key: &str,
+) -> Result<(Option<GaitKeys>, bool)> {
     let (given, leg) = (keys.gait.clone().unwrap_or_default(), recipe.animator.subject.body.leg_height());
     let mut candidates = Vec::new();
     for choice in choices {
@@ -158,19 +179,27 @@ fn settle_gait(recipe: &mut Recipe, choices: &[GaitChoice], keys: &ClipKeys, key
         let gait = Some(gait::of_keys(&written, None, leg, key)?);
         candidates.push((Recipe { gait, roll: written.roll, ..recipe.clone() }, choice.effort, written));
     }
+    let mut is_borne = false;
     let chosen = match choices {
         [_] => candidates.pop(),
-        _ => first_within_limits(candidates, |(candidate, effort, _)| candidate.eased(*effort).excess(Detail::Trial)),
+        _ => first_within_limits(candidates, |(candidate, effort, _)| {
+            let excess = candidate.eased(*effort).excess(Detail::Trial);
+            is_borne |= excess <= 1.0 && *effort == 1.0;
+            excess
+        }),
     };
-    let Some((chosen, _, written)) = chosen else { return Ok(keys.gait.clone()) };
+    let Some((chosen, _, written)) = chosen else { return Ok((keys.gait.clone(), false)) };
     *recipe = chosen;
-    Ok(Some(written))
+    Ok((Some(written), is_borne))
 }
 
 fn settle_fold(recipe: &mut Recipe) {
     let Some(legs) = &recipe.animator.subject.body.legs else { return };
-    recipe.fold =
-        first_within_limits(lie::folds(legs), |&fold| Recipe { fold: Some(fold), ..recipe.clone() }.excess(HELD));
+    recipe.animator.gauge();
+    // Without the clip's own motions, so that it lies alike in every clip.
+    let folded = |&fold: &Fold| Recipe { fold: Some(fold), ..recipe.with_waves(Waves::default()) };
+    let choose = || first_within_limits(lie::folds(legs), |fold| folded(fold).excess(STILL) / FOLD_MARGIN);
+    recipe.fold = *recipe.animator.probes.fold.get_or_init(choose);
 }
 
 fn settle_effort(recipe: &mut Recipe) {
@@ -194,16 +223,25 @@ fn settle_nose(recipe: &mut Recipe, height: f32, is_standard: bool, key: &str) -
         recipe.waves = nose::eased(waves, height, lowest);
         return Ok(());
     }
-    let (reaching, mut braced) = (library.waves(&["reaching"], key)?, waves.clone());
+    let lies = recipe.fold.is_some();
+    let (reaching, mut braced) = (library.waves(&[if lies { "drooping" } else { "reaching" }], key)?, waves.clone());
     // A paw that is set ahead would leave a gait's curve.
-    if is_standard && recipe.gait.is_none() && height < margin {
+    if is_standard && recipe.gait.is_none() && !lies && height < margin {
         braced.0.extend(library.waves(&["bracing"], key)?.0);
     }
     let supplenesses = EFFORTS.into_iter().filter(|&suppleness| suppleness <= recipe.effort);
-    let reaches = supplenesses.map(|suppleness| nose::reached(body, &braced, &reaching, suppleness, height, lowest));
+    let reaches = supplenesses.map(|suppleness| {
+        // A sleeper's curl asks as much of its neck as the drooping does.
+        let waves = if lies { braced.scaled(suppleness, 1.0) } else { braced.clone() };
+        nose::reached(body, &waves, Reach { holds: &reaching, suppleness, lies }, height, lowest)
+    });
     let excess = |reach: &Waves| {
-        let shortfall = (lowest(reach) - height) / (0.5 * margin);
-        recipe.with_waves(reach.clone()).excess(HELD).max(shortfall)
+        let reaching = recipe.with_waves(reach.clone());
+        if lies {
+            // A sleeper whose neck is too stiff may as well doze with its head up.
+            return reaching.distortion(&reaching.pose(HELD).track, DOZE_ABOVE).tear;
+        }
+        reaching.excess(HELD).max((lowest(reach) - height) / (0.5 * margin))
     };
     recipe.waves = first_within_limits(reaches, excess).unwrap_or_default();
     Ok(())
@@ -225,9 +263,7 @@ fn keep_off_ground(recipe: &mut Recipe, end: End, fade: bool) {
     let Some(joint) = subject.body.skeleton.find(joint) else { return };
     let floor = smallest(part.positions(&Posture::default()).iter().map(|point| point.z)).min(0.0);
     let lies = recipe.fold.is_some();
-    // A lying animal's tail may have to come up until it is level.
-    let most_steps = if lies && end == End::Tail { 12 } else { 5 };
-    for _ in 0..most_steps {
+    for _ in 0..MOST_RAISINGS {
         if recipe.lowest(part, if lies { HELD } else { SWING }) >= floor {
             break;
         }
@@ -237,28 +273,10 @@ fn keep_off_ground(recipe: &mut Recipe, end: End, fade: bool) {
     }
 }
 
-/// `gentler` is a way to ask less of the skin in the clip `name`.
-fn warn_of_distortion(recipe: &Recipe, name: &str, gentler: &str, log: &mut Log) {
-    let SkinDistortion { strain, thinning, tear } = recipe.distortion(&recipe.pose(Detail::Trial).track, WARN_ABOVE);
-    if tear > 1.0 {
-        let cure = format!("correct `neck` and `head` under `[joints]`, or {gentler}");
-        log.warn(
-            WarningKind::TornSkin,
-            "joints.head",
-            format!("in `{name}` the skin tears at the head or neck: {cure}"),
-        );
-    }
-    if thinning > 1.0 || strain > 1.0 {
-        let fault = if thinning > 1.0 { "the legs go thin" } else { "the skin stretches badly" };
-        let cure = format!("correct the legs' joints under `[joints]`, or {gentler}");
-        log.warn(WarningKind::DistortedLegs, "joints", format!("in `{name}` {fault}: {cure}"));
-    }
-}
-
 fn seconds(recipe: &Recipe, keys: &ClipKeys, key: &str) -> Result<f32> {
     let body = recipe.animator.subject.body;
     let usual = match recipe.source {
-        Source::Motions(motions) => motions.seconds(body, recipe.gait),
+        Source::Motions(motions) => motions.seconds(body, recipe.gait, recipe.flying),
         Source::Take(take) => Some(take.cut.to - take.cut.from),
         Source::Borrowed(borrowed) => Some(borrowed.seconds(body)),
         Source::LyingDown(_) => recipe

@@ -54,7 +54,8 @@ impl Follower {
         let legs = || body.each_leg().iter();
         let owner =
             |vertex: usize| (vertex, legs().find(|leg| leg.pull(&body.skin, vertex) > 0.5).map(|leg| leg.index));
-        let some = (0..body.skin.weights.len()).step_by(animal.positions.len() / MOST_CANDIDATES + 1);
+        let some = (0..body.skin.weights.len().min(body.modelled_vertices(animal)))
+            .step_by(animal.positions.len() / MOST_CANDIDATES + 1);
         let candidates: Vec<(usize, Option<usize>)> = some.map(owner).collect();
         let around = |joint: JointId| {
             let (pivot, leg) = (body.found_pivots()[joint], legs().find(|leg| leg.joints().any(|own| own == joint)));

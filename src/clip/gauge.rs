@@ -180,9 +180,10 @@ impl Gauge {
         let (triangles, mut ratios) = (&self.triangles[..], vec![1.0f32; self.rest_lengths.len()]);
         let (mut losses, mut gaps) = (vec![0.0f32; self.calipers.len()], vec![0.0f32; self.touching.len()]);
         for key in 0..track.poses.len() - 1 {
-            let mut positions = self
-                .deformer
-                .positions(&Posture { take: None, joints: Some(track.model_pose(&subject.body.skeleton, key)) });
+            let mut positions = self.deformer.positions(&Posture {
+                joints: Some(track.model_pose(&subject.body.skeleton, key)),
+                ..Posture::default()
+            });
             // Baking flattens what sinks into the ground, and that distorts the skin too.
             positions.iter_mut().for_each(|position| position.z = position.z.max(0.0));
             for ((ratio, then), now) in

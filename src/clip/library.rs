@@ -12,6 +12,7 @@ use crate::body::Plan;
 use crate::diagnostics::{Error, Result};
 use crate::pipeline::Foot;
 use crate::pipeline::{ClipKeys, MotionKeys};
+use crate::species::Stroke;
 
 /// What a file of the library holds. It is written as a pipeline is.
 #[derive(Default, Deserialize)]
@@ -34,19 +35,28 @@ macro_rules! library {
 }
 
 /// The standard clips and their motions, and then what replaces some of them for such a body.
-pub fn built_in(plan: Plan) -> Vec<&'static LibraryFile> {
+pub fn built_in(body: &Body) -> Vec<&'static LibraryFile> {
     let strutting = || library!("motions-strutting");
-    let own = match plan {
+    let waddling = || library!("motions-waddling");
+    let own = match body.plan {
         Plan::Other | Plan::Walking(Foot::Toe) => vec![],
         Plan::Walking(Foot::Hoof) => vec![library!("motions-hoofed")],
         Plan::Walking(Foot::Flat) => vec![library!("motions-flat-footed")],
         Plan::Hopping => vec![library!("motions-hopping")],
         Plan::Crouching => vec![library!("motions-crouching")],
         Plan::Strutting => vec![strutting()],
-        Plan::Waddling => vec![strutting(), library!("motions-waddling")],
+        Plan::Waddling { pecks: true } => vec![strutting(), waddling()],
+        Plan::Waddling { pecks: false } => vec![strutting(), waddling(), library!("motions-bowing")],
+        Plan::Striding => vec![library!("motions-striding")],
+        Plan::Legless(Stroke::Swims) => vec![library!("motions-swimming")],
+        Plan::Legless(Stroke::Dives) => vec![library!("motions-diving")],
+        Plan::Legless(Stroke::Slithers) => vec![library!("motions-slithering")],
+        Plan::Legless(Stroke::Humps) => vec![library!("motions-humping")],
+        Plan::Airborne => vec![library!("motions-airborne")],
         Plan::Sitting => vec![library!("motions-sitting")],
     };
-    [library!("motion-library")].into_iter().chain(own).collect()
+    let flying = body.wings.as_ref().map(|_| library!("motions-flying"));
+    [library!("motion-library")].into_iter().chain(own).chain(flying).collect()
 }
 
 pub struct Library {
@@ -58,7 +68,7 @@ pub struct Library {
 impl Library {
     /// With `holds_paws`, built-in motions leave the paws in their places.
     pub fn new(body: &Body, own: &IndexMap<String, MotionKeys>, holds_paws: bool) -> Result<Self> {
-        let built_in = built_in(body.plan);
+        let built_in = built_in(body);
         let mut motions = IndexMap::new();
         // They serve any rig, so they may name joints that this one lacks.
         for (name, motion) in built_in.iter().flat_map(|library| &library.motions) {

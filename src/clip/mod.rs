@@ -6,6 +6,7 @@ mod candidates;
 mod choose;
 mod deformer;
 mod driver;
+mod flaws;
 mod follower;
 mod gait;
 mod gauge;
@@ -52,6 +53,8 @@ pub struct Settings<'a> {
     pub standard_only: bool,
     pub always_adapt: bool,
     pub as_written: bool,
+    /// Whether its kind howls, barks or bellows.
+    pub calls: bool,
 }
 
 /// What is being animated.
@@ -78,6 +81,9 @@ pub struct Clip {
     /// Whether its legs were bent to hold the paws.
     pub planted: bool,
     pub lying: bool,
+    pub flying: bool,
+    /// None for one whose skin is not foxconv's to judge.
+    flaws: Option<flaws::Flaws>,
 }
 
 pub struct Clips {
@@ -94,6 +100,7 @@ impl Clip {
         Posture {
             take: self.take.as_ref().map(|cut| cut.pose(subject, phase)),
             joints: self.track.as_ref().map(|track| track.at(&subject.body.skeleton, phase)),
+            is_flying: self.flying,
         }
     }
 
@@ -136,6 +143,7 @@ pub fn clips(subject: Subject, lenders: &[(&str, Subject)], settings: &Settings,
         clips.settled.push(made.keys);
         log.append(made.log);
     }
+    flaws::warn(&clips.each, log);
     speeds::quicken(&mut clips, settings.listed.len());
     Ok(clips)
 }
@@ -143,13 +151,11 @@ pub fn clips(subject: Subject, lenders: &[(&str, Subject)], settings: &Settings,
 /// None if it would look broken, and the pipeline does not list it.
 fn lie_down(animator: &Animator, others: &[Made], keys: ClipKeys, index: usize) -> Result<Option<Made>> {
     let key = &format!("clip.{index}");
-    let (others, mut log) = (Vec::from_iter(others.iter().map(|made| &made.clip)), Log::default());
+    let others = Vec::from_iter(others.iter().map(|made| &made.clip));
     let (source, proposal) = lying_down::propose(animator, &others, &keys, key)?;
-    if index >= animator.settings.listed.len() && !animator.bears_lying_down(&source) {
-        return Ok(None);
-    }
-    let (clip, _) = animator.clip(source, proposal, &keys, key, &mut log)?;
-    Ok(Some(Made { clip, keys, log }))
+    let (clip, _) = animator.clip(source, proposal, &keys, key)?;
+    let is_listed = index < animator.settings.listed.len();
+    Ok((is_listed || animator.bears(&clip)).then_some(Made { clip, keys, log: Log::default() }))
 }
 
 /// For each listed clip, the take that it borrows.
@@ -211,7 +217,7 @@ fn make(
     let is_unplanted_gait =
         !proposal.gaits.is_empty() && !proposal.planted && !animator.subject.body.each_leg().is_empty();
     let planted = keys.planted.or((is_unplanted_gait && !keys.takes.is_empty()).then_some(false));
-    let (clip, gait) = animator.clip(source, proposal, &keys, key, &mut log)?;
+    let (clip, gait) = animator.clip(source, proposal, &keys, key)?;
     Ok(Made { clip, keys: ClipKeys { gait, planted, ..keys }, log })
 }
 

@@ -2,9 +2,9 @@
 
 use super::driver::Animator;
 use super::gauge::SkinDistortion;
-use super::pass::hop;
 use super::pass::lie::{self, Fold};
 use super::pass::plant::Footing;
+use super::pass::{fly, hop};
 use super::source::{Source, borrowed};
 use super::track::Track;
 use super::waves::Waves;
@@ -40,6 +40,7 @@ pub struct Recipe<'a> {
     pub waves: Waves,
     pub fold: Option<Fold>,
     pub planted: bool,
+    pub flying: bool,
     pub gait: Option<Gait>,
     pub roll: Option<Degrees>,
 }
@@ -52,7 +53,7 @@ pub struct Posed {
 
 impl<'a> Recipe<'a> {
     pub fn of(animator: &'a Animator<'a>, source: &'a Source<'a>, waves: Waves, planted: bool) -> Self {
-        Self { animator, source, effort: 1.0, waves, fold: None, planted, gait: None, roll: None }
+        Self { animator, source, effort: 1.0, waves, fold: None, planted, flying: false, gait: None, roll: None }
     }
 }
 
@@ -71,6 +72,9 @@ impl Recipe<'_> {
         }
         if let (Source::Motions(_), Plan::Crouching, Some(gait)) = (self.source, body.plan, self.gait) {
             hop::hop(body, gait, &mut track);
+        }
+        if let Some(wings) = body.wings.as_ref().filter(|_| self.flying && !matches!(self.source, Source::Take(_))) {
+            fly::fly(body, wings, &mut track);
         }
         let mut crouch = 0.0;
         match (&body.legs, &body.pair) {
@@ -169,6 +173,7 @@ impl Recipe<'_> {
                 None
             },
             joints: Some(track.model_pose(&subject.body.skeleton, key)),
+            is_flying: self.flying,
         };
         smallest((0..track.poses.len() - 1).flat_map(|key| part.positions(&posture(key))).map(|point| point.z))
     }

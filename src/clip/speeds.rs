@@ -1,5 +1,6 @@
 //! Makes each gait faster than the one before, so that an animal that flees does not slow down.
 
+use super::gait::GRAVITY;
 use super::{Clip, Clips};
 use crate::units::{Seconds, round_to};
 
@@ -10,6 +11,12 @@ const GAITS: [[&str; 2]; 3] = [["walk"; 2], ["trot"; 2], ["gallop", "run"]];
 const STEP_UP: (f32, f32) = (1.45, 1.5);
 /// No clip is played more than this many times as fast as it was made.
 const MOST_HASTE: f32 = 2.5;
+
+/// Whether a take that covers a `stride` in so many `seconds` can be hastened into a run, for a `back` so high.
+pub fn can_run(stride: f32, seconds: f32, back: f32) -> bool {
+    // Any animal has stopped trotting by this speed.
+    MOST_HASTE * stride / seconds > (GRAVITY * back).sqrt()
+}
 
 /// The first `listed` clips are the pipeline's, whose takes keep their artist's timing.
 pub fn quicken(clips: &mut Clips, listed: usize) {

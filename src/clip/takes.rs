@@ -62,9 +62,16 @@ pub struct Entry {
     pub stays_put: bool,
     /// Whether it is a loop in which the paws are where they rest.
     pub stands_still: bool,
-    pub moves: bool,
+    /// How far any of it moves, as a share of its diagonal.
+    pub motion: f32,
     pub action: Action,
     pub log: Log,
+}
+
+impl Entry {
+    pub fn moves(&self) -> bool {
+        self.motion > 1e-4
+    }
 }
 
 /// Watches takes through a few vertices.
@@ -84,7 +91,7 @@ impl<'a> Reader<'a> {
             soles.push(vertices.len()..vertices.len() + leg.marks.len());
             vertices.extend(&leg.marks);
         }
-        vertices.extend(spread_out(&animal.positions, &(0..animal.positions.len() as u32).collect::<Vec<_>>(), 40));
+        vertices.extend(spread_out(&animal.positions, &Vec::from_iter(0..body.modelled_vertices(animal) as u32), 40));
         let probes = animal.mesh.shape.select(&vertices);
         Self {
             subject,
@@ -249,7 +256,9 @@ impl<'a> Reader<'a> {
             upright: self.leg_height.is_none() || (height(&snapshots[0]) / height(&self.at_rest) - 1.0).abs() < 0.3,
             stays_put: strays < STAYS_PUT,
             stands_still: looping && strays < STANDS_STILL,
-            moves: snapshots.iter().any(|s| s.iter().zip(&snapshots[0]).any(|(a, b)| (a - b).norm() > 1e-4 * size)),
+            motion: largest(
+                snapshots.iter().flat_map(|now| now.iter().zip(&snapshots[0]).map(|(a, b)| (a - b).norm())),
+            ) / size,
             cut: Some(cut),
             keys,
             log,

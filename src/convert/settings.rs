@@ -38,14 +38,31 @@ pub fn body<'a>(keys: &'a Pipeline, rig: &'a RigKeys, species: Option<&'a Specie
     body::Settings { pins: &keys.joints, rig, ground: &keys.ground, species, keeps_vertices: !keys.sections.is_empty() }
 }
 
+pub fn wings<'a>(keys: &Pipeline, species: Option<&'a Species>) -> body::wings::Settings<'a> {
+    let may_fold = keys.rig.wings != Some(false) && keys.clips.generate;
+    let may_make = may_fold && keys.sections.is_empty() && !keys.clips.standard_only;
+    body::wings::Settings { species, may_fold, may_make }
+}
+
 pub fn size<'a>(keys: &Pipeline, species: Option<&'a Species>) -> size::Settings<'a> {
     size::Settings { height: keys.orient.height, is_scaled: keys.orient.scale.is_some(), species }
 }
 
-pub fn clip(keys: &Pipeline) -> clip::Settings<'_> {
+pub fn clip(Animal { keys, facts, .. }: &Animal) -> clip::Settings<'_> {
+    let calls = facts.species.as_ref().is_some_and(|species| species.calls);
     let ClipListKeys { other_takes, ref skip_takes, generate, standard_only, always_adapt, as_written } = keys.clips;
     let (listed, motions) = (&keys.listed_clips, &keys.motions);
-    clip::Settings { listed, motions, other_takes, skip_takes, generate, standard_only, always_adapt, as_written }
+    clip::Settings {
+        listed,
+        motions,
+        other_takes,
+        skip_takes,
+        generate,
+        standard_only,
+        always_adapt,
+        as_written,
+        calls,
+    }
 }
 
 pub fn coat(Animal { keys, facts, .. }: &Animal) -> coat::Settings<'_> {

@@ -106,6 +106,17 @@ impl Mesh {
         }
     }
 
+    /// Adds a vertex that lies and moves as one that there is, and has the material and the colour of another.
+    pub fn push_vertex(&mut self, moves_as: u32, looks_as: u32, uv: Vec2) {
+        let copy = self.shape.select(&[moves_as]);
+        self.shape.samples.push(copy.samples[0]);
+        self.shape.weights.push(copy.weights.of(0).iter().copied());
+        self.shape.morphs.push(copy.morphs.of(0).iter().copied());
+        self.uvs.push(uv);
+        self.colours.push(self.colours[looks_as as usize]);
+        self.parts.push(self.parts[looks_as as usize]);
+    }
+
     /// Keeps only `triangles` and the vertices that they use.
     pub fn with_triangles(&self, mut triangles: Vec<Triangle>) -> Self {
         let vertices = compact(&mut triangles, self.parts.len());

@@ -98,6 +98,19 @@ impl Deformable {
         sample
     }
 
+    /// Changes a vertex so that `pose` takes it to `wanted`. One whose bones are scaled flat is left.
+    pub fn place(&mut self, vertex: usize, pose: &Pose, wanted: Sample) {
+        let bones = || self.weights.of(vertex).iter().map(|&(bone, weight)| (pose.bones[bone as usize], weight));
+        let posing: Mat3 = bones().map(|(bone, weight)| bone.linear * weight).sum();
+        let scale = posing.amax().max(1e-30);
+        let Some(unposing) = (posing / scale).try_inverse() else { return };
+        let from = self.morphed(vertex, pose).position;
+        let now: Vec3 = bones().map(|(bone, weight)| bone.point(from) * weight).sum();
+        let own = &mut self.samples[vertex];
+        own.position += unposing * (wanted.position - now) / scale;
+        own.normal = unit_or((posing / scale).transpose() * wanted.normal, own.normal);
+    }
+
     pub fn positions(&self, pose: &Pose) -> Vec<Vec3> {
         let bones: Vec<_> = pose.bones.iter().map(|bone| (columns(bone.linear), bone.shift.push(0.0))).collect();
         let skin = |(vertex, influences): (usize, &[(u32, f32)])| {

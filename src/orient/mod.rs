@@ -19,9 +19,9 @@ use crate::lists::{largest, smallest};
 use crate::math::{Affine, Bounds, Mat3, Vec3, mean};
 use crate::mesh::Mesh;
 
-use crate::anatomy::chains::Member;
+use crate::anatomy::chains::{Member, Role};
 use crate::mesh::skinning::{Pose, positions_of};
-use crate::mesh::surface::Surface;
+use crate::mesh::surface::{Point, Surface};
 use crate::model::Model;
 use crate::payload::skan::Sample;
 use crate::pipeline::{Direction, OrientKeys, PoseKeys};
@@ -135,6 +135,13 @@ impl PlacedMesh {
         })
     }
 
+    /// Spread wings may reach far above or below the bird.
+    pub fn bounds_without_wings(&self) -> Bounds {
+        let wings: Vec<&Member> = self.limbs.iter().filter(|limb| limb.role == Role::Wing).collect();
+        let is_own = |point: &Point| wings.iter().all(|wing| wing.points.binary_search(point).is_err());
+        Bounds::of(self.surface.all().filter(is_own).map(|point| self.surface.points[point]))
+    }
+
     /// About the origin.
     pub fn resized(mut self, factor: f32) -> Self {
         let by = Affine::linear(Mat3::identity() * factor);
@@ -149,15 +156,14 @@ impl PlacedMesh {
     }
 
     /// After vertices were added to the mesh. The limbs were of the old surface, and go.
-    pub fn remeasured(self) -> Self {
-        let rest = self.mesh.shape.samples(&self.rest_pose);
-        let positions = positions_of(&rest);
-        let surface = Surface::new(&positions, &self.mesh.triangles);
-        let mut footing = self.footing;
-        if let Footing::Four(feet) | Footing::Two(feet) = &mut footing {
+    pub fn remeasure(&mut self) {
+        self.rest = self.mesh.shape.samples(&self.rest_pose);
+        self.positions = positions_of(&self.rest);
+        let surface = Surface::new(&self.positions, &self.mesh.triangles);
+        if let Footing::Four(feet) | Footing::Two(feet) = &mut self.footing {
             feet.iter_mut().for_each(|foot| *foot = surface.nearest(self.surface.points[*foot]));
         }
-        Self { rest, positions, surface, footing, limbs: Vec::new(), ..self }
+        (self.surface, self.limbs) = (surface, Vec::new());
     }
 }
 

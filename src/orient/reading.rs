@@ -3,8 +3,9 @@
 use super::{Settings, evidence, marks};
 use crate::anatomy::branches::Branches;
 use crate::anatomy::figure::Figure;
+use crate::anatomy::frame;
 use crate::anatomy::graph::coarsen;
-use crate::anatomy::label::{self, Evidence, Labelling, Legs};
+use crate::anatomy::label::{self, CONVINCING, Evidence, Labelling, Legs};
 use crate::anatomy::weights::WEIGHTS;
 use crate::lists::min_by_key;
 use crate::math::Vec3;
@@ -87,6 +88,12 @@ impl Reading {
 
     pub fn figure(&self, labelling: &Labelling) -> Figure {
         Figure::trace(&self.surface, &self.all, labelling)
+    }
+
+    /// Whether a labelling would have the animal on its side or its back, and is too weak to be believed in that. Such
+    /// a one has most often taken ears or a tail for legs.
+    pub fn is_far_fetched(&self, labelling: &Labelling, figure: &Figure) -> bool {
+        !self.is_marked && labelling.likeness < CONVINCING && frame::contrary_back(figure, labelling.up).is_some()
     }
 
     /// The vertex of the mesh that is nearest to `place`.

@@ -70,19 +70,22 @@ pub fn stand(
     let ranked = reading.rank(vec![(up, 0.0)], SETTLED * forward);
     let labelling = ranked[0];
     let turn = Affine::linear(turn);
-    let figure = reading.figure(&labelling).facing_ahead(turn);
+    let figure = reading.figure(&labelling);
+    let is_far_fetched = reading.is_far_fetched(&labelling, &figure);
+    let figure = figure.facing_ahead(turn);
     let species = settings.species;
+    let may_fly = species.map_or(matches!(labelling.legs, Legs::Two(_)), |species| species.plan == Plan::Biped);
     let mut stood = Stood {
         rest_pose: reading.rest.pose(mesh, model).then(turn),
         surface: figure.surface.clone(),
         footing: Footing::Legless,
-        limbs: chains::find(&figure, &reading.all, species.is_none_or(|species| species.plan == Plan::Biped)),
+        limbs: chains::find(&figure, &reading.all, may_fly),
         is_reshaped: false,
         spent_pins: Vec::new(),
     };
 
     let is_wanted = settings.may_reshape && settings.found == Found::Free && figure.across().y > AS_LABELLED;
-    let is_credible = reading.is_marked || labelling.likeness > PLAUSIBLE;
+    let is_credible = reading.is_marked || labelling.likeness > PLAUSIBLE && !is_far_fetched;
     let build = Build {
         foot: species.map(|species| species.foot),
         crouches: species.is_some_and(|species| species.plan == Plan::Hopper),
@@ -104,7 +107,10 @@ pub fn stand(
         }
     };
 
-    let stands = settings.found == Found::Free && (stood.is_reshaped || stands_as_it_is);
+    // Legs that could be squared only by tearing the skin are seldom the real ones.
+    let is_mislabelled = is_far_fetched || !reading.is_marked && labelling.likeness < CONVINCING && strain > TORN;
+    let is_mislabelled = is_mislabelled && !settings.has_all_joints;
+    let stands = settings.found == Found::Free && (stood.is_reshaped || stands_as_it_is && !is_mislabelled);
     let feet = stood.soles();
     stood.footing = match labelling.legs {
         Legs::Four { .. } if stands && are_clear_of_body(&stood.surface, &feet) => Footing::Four(feet),

@@ -2,7 +2,7 @@
 
 use super::reading::Reading;
 use crate::anatomy::label::Labelling;
-use crate::lists::{largest, smallest};
+use crate::lists::{largest, min_by_key, quantile, smallest};
 use crate::math::{Bounds, Vec3, mean, spread_out, unit_or};
 use crate::mesh::Mesh;
 use crate::mesh::instant::{Instant, guesses};
@@ -17,6 +17,8 @@ const EXTREMITIES: usize = 120;
 /// In `awkwardness`: a frame that needs no rival, and what is as good as the best.
 const SQUARE: f32 = 0.3;
 const AS_GOOD: f32 = 0.12;
+/// In leg lengths: a head that is turned farther is worth looking for a better frame.
+const STRAIGHT: f32 = 0.05;
 /// The file's own pose is the most neutral, if it stands on the same ground as the takes. If not, it is the least.
 const OWN_POSE: f32 = 0.15;
 /// The share of their length along the skin that standing legs rise, at the least.
@@ -85,6 +87,28 @@ impl Probes<'_> {
     }
 }
 
+/// A few of each take, the likeliest to stand first.
+fn frames(model: &Model) -> impl Iterator<Item = Instant> {
+    guesses(model).into_iter().take(MOST_TAKES).flat_map(|start| {
+        let (from, to) = Player::new(model, start.take.as_slice()).span();
+        let later =
+            (1..=FRAMES_A_TAKE).map(move |frame| round_to(from + (to - from) * frame as f32 / FRAMES_A_TAKE as f32, 3));
+        [from].into_iter().chain(later.filter(move |_| to > from)).map(move |seconds| Instant { seconds, ..start })
+    })
+}
+
+/// The frame in which the body is highest above its own lowest point. That needs no knowledge of its legs.
+pub fn tallest_frame(mesh: &Mesh, model: &Model, up: Vec3) -> Instant {
+    let count = mesh.parts.len();
+    let shape = mesh.shape.select(&Vec::from_iter((0..count as u32).step_by(count / (4 * EXTREMITIES) + 1)));
+    let height = |instant: &Instant| {
+        let points = shape.positions(&instant.pose(mesh, model));
+        let heights = || points.iter().map(|point| point.dot(&up));
+        (quantile(heights(), 0.5) - smallest(heights())) / Bounds::of(points.iter().copied()).diagonal().max(1e-20)
+    };
+    min_by_key(frames(model), |instant| -height(instant)).unwrap_or(Instant { take: None, seconds: 0.0 })
+}
+
 /// The legs are known from one `reading`, and are followed through the takes.
 pub fn standing_frame(mesh: &Mesh, model: &Model, reading: &Reading, labelling: &Labelling) -> Instant {
     let figure = reading.figure(labelling);
@@ -98,7 +122,7 @@ pub fn standing_frame(mesh: &Mesh, model: &Model, reading: &Reading, labelling: 
     let probes = Probes { mesh, model, shape, legs: figure.legs.len(), up: labelling.up, leg_length };
 
     let usual = probes.at(reading.rest);
-    if probes.awkwardness(&usual) < SQUARE {
+    if probes.awkwardness(&usual) < SQUARE && probes.crookedness(&usual) < STRAIGHT * leg_length {
         return reading.rest;
     }
     let size = |points: &[Vec3]| Bounds::of(points.iter().copied()).diagonal();
@@ -115,13 +139,7 @@ pub fn standing_frame(mesh: &Mesh, model: &Model, reading: &Reading, labelling: 
         let cost = probes.awkwardness(&points) + handicap;
         if (size(&points) / size(&usual) - 1.0).abs() < 0.5 && cost.is_finite() { cost } else { f32::INFINITY }
     };
-    let frames = guesses(model).into_iter().take(MOST_TAKES).flat_map(|start| {
-        let (from, to) = Player::new(model, start.take.as_slice()).span();
-        let later =
-            (1..=FRAMES_A_TAKE).map(move |frame| round_to(from + (to - from) * frame as f32 / FRAMES_A_TAKE as f32, 3));
-        [from].into_iter().chain(later.filter(move |_| to > from)).map(move |seconds| Instant { seconds, ..start })
-    });
-    let costs: Vec<(Instant, f32)> = [reading.rest].into_iter().chain(frames).map(|at| (at, cost(at))).collect();
+    let costs: Vec<(Instant, f32)> = [reading.rest].into_iter().chain(frames(model)).map(|at| (at, cost(at))).collect();
     // The likeliest of the good ones, so that a hair's difference does not pick a frame of an attack.
     let good = smallest(costs.iter().map(|frame| frame.1)) + AS_GOOD;
     costs.iter().find(|frame| frame.1 < good).map_or(reading.rest, |frame| frame.0)

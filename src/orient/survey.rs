@@ -1,7 +1,7 @@
 //! Finds the rest pose, the way up and the way forward.
 
 use super::reading::Reading;
-use super::standing_frame::standing_frame;
+use super::standing_frame::{standing_frame, tallest_frame};
 use super::{Settings, evidence};
 use crate::anatomy::doubt::{self, Doubt};
 use crate::anatomy::label::{self, CONVINCING, Labelling, Legs, PLAUSIBLE};
@@ -20,6 +20,9 @@ const LEVELLING_COSINE: f32 = 0.9;
 pub const SETTLED: f32 = 20.0;
 /// Under this `Heading::clarity`, an animal with two legs or none might as well face the other way.
 const UNCLEAR: f32 = 0.15;
+
+/// Tracing a figure takes time, so no more near ties are looked at.
+const MOST_CONTENDERS: usize = 4;
 
 /// Takes source directions to payload axes. That changes handedness, which is what keeps left on the left.
 pub fn frame(forward: Vec3, up: Vec3) -> Result<Mat3> {
@@ -98,6 +101,13 @@ impl Surveyor<'_> {
                 (ranked, reading) = own;
             }
         }
+        if ranked[0].likeness < PLAUSIBLE && !ranked[0].legs.branches().is_empty() {
+            // One that lies throughout both may still get up in a take.
+            let tallest = rank(read(tallest_frame(self.mesh, self.model, ranked[0].up)));
+            if tallest.0[0].likeness > PLAUSIBLE && tallest.0[0].cost < ranked[0].cost {
+                (ranked, reading) = tallest;
+            }
+        }
         let moment = standing_frame(self.mesh, self.model, &reading, &ranked[0]);
         if moment == reading.rest {
             return reading;
@@ -114,10 +124,14 @@ impl Surveyor<'_> {
             stride = self.stride(reading, &ranked[0]);
             ranked = self.rank(reading, stride);
         }
-        let figure = reading.figure(&ranked[0]);
+        let contenders = doubt::contenders(&ranked).iter().take(MOST_CONTENDERS);
+        let believed =
+            contenders.map(|one| (one, reading.figure(one))).find(|(one, figure)| !reading.is_far_fetched(one, figure));
+        let is_believed = believed.is_some();
+        let (best, figure) = believed.unwrap_or_else(|| (&ranked[0], reading.figure(&ranked[0])));
         let declared = Direction::rounded(self.model.up);
         let up = *keys.up.get_or_insert_with(|| {
-            let up = Direction::rounded(frame::up(&figure, ranked[0].up));
+            let up = Direction::rounded(if is_believed { frame::up(&figure, best.up) } else { best.up });
             if up.unit().dot(&declared.unit()) < LEVELLING_COSINE {
                 let message = format!("it stands with {up} up, although the file has {declared} up");
                 log.warn(WarningKind::Turned, "orient.up", message).cure_with(up);
@@ -129,7 +143,7 @@ impl Surveyor<'_> {
         keys.forward.get_or_insert_with(|| {
             let heading = frame::heading(&figure, up.unit(), (reading.evidence.forward + stride) / OTHER_UP);
             let forward = Direction::rounded(heading.forward);
-            let is_odd = ranked[0].legs != Legs::None && ranked[0].likeness < PLAUSIBLE && !reading.is_marked;
+            let is_odd = best.legs != Legs::None && best.likeness < PLAUSIBLE && !reading.is_marked || !is_believed;
             if heading.clarity < UNCLEAR || is_odd || doubt::find(&reading.all, &ranked) == Some(Doubt::Heading) {
                 let message = format!("it is not clear which end is the head; took {forward} as forward");
                 log.warn(WarningKind::UnsureHeading, "orient.forward", message).cure_with(forward);

@@ -17,6 +17,10 @@ pub struct RigKeys {
     /// Default: the download's, for each limb where they serve
     /// Example: `"own"`
     pub skin: Option<SkinChoice>,
+    /// With `false`, a bird is not given wings, spread ones are not folded, and no `fly` is generated.
+    /// Default: true
+    /// Example: `false`
+    pub wings: Option<bool>,
     /// Closes a mouth that is open in the rest pose.
     /// Example: `true`
     pub close_jaw: bool,
@@ -248,6 +252,11 @@ pub struct ClipKeys {
     /// Default: for `rest`, and for a take named as sleeping, lying or sitting
     /// Example: `true`
     pub lying: Option<bool>,
+    /// Puts a bird in the air: a generated clip holds it level, with its wings spread and its legs drawn up, and a take
+    /// is not kept off the ground.
+    /// Default: for `fly` and `glide`, and for a take in which wings beat
+    /// Example: `true`
+    pub flying: Option<bool>,
     /// Makes the clip a gait: the game moves the paws along this curve, and scripts advance it by distance.
     /// Default: measured from a take that walks or runs
     pub gait: Option<GaitKeys>,

@@ -32,6 +32,10 @@ pub struct Species {
     pub feeds: Feeds,
     pub herds: bool,
     pub flies: bool,
+    /// For one that has no legs to walk on.
+    pub stroke: Option<Stroke>,
+    /// Whether it howls, barks or bellows.
+    pub calls: bool,
     pub nocturnal: bool,
     pub habitat: Habitat,
     /// Whether the name is a loose word for animals of many sizes, as "deer" is for a roe and an elk.
@@ -39,6 +43,12 @@ pub struct Species {
 }
 
 impl Species {
+    /// Whether it is the `general` kind of that name, or a sort of it.
+    pub fn is_a(&self, general: &str) -> bool {
+        let [own, general] = [&self.name, general].map(|name| TABLE.name(&name.replace(' ', "")));
+        own.zip(general).is_some_and(|(own, general)| TABLE.is_a(own.kind, general.kind))
+    }
+
     /// Whether an animal that goes by this name can be so tall.
     pub fn can_measure(&self, height_cm: f32) -> bool {
         // Enough for an elk that is called a deer. Further off, a wrong unit is likelier than a loose name.
@@ -64,6 +74,17 @@ pub enum Plan {
     Biped,
     /// In none of these ways, as with fish, snakes and seals.
     Other,
+}
+
+/// How a body without legs gets about.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Stroke {
+    /// From side to side, as a fish does, or up and down, as a whale does.
+    Swims,
+    Dives,
+    Slithers,
+    /// As a seal does on land.
+    Humps,
 }
 
 /// How it mostly feeds.

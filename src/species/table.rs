@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
-use super::{Feeds, Foot, Habitat, Plan, Species, young};
+use super::{Feeds, Foot, Habitat, Plan, Species, Stroke, young};
 
 static ROWS: LazyLock<IndexMap<String, String>> =
     LazyLock::new(|| toml::from_str(include_str!("../../pipelines/species.toml")).expect("a test parses it"));
@@ -72,6 +72,7 @@ impl Table {
         let (mut plan, mut foot) = (from.map(|s| s.plan), from.map(|s| s.foot));
         let (mut feeds, mut habitat) = (from.map(|s| s.feeds), from.map(|s| s.habitat));
         let [mut herds, mut flies, mut nocturnal] = from.map_or([false; 3], |s| [s.herds, s.flies, s.nocturnal]);
+        let (mut stroke, mut calls) = from.map_or((None, false), |s| (s.stroke, s.calls));
         let mut young_word = inherited.and_then(|kind| kind.young_word);
         let (mut is_young, mut weak, mut vague) = (false, false, false);
         for word in traits {
@@ -94,6 +95,11 @@ impl Table {
                 "herds" | "-herds" => herds = word == "herds",
                 "flies" | "-flies" => flies = word == "flies",
                 "nocturnal" | "-nocturnal" => nocturnal = word == "nocturnal",
+                "swims" => stroke = Some(Stroke::Swims),
+                "dives" => stroke = Some(Stroke::Dives),
+                "slithers" => stroke = Some(Stroke::Slithers),
+                "humps" => stroke = Some(Stroke::Humps),
+                "calls" | "-calls" => calls = word == "calls",
                 "young" => (is_young, flies) = (true, false),
                 "weak" => weak = true,
                 "vague" => vague = true,
@@ -101,7 +107,21 @@ impl Table {
             }
         }
         let (name, plan, foot, feeds, habitat) = (key.replace('_', " "), plan?, foot?, feeds?, habitat?);
-        let species = Species { name, height_cm, range_cm, plan, foot, feeds, herds, flies, nocturnal, habitat, vague };
+        let species = Species {
+            name,
+            height_cm,
+            range_cm,
+            plan,
+            foot,
+            feeds,
+            herds,
+            flies,
+            stroke,
+            calls,
+            nocturnal,
+            habitat,
+            vague,
+        };
         Some(Kind { species, parent, is_young, young_word, weak, other_names })
     }
 

@@ -50,7 +50,10 @@ fn convert(file: &str, gltf: &Gltf) -> Payload {
 /// Whatever touches the ground in `walk` moves back by one stride a cycle, and leaves it in between.
 #[track_caller]
 fn assert_steps(payload: &Payload) {
-    assert_eq!((payload.clip_names(), payload.json("-ground.json")), (vec!["idle", "walk", "feed"], Value::Null));
+    assert_eq!(
+        (&payload.clip_names()[..3], payload.json("-ground.json")),
+        (&["idle", "walk", "feed"][..], Value::Null)
+    );
     let frames = &payload.clip("walk").frames;
     let step = number(&payload.record["clips"]["walk"]["stride"]) / frames.len() as f32;
     let moves = frames.windows(2).flat_map(|pair| pair[0].iter().zip(&pair[1]));
@@ -85,6 +88,57 @@ fn a_bird_without_legs_waddles_and_a_hare_without_legs_hops() {
     let is_airborne =
         |payload: &Payload| payload.clip("walk").frames.iter().any(|frame| frame.iter().all(|point| point.z > 1.0));
     assert_eq!([&penguin, &hare].map(is_airborne), [false, true]);
+    let speed = |clip: &str| number(&hare.record["clips"][clip]["stride"]) / hare.clip(clip).seconds;
+    assert!(speed("gallop") > 3.0 * speed("walk"));
+}
+
+/// How far any of the points lie apart along an axis.
+fn extent<'a>(points: impl IntoIterator<Item = &'a Vec3>, axis: usize) -> f32 {
+    let (low, high) =
+        points.into_iter().fold((f32::MAX, f32::MIN), |ends, at| (ends.0.min(at[axis]), ends.1.max(at[axis])));
+    high - low
+}
+
+#[track_caller]
+fn assert_flies(payload: &Payload) {
+    let frames = &payload.clip("fly").frames;
+    let widest = frames.iter().max_by(|a, b| extent(*a, 1).total_cmp(&extent(*b, 1))).unwrap();
+    let tip = (0..widest.len()).max_by(|&a, &b| widest[a].y.total_cmp(&widest[b].y)).unwrap();
+    let (span, beat) = (extent(widest, 1), extent(frames.iter().map(|frame| &frame[tip]), 2));
+    assert!(span > 1.5 * extent(widest, 0) && beat > 0.3 * span, "span {span}, beat {beat}");
+    assert!(frames.iter().flatten().all(|point| point.z > -0.1 * span));
+    assert!(payload.clip("walk").frames.iter().all(|frame| extent(frame, 1) < 0.3 * span));
+}
+
+#[test]
+fn a_bird_with_closed_wings_flies_if_its_kind_does_and_glides_if_it_soars() {
+    let [hen, crow, eagle] = ["hen.glb", "crow.glb", "eagle.glb"].map(|file| convert(file, &statue(&bird(0.0), 0.012)));
+    let flights = [&hen, &crow, &eagle].map(|bird| bird.clip_names()[3..].to_vec());
+    assert_eq!(flights, [vec![], vec!["fly"], vec!["fly", "glide"]]);
+    [&crow, &eagle].into_iter().for_each(assert_flies);
+    assert!((extent(&crow.positions, 1) - extent(&hen.positions, 1)).abs() < 0.1, "its wings show on the ground");
+}
+
+#[test]
+fn wings_can_be_refused_and_then_a_flight_is_an_error() {
+    let desk = Desk::with("crow.glb", statue(&bird(0.0), 0.012).glb());
+    assert_eq!(desk.following("crow.glb", "snow.coats = 0\nrig.wings = false").clip_names(), ["idle", "walk", "feed"]);
+    desk.write("p.toml", "source.file = 'crow.glb'\nrig.wings = false\nclip = [{ name = 'fly' }]");
+    desk.run(&["p.toml"]).failed(1, &["p.toml", "only a bird with wings"]);
+}
+
+#[test]
+fn a_fish_swings_its_tail_sideways_a_dolphin_up_and_down_and_a_snake_has_a_stride() {
+    let body = [(vec3(0.0, 0.1, 0.2), 0.06, vec3(0.0, 0.1, -0.26), 0.02)];
+    let [fish, dolphin, snake] =
+        ["trout.glb", "dolphin.glb", "snake.glb"].map(|file| convert(file, &statue(&body, 0.012)));
+    let swing = |payload: &Payload, clip: &str| {
+        let tail = payload.vertex_at([0.0, 0.1, -0.28]);
+        [1, 2].map(|axis| extent(payload.clip(clip).frames.iter().map(|frame| &frame[tail]), axis) > 6.0)
+    };
+    let swings = [swing(&fish, "swim"), swing(&dolphin, "swim"), swing(&snake, "walk")];
+    assert_eq!(swings, [[true, false], [false, true], [true, false]]);
+    assert!(number(&snake.record["clips"]["walk"]["stride"]) > 20.0);
 }
 
 #[test]

@@ -20,7 +20,7 @@ impl Floor {
     /// How far a frame must rise, given the height of each vertex of its coat. What is then under the ground is flattened.
     pub fn rise(&self, clip: &Clip, heights: &[f32]) -> f32 {
         match (clip.take.as_ref().or(clip.borrowed.as_ref()), clip.lying) {
-            _ if clip.planted => 0.0,
+            _ if clip.planted || clip.flying => 0.0,
             (None, true) => -self.lowest(heights).max(0.0),
             // Waves know nothing of the ground, so the animal is let down until a sole touches.
             (None, false) => {

@@ -1,18 +1,20 @@
 //! Lays a generated clip on the ground, with the legs folded.
 
-use crate::anatomy::is_front;
 use crate::anatomy::landmarks::NECK_NAMES;
+use crate::anatomy::{bend_sign, is_front};
 use crate::body::reach::Step;
-use crate::body::{Body, Leg, Legs};
+use crate::body::{Body, Leg, Legs, Role};
 use crate::clip::track::Track;
 use crate::lists::smallest;
-use crate::math::{Quat, Rigid, Vec3, about, mean, pitch, pitch_between};
+use crate::math::{Quat, Rigid, Vec3, about, least_turn, mean, pitch, pitch_between};
 use crate::pipeline::Foot;
-use crate::skeleton::{JointId, carry};
+use crate::skeleton::{JointId, LocalPose, Pivots, carry};
 
 /// In heights of the back: the least that it comes down, and how far a belly flattens against the ground.
 const LEAST_DROP: f32 = 0.29;
 const BELLY_GIVE: f32 = 0.02;
+/// As `Legs::stoutness`: a hippo cannot get its legs under it.
+const TOO_STOUT: f32 = 0.8;
 /// In radians: how far tucked hind legs turn out, so that they lie beside the belly.
 const SPLAY: f32 = 0.35;
 /// In radians: how much the elbow or the stifle may close, and less for a skin that does not bear that.
@@ -25,13 +27,24 @@ const SIDE_ROLLS: [f32; 2] = [1.1, 1.4];
 const RELAXED: [[f32; 4]; 2] = [[-0.15, -0.6, -0.3, 0.0], [-0.5, -0.2, -0.6, -0.3]];
 /// In leg heights: how far ahead of their stand the fore and hind paws lie when the legs are only drawn up.
 const DRAWN_AHEAD: [f32; 2] = [0.5, 0.25];
+/// Likewise for a leg that stays straight.
+const STRETCHED: f32 = 0.9;
 /// The way that each segment lies, from the top down, as ahead and up.
-const KNEELING: [[f32; 2]; 3] = [[-0.3, -0.95], [0.93, -0.36], [-1.0, -0.05]];
+const KNEELING: [[f32; 2]; 3] = [[-0.25, -0.95], [0.96, -0.24], [-1.0, -0.02]];
 const OUT_IN_FRONT: [[f32; 2]; 3] = [[-0.6, -0.8], [0.99, -0.14], [1.0, -0.03]];
 const HAUNCH: [[f32; 2]; 3] = [[0.94, -0.34], [-0.8, -0.6], [1.0, -0.06]];
 /// In radians: a tucked forefoot points back, and a hoof ahead.
 const TUCKED_FOOT: f32 = 1.6;
 const LYING_HOOF: f32 = -0.8;
+
+/// In heights of the back: a shorter tail stays as it is carried, and a longer one lies with its middle this high.
+const SHORTEST_TAIL: f32 = 0.22;
+const TAIL_RADIUS: f32 = 0.07;
+/// A sine.
+const STEEPEST_TAIL: f32 = 0.6;
+/// In radii of the leg: a wrist or a hock folds about a point this far toward its inner side. About its middle, the
+/// two segments would lie in one another.
+const HINGE_INSET: f32 = 0.5;
 
 /// How a pair of legs lies.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -45,28 +58,31 @@ pub enum Pair {
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Fold {
-    /// The front pair, then the rear.
-    Folded([Pair; 2]),
-    /// For legs that are too stout or too simple to fold.
+    /// The front pair, then the rear. Folded legs are thicker than the room under a chest. With `propped` 0 they are
+    /// pressed into it, and with 1 they hold it off the ground.
+    Folded {
+        pairs: [Pair; 2],
+        propped: f32,
+    },
+    /// These are for legs that are too stout or too simple to fold. The second has the hind legs out behind.
     DrawnUp,
+    Splayed,
 }
 
 /// The ways to lie down, the most natural first. The later ones ask less of the skin.
-pub fn folds(legs: &Legs) -> impl Iterator<Item = Fold> {
+pub fn folds(legs: &Legs) -> Vec<Fold> {
     use Pair::{Kneeling, OnSide, Upright};
-    let hoofed = [[Kneeling, Upright(TIGHT)], [Kneeling, Upright(LOOSE)], [Kneeling, OnSide]];
-    let any = [[Upright(TIGHT); 2], [Upright(TIGHT), OnSide], [Upright(LOOSE), OnSide], [OnSide; 2]];
-    let (is_hoofed, can_fold) = (
-        legs.foot == Foot::Hoof,
-        !legs.are_rigid && !legs.carry_shell && legs.each.iter().all(|leg| leg.middle.is_some()),
-    );
-    hoofed
-        .into_iter()
-        .filter(move |_| is_hoofed)
-        .chain(any)
-        .filter(move |_| can_fold)
-        .map(Fold::Folded)
-        .chain([Fold::DrawnUp])
+    let hoofed = [0.0, 0.35, 0.7].map(|propped| ([Kneeling, OnSide], propped));
+    let sphinx = [([Upright(TIGHT); 2], 0.0)];
+    let lounging = [([Upright(TIGHT), OnSide], 0.0), ([Upright(TIGHT), OnSide], 0.5), ([Upright(LOOSE), OnSide], 0.5)];
+    let natural = match legs.foot {
+        _ if legs.stoutness > TOO_STOUT => &[],
+        Foot::Hoof => &hoofed[..],
+        _ => &sphinx[..],
+    };
+    let can_fold = !legs.are_rigid && !legs.carry_shell && legs.each.iter().all(|leg| leg.middle.is_some());
+    let all = natural.iter().copied().chain(lounging).chain([([OnSide; 2], 0.0)]).filter(|_| can_fold);
+    all.map(|(pairs, propped)| Fold::Folded { pairs, propped }).chain([Fold::DrawnUp, Fold::Splayed]).collect()
 }
 
 fn roll(radians: f32) -> Quat {
@@ -74,12 +90,40 @@ fn roll(radians: f32) -> Quat {
 }
 
 pub fn lie(body: &Body, legs: &Legs, fold: Fold, track: &mut Track) {
+    fold_legs(body, legs, fold, track);
+    track.keys_mut().for_each(|(_, pose, base)| drape_tail(body, legs, pose, &base.pivots));
+}
+
+/// Lets a long tail down onto the ground, where it curls as far as the track swings it.
+fn drape_tail(body: &Body, legs: &Legs, pose: &mut LocalPose, pivots: &Pivots) {
+    let &[root, middle, last] = body.chain(Role::Tail) else { return };
+    if (pivots[last] - pivots[root]).norm() < SHORTEST_TAIL * legs.back {
+        return;
+    }
+    let (mut model, mut curl) = (body.skeleton.model_pose(pose, pivots), Quat::identity());
+    let mut place = carry(&model[root], pivots[root]);
+    for (joint, [from, to]) in [(root, [root, middle]), (middle, [middle, last]), (last, [middle, last])] {
+        let link = pivots[to] - pivots[from];
+        curl *= Quat::from_axis_angle(&Vec3::z_axis(), pose[joint].turn.scaled_axis().z);
+        let droop = ((place.z - TAIL_RADIUS * legs.back) / link.norm().max(1e-6)).clamp(0.0, STEEPEST_TAIL);
+        let turn = curl * least_turn(link, Vec3::new(-(1.0 - droop * droop).sqrt(), 0.0, -droop));
+        model[joint] = Rigid::from_parts((place - turn * pivots[joint]).into(), turn);
+        pose[joint] = body.skeleton.local(joint, &model, pivots);
+        place += turn * link;
+    }
+}
+
+fn fold_legs(body: &Body, legs: &Legs, fold: Fold, track: &mut Track) {
     let upright_drop = (legs.belly + BELLY_GIVE * legs.back).max(LEAST_DROP * legs.back);
     for (_, pose, base) in track.keys_mut() {
-        let Fold::Folded(pairs) = fold else {
+        let Fold::Folded { pairs, propped } = fold else {
             body.skeleton.move_roots(pose, &base.pivots, Rigid::translation(0.0, 0.0, -upright_drop));
-            let ahead =
-                |leg: &Leg| Vec3::x() * if legs.are_rigid { 0.95 } else { DRAWN_AHEAD[leg.index / 2] } * legs.height;
+            let reaches = match fold {
+                Fold::Splayed => [STRETCHED, -STRETCHED],
+                _ if legs.are_rigid => [STRETCHED; 2],
+                _ => DRAWN_AHEAD,
+            };
+            let ahead = |leg: &Leg| Vec3::x() * reaches[leg.index / 2] * legs.height;
             legs.take_steps(
                 body,
                 pose,
@@ -106,10 +150,18 @@ pub fn lie(body: &Body, legs: &Legs, fold: Fold, track: &mut Track) {
             if pairs[pair] == Pair::OnSide {
                 (hips - legs.half_width + BELLY_GIVE * legs.back).max(LEAST_DROP * legs.back)
             } else {
-                upright_drop
+                let leg = &legs.each[2 * pair];
+                let laid = Laid::new(body, leg, turns(body, legs, leg, pairs[pair]), body.pivots[leg.upper]);
+                let pressed = (upright_drop + laid.moved_to_the_ground().translation.z).max(0.0);
+                (upright_drop - propped * pressed).max(LEAST_DROP * legs.back)
             }
         };
-        body.skeleton.move_roots(pose, &base.pivots, legs.lowering(&model, &base.pivots, [0, 1].map(drop)));
+        let lowering = legs.lowering(&model, &base.pivots, [0, 1].map(drop));
+        body.skeleton.move_roots(pose, &base.pivots, lowering);
+        // It goes on looking ahead, however its trunk has tipped.
+        for joint in body.root_of(Role::Neck).into_iter().chain(body.head()) {
+            pose[joint].turn = Quat::from_scaled_axis(-0.5 * lowering.rotation.scaled_axis()) * pose[joint].turn;
+        }
         let mut model = body.skeleton.model_pose(pose, &base.pivots);
         for leg in &legs.each {
             let pair = pairs[leg.index / 2];
@@ -161,7 +213,13 @@ struct Laid<'a> {
 impl<'a> Laid<'a> {
     fn new(body: &Body, leg: &'a Leg, turns: [f32; 4], socket: Vec3) -> Self {
         let (pivots, turns, mut places) = (chain(leg).map(|joint| body.pivots[joint]), turns.map(pitch), [socket; 4]);
-        (0..3).for_each(|link| places[link + 1] = places[link] + turns[link] * (pivots[link + 1] - pivots[link]));
+        let inset = Vec3::x() * -bend_sign(leg.index) * HINGE_INSET * leg.radius;
+        for link in 0..3 {
+            places[link + 1] = places[link] + turns[link] * (pivots[link + 1] - pivots[link]);
+            if link == 1 {
+                places[2] += turns[1] * inset - turns[2] * inset;
+            }
+        }
         Self {
             leg,
             places,

@@ -2,6 +2,7 @@
 //! with `floor`.
 
 pub mod floor;
+pub(super) mod fly;
 pub(super) mod hop;
 pub(super) mod lie;
 pub(super) mod nose;

@@ -11,6 +11,7 @@ use crate::pipeline::Foot;
 const STEEPEST_NECK: f32 = 68.0;
 const STEEPEST_MUZZLE: f32 = 66.0;
 const STEEPEST_SNOUT: f32 = 54.0;
+const STEEPEST_CHIN: f32 = 20.0;
 /// A neck is curved inside, so it grows as it reaches: by this share of its length and this many leg heights.
 const UNCURLING: (f32, f32) = (0.12, 0.09);
 /// In degrees: the bend by which it has grown fully.
@@ -18,6 +19,9 @@ const UNCURLED_AT: f32 = 45.0;
 /// In degrees: the most that the head tips up against the neck, and that a neck bends.
 const MOST_LIFT: f32 = 62.0;
 const MOST_BEND: f32 = 125.0;
+/// A neck that is shorter than the first, in heights of the animal, bends only so far. From the second it bends freely.
+const NECK_LENGTHS: (f32, f32) = (0.16, 0.45);
+const LEAST_BEND: f32 = 30.0;
 /// How many times its written holds a built-in motion may take.
 const MOST_STRETCH: f32 = 2.0;
 const SEARCH_STEPS: usize = 7;
@@ -39,19 +43,22 @@ pub fn eased(waves: &Waves, wanted: f32, lowest: impl Fn(&Waves) -> f32) -> Wave
     waves.scaled(search([0.0, 1.0], wanted, |amount| lowest(&waves.scaled(amount, 1.0))), 1.0)
 }
 
-/// Adds to `waves` as much of the holds of `reaching` as it takes, which may be more than is written, or the reverse.
-/// The neck goes first, as far as its `suppleness` from 0 to 1 allows, and the shoulders come down for the rest.
-pub fn reached(
-    body: &Body,
-    waves: &Waves,
-    reaching: &Waves,
-    suppleness: f32,
-    wanted: f32,
-    lowest: impl Fn(&Waves) -> f32,
-) -> Waves {
+#[derive(Clone, Copy)]
+pub struct Reach<'a> {
+    pub holds: &'a Waves,
+    /// From 0 to 1: how far the neck may bend.
+    pub suppleness: f32,
+    /// A lying animal rests its chin, where a standing one points its muzzle down.
+    pub lies: bool,
+}
+
+/// Adds to `waves` as much of the holds of `reach` as it takes, which may be more than is written, or the reverse.
+/// The neck goes first, and the shoulders come down for the rest.
+pub fn reached(body: &Body, waves: &Waves, reach: Reach, wanted: f32, lowest: impl Fn(&Waves) -> f32) -> Waves {
     let with = |amount: f32| {
-        let mut added = reaching.scaled(amount, 0.0);
-        limit_neck(body, &mut added, suppleness);
+        let mut added = reach.holds.scaled(amount, 0.0);
+        tip_shell(body, &mut added);
+        limit_neck(body, &mut added, reach);
         let mut all = waves.clone();
         added.0.iter().for_each(|(joint, channel, wave)| all.entry(*joint, *channel).hold += wave.hold);
         all
@@ -60,19 +67,34 @@ pub fn reached(
     with(search(range, wanted, |amount| lowest(&with(amount))))
 }
 
-fn limit_neck(body: &Body, waves: &mut Waves, suppleness: f32) {
+/// A shell or a ball of fleece cannot bend, so the whole of it tips by as much.
+fn tip_shell(body: &Body, waves: &mut Waves) {
+    let Some((whole, spine)) = body.skeleton.find("body").zip(body.skeleton.find("spine")) else { return };
+    if body.legs.as_ref().is_some_and(|legs| legs.carry_shell) {
+        waves.entry(whole, PITCH).hold += std::mem::take(&mut waves.entry(spine, PITCH).hold);
+    }
+}
+
+fn limit_neck(body: &Body, waves: &mut Waves, Reach { suppleness, lies, .. }: Reach) {
     let (Some(neck), Some(head)) = (body.root_of(Role::Neck), body.head()) else { return };
     let hold =
         |name: &str| body.skeleton.find(name).and_then(|joint| waves.get(joint, PITCH)).map_or(0.0, |wave| wave.hold);
     let (trunk, steepness) = (hold("body") + hold("spine"), |direction| pitch_of(direction).to_degrees());
     let room = STEEPEST_NECK - steepness(body.pivots[head] - body.pivots[neck]);
-    let bend = hold("neck").min((room - trunk).max(0.0)).min(suppleness * room.min(MOST_BEND));
+    let line = body.pivots[head] - body.pivots[neck];
+    // Only a quadruped's skin is tried for what it bears.
+    let length =
+        if body.legs.is_some() { 1.0 } else { ramp(line.norm() / body.back.0, NECK_LENGTHS.0, NECK_LENGTHS.1) };
+    let most = LEAST_BEND + (MOST_BEND - LEAST_BEND) * length;
+    let bend = hold("neck").min((room - trunk).max(0.0)).min(suppleness * room.min(most));
     let muzzle = body.nose.map_or(0.0, |nose| steepness(nose - body.pivots[head]));
-    let steepest =
-        if body.legs.as_ref().is_some_and(|legs| legs.foot == Foot::Hoof) { STEEPEST_MUZZLE } else { STEEPEST_SNOUT };
+    let steepest = match body.legs.as_ref().map(|legs| legs.foot) {
+        _ if lies => STEEPEST_CHIN,
+        Some(Foot::Hoof) => STEEPEST_MUZZLE,
+        _ => STEEPEST_SNOUT,
+    };
     let nod = hold("head").min(steepest.max(muzzle) - muzzle - trunk - bend).max(-MOST_LIFT * suppleness);
     (waves.entry(neck, PITCH).hold, waves.entry(head, PITCH).hold) = (bend, nod);
-    let line = body.pivots[head] - body.pivots[neck];
     let growth = (line * UNCURLING.0 / body.leg_height() + unit_or(line, Vec3::x()) * UNCURLING.1)
         * ramp(bend, 0.0, UNCURLED_AT)
         * suppleness;
@@ -93,6 +115,12 @@ fn the_nose_reaches_the_ground_with_the_muzzle_still_ahead() {
         [body.pivots[head], body.nose.unwrap()].map(|point| carry(&model[head], point))
     };
     let reaching = library.waves(&["reaching"], "").unwrap();
-    let [skull, nose] = ends(&reached(&body, &Waves::default(), &reaching, 1.0, 3.0, |waves| ends(waves)[1].z));
+    let [skull, nose] = ends(&reached(
+        &body,
+        &Waves::default(),
+        Reach { holds: &reaching, suppleness: 1.0, lies: false },
+        3.0,
+        |waves| ends(waves)[1].z,
+    ));
     assert!((3.0..5.0).contains(&nose.z) && nose.x > skull.x && skull.x > 20.0, "{skull:?} {nose:?}");
 }

@@ -6,7 +6,7 @@
 use crate::anatomy::is_front;
 use crate::anatomy::landmarks::{NECK_NAMES, TAIL_NAMES};
 use crate::body::reach::Base;
-use crate::body::{Body, sole_centre};
+use crate::body::{Body, Role, sole_centre};
 use crate::clip::source::take;
 use crate::clip::takes::Cut;
 use crate::clip::track::Track;
@@ -43,11 +43,11 @@ impl<'a> SampledClip<'a> {
         let marks = body.each_leg().iter().flat_map(|leg| leg.marks.clone());
         let vertices: Vec<u32> = (0..count as u32).step_by(count / WATCHED + 1).chain(marks).collect();
         let (deformer, bases) = (Deformer::new(lender, &vertices), take::bases(lender, &take::tracker(lender), cut));
-        let rest = deformer.positions(&Posture::default());
+        let rest = deformer.positions(&Posture { is_flying: true, ..Posture::default() });
         let fitter = Fitter::new(&body.skeleton, &body.pivots, &body.skin.select(&vertices), &rest);
         let pose = |key: usize| {
             let take = Some(cut.pose(lender, key as f32 / (bases.len() - 1) as f32));
-            fitter.fit(&deformer.positions(&Posture { take, joints: None }), FITTING_ROUNDS)
+            fitter.fit(&deformer.positions(&Posture { take, ..Posture::default() }), FITTING_ROUNDS)
         };
         Self { lender: body, poses: (0..bases.len()).map(pose).collect(), bases }
     }
@@ -149,6 +149,29 @@ impl<'a> SampledClip<'a> {
             pose
         };
         Track { poses: (0..self.poses.len()).step_by(step).map(pose).collect(), bases: vec![body.base()] }
+    }
+
+    /// The beat of the lender's wings and the sway of its trunk, as `pass::fly` takes them. None unless both have wings.
+    pub fn flight_on(&self, body: &Body, step: usize) -> Option<Track> {
+        let (lent, own) = self.lender.wings.as_ref().zip(body.wings.as_ref())?;
+        let wings = |body: &Body| Vec::from_iter(body.chains(Role::Wing).map(|wing| [wing[0], wing[wing.len() - 1]]));
+        let (root, trunks) =
+            (body.skeleton.roots().next()?, Vec::from_iter((0..=self.spans()).map(|key| self.trunk(key))));
+        // However the lender is held in the air, that is level flight.
+        let level = trunks[0].0.inverse() * lent.tipping;
+        let usual = mean(trunks.iter().map(|trunk| trunk.1));
+        let pose = |key: usize| {
+            let (mut pose, (trunk, shift)) = (body.skeleton.unposed(), trunks[key]);
+            pose[root].turn = trunk * level * lent.tipping.inverse();
+            pose[root].shift = (shift - usual) * own.folding.span / lent.folding.span;
+            for ((from, to), levelling) in wings(self.lender).into_iter().zip(wings(body)).zip(lent.folding.levelling) {
+                let [arm, hand] = from.map(|joint| self.poses[key][joint].rotation);
+                pose[to[0]].turn = lent.tipping * trunk.inverse() * arm * levelling.inverse();
+                pose[to[1]].turn = levelling * arm.inverse() * hand * levelling.inverse();
+            }
+            pose
+        };
+        Some(Track { poses: (0..=self.spans()).step_by(step).map(pose).collect(), bases: vec![body.base()] })
     }
 
     /// The borrower's centimetres for one of the lender's.

@@ -3,6 +3,7 @@
 use super::{EFFORTS, GaitChoice, Proposal, Source, take};
 use crate::body::Body;
 use crate::body::reach::Step;
+use crate::clip::action::Action;
 use crate::clip::driver::Animator;
 use crate::clip::pass::plant;
 use crate::clip::pass::retarget::{SampledClip, eased};
@@ -49,7 +50,8 @@ impl<'a> RetargetSource<'a> {
         if lender.model.takes.is_empty() {
             return refuse("that download has no animation to lend".into(), "borrow from one that has".into());
         }
-        if own != lent || [borrower, lender.body].iter().any(|body| body.skeleton.joints.is_empty()) {
+        let is_flight = clip_names::is_flight(&keys.name) || keys.flying == Some(true);
+        if own != lent && !is_flight || [borrower, lender.body].iter().any(|body| body.skeleton.joints.is_empty()) {
             let cause = format!(
                 "the two bodies are too unlike: this animal has {own} legs that can be moved, and that one {lent}"
             );
@@ -81,7 +83,10 @@ impl<'a> RetargetSource<'a> {
 
 /// The lender's take that is named as the clip is, or that means the same in the fewest words.
 fn namesake(lender: Subject, clip: &str) -> Option<TakeName> {
-    let alike = clip_names::EXTRAS.into_iter().find(|names| names.contains(&clip)).unwrap_or([clip; 2]);
+    let alike = [clip_names::RUNS, [clip_names::REST, clip_names::SLEEP]]
+        .into_iter()
+        .find(|names| names.contains(&clip))
+        .unwrap_or([clip; 2]);
     let takes = lender.model.takes.iter().map(|take| clip_names::meaningful(&take.name)).enumerate();
     let fitting = takes.filter(|(_, words)| {
         clip_names::legal(words) == clip || clip_names::standard(words).is_some_and(|name| alike.contains(&name))
@@ -97,22 +102,32 @@ pub struct Borrowed<'a> {
     /// The lender's own gait.
     lent: Option<Gait>,
     is_near_the_curve: bool,
+    flying: bool,
 }
 
 pub fn propose<'a>(animator: &Animator, source: RetargetSource<'a>, key: &str) -> Result<(Source<'a>, Proposal)> {
-    let (body, Entry { keys, cut, measured, .. }) = (animator.subject.body, source.entry);
+    let (body, Entry { keys, cut, measured, action, .. }) = (animator.subject.body, source.entry);
+    let is_flight = action == Action::BeatingWings || clip_names::is_flight(&keys.name);
     let cut = cut.unwrap_or_default();
     let sampled = SampledClip::sample(source.lender, &cut);
     let looping = keys.looping == Some(true);
     let lying = keys.lying.unwrap_or(looping && measured.is_none() && clip_names::is_lying(&keys.name));
-    let planted = !body.each_leg().is_empty() && !lying && keys.planted.unwrap_or(sampled.uprightness() > UPRIGHT);
+    let flying = keys.flying.unwrap_or(is_flight && body.legs.is_none());
+    if flying && (body.wings.is_none() || source.lender.body.wings.is_none()) {
+        let remedy =
+            "borrow from a bird whose wings are spread when it is converted, for a `species` of bird that flies";
+        return Err(Error::new("a flight needs wings on both animals", remedy).at_key(format!("{key}.file")));
+    }
+    let planted =
+        !body.each_leg().is_empty() && !lying && !flying && keys.planted.unwrap_or(sampled.uprightness() > UPRIGHT);
     let is_gait = measured.is_some() || keys.gait.is_some();
     let feeds = planted && !is_gait && sampled.lowest_nose().is_some_and(|nose| nose < FEEDING.0);
     let is_near_the_curve = take::is_near_the_curve(&keys.name, measured);
-    let borrowed = Borrowed { cut, sampled, lent: measured.map(|measured| measured.gait), is_near_the_curve };
+    let borrowed = Borrowed { cut, sampled, lent: measured.map(|measured| measured.gait), is_near_the_curve, flying };
     let proposal = Proposal {
         looping,
         lying,
+        flying,
         planted,
         is_posed: true,
         waves: animator.library.waves(&keys.motions, key)?,
@@ -148,12 +163,17 @@ impl Borrowed<'_> {
 
     /// Legs that are to be `planted` are left for that.
     pub fn track(&self, body: &Body, effort: f32, planted: bool, detail: Detail) -> Track {
-        self.sampled.on(body, effort, !planted, if detail == Detail::Full { 1 } else { TRIAL_STEP })
+        let step = if detail == Detail::Full { 1 } else { TRIAL_STEP };
+        let flight = self.flying.then(|| self.sampled.flight_on(body, step)).flatten();
+        flight.unwrap_or_else(|| self.sampled.on(body, effort, !planted, step))
     }
 
     /// A period grows with the square root of size.
     pub fn seconds(&self, body: &Body) -> f32 {
-        let tempo = (body.leg_height() / self.sampled.lender.leg_height()).sqrt().clamp(TEMPOS.0, TEMPOS.1);
+        let size = |body: &Body| {
+            body.wings.as_ref().filter(|_| self.flying).map_or(body.leg_height(), |wings| wings.folding.span)
+        };
+        let tempo = (size(body) / size(self.sampled.lender)).sqrt().clamp(TEMPOS.0, TEMPOS.1);
         round_to((self.cut.to - self.cut.from) * tempo, 3).clamp(0.01, limits::CLIP_SECONDS)
     }
 

@@ -1,7 +1,7 @@
 //! The way down from standing to lying, between the first poses of two other clips.
 
 use super::{Proposal, Source, needs_legs};
-use crate::body::{Body, Leg, Legs};
+use crate::body::{Body, Leg, Legs, Role};
 use crate::clip::driver::Animator;
 use crate::clip::pass::retarget::eased;
 use crate::clip::recipe::Detail;
@@ -50,18 +50,13 @@ pub fn propose(
         return Err(needs_legs(key, &keys.name));
     }
     let named = |name: &str| others.iter().copied().find(|clip| clip.name == name);
-    let lying = clip_names::RESTS.into_iter().find_map(named).ok_or_else(|| {
+    let lying = [clip_names::REST, clip_names::SLEEP].into_iter().find_map(named).ok_or_else(|| {
         Error::new("`lie_down` has no `rest` or `sleep` to lead to", "list one of those too")
             .at_key(format!("{key}.name"))
     })?;
     let standing = named("idle").map_or(subject.body.skeleton.unposed(), |idle| first_pose(subject, idle));
-    let proposal = Proposal {
-        looping: keys.looping.unwrap_or(false),
-        lying: true,
-        is_posed: true,
-        may_ease: true,
-        ..Proposal::default()
-    };
+    let proposal =
+        Proposal { looping: keys.looping.unwrap_or(false), lying: true, is_posed: true, ..Proposal::default() };
     Ok((Source::LyingDown(LyingDown { standing, lying: first_pose(subject, lying) }), proposal))
 }
 
@@ -81,7 +76,7 @@ fn first_pose(subject: Subject, clip: &Clip) -> LocalPose {
     };
     let joints = (0..body.skeleton.joints.len()).map(JointId);
     let mut pose = PerJoint(joints.map(|joint| body.skeleton.local(joint, &model, &body.pivots)).collect());
-    let in_tail = body.share_of("tail", subject.animal);
+    let in_tail = body.share_in(Role::Tail, subject.animal);
     let heights = vertices.iter().zip(&shape).filter(|(vertex, _)| in_tail[**vertex as usize] < 0.5);
     let gap = smallest(heights.map(|(_, point)| point.z)).max(0.0);
     body.skeleton.move_roots(&mut pose, &body.pivots, Rigid::translation(0.0, 0.0, -gap));
@@ -178,7 +173,7 @@ fn it_sits_first_and_ends_as_it_will_lie() {
     body.legs.as_mut().unwrap().foot = Foot::Toe;
     let legs = body.legs.as_ref().unwrap();
     let mut rest = Track::unposed(&body.skeleton, 1, vec![body.base()]);
-    lie::lie(&body, legs, lie::folds(legs).next().unwrap(), &mut rest);
+    lie::lie(&body, legs, lie::folds(legs)[0], &mut rest);
     let source = LyingDown { standing: body.skeleton.unposed(), lying: rest.poses[0].clone() };
     let track = source.track(&body, 1.0, Detail::Full);
     let moved = |track: &Track, key: usize, joint: JointId| {

@@ -26,6 +26,7 @@ pub enum Source<'a> {
 pub struct Proposal {
     pub looping: bool,
     pub lying: bool,
+    pub flying: bool,
     pub planted: bool,
     /// Whether the skeleton is posed at all. If not, the source is left as it is.
     pub is_posed: bool,
@@ -58,6 +59,11 @@ impl GaitChoice {
 fn needs_legs(key: &str, name: &str) -> Error {
     let remedy = "remove it, or give the animal a ground rig: see `ground.enabled` and `ground.legs`";
     Error::new(format!("`{name}` needs an animal with four legs"), remedy).at_key(format!("{key}.{name}"))
+}
+
+fn needs_wings(key: &str) -> Error {
+    let remedy = "remove the clip, or name a `species` of bird that flies, and leave out `rig.wings`";
+    Error::new("only a bird with wings can be made to fly", remedy).at_key(format!("{key}.name"))
 }
 
 /// Refuses the first of the named keys that is asked for in vain.

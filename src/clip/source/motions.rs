@@ -1,6 +1,6 @@
 //! A clip of motions alone: the pipeline's, or those of the standard clip of its name.
 
-use super::{EFFORTS, GaitChoice, Proposal, Source, needs_legs, refuse_without_legs};
+use super::{EFFORTS, GaitChoice, Proposal, Source, needs_legs, needs_wings, refuse_without_legs};
 use crate::body::{Body, Legs, Plan};
 use crate::clip::driver::Animator;
 use crate::clip::gait;
@@ -29,6 +29,9 @@ const OVERTRACK: f32 = 1.35;
 /// The library's durations are those of a fox with a back this high, and change by no more than these factors.
 const FOX_BACK_CM: f32 = 42.0;
 const TEMPOS: (f32, f32) = (0.8, 1.7);
+/// Those of flights are a crow's. A small bird gets no less than this share, or its wings would beat between two frames.
+const CROW_SPAN_CM: f32 = 90.0;
+const QUICKEST_BEAT: f32 = 0.6;
 /// In degrees above level: a neck or a tail that is carried so low or so high is not lowered or raised any further.
 const NECK_CARRIAGE: (f32, f32) = (0.0, 45.0);
 const TAIL_CARRIAGE: (f32, f32) = (15.0, -65.0);
@@ -48,12 +51,16 @@ pub fn propose(animator: &Animator, keys: &ClipKeys, key: &str) -> Result<(Sourc
         return Ok((Source::Motions(Motions { base, spans: SPANS }), Proposal { looping, ..Proposal::default() }));
     }
     let lying = keys.lying.or(base.lying).unwrap_or(false);
-    let planted = !lying && keys.planted.or(base.planted).unwrap_or(false);
+    let flying = keys.flying.or(base.flying).unwrap_or(false);
+    if flying && body.wings.is_none() {
+        return Err(needs_wings(key));
+    }
+    let planted = !lying && !flying && keys.planted.or(base.planted).unwrap_or(false);
     let is_gait = keys.gait.is_some() || base.gait.is_some();
     if body.legs.is_none() {
         let has_feet = body.pair.is_some();
         let asked = [
-            ("gait", is_gait && !has_feet && body.plan != Plan::Crouching),
+            ("gait", is_gait && !has_feet && !body.plan.moves_whole()),
             ("planted", planted && !has_feet),
             ("lying", lying),
             ("motions", body.skeleton.joints.is_empty()),
@@ -69,6 +76,7 @@ pub fn propose(animator: &Animator, keys: &ClipKeys, key: &str) -> Result<(Sourc
     let proposal = Proposal {
         looping,
         lying,
+        flying,
         planted,
         is_posed: true,
         waves: if is_standard { carried(body, animator.library.waves(&base.motions, key)?, &base) } else { own_waves },
@@ -88,9 +96,11 @@ pub fn propose(animator: &Animator, keys: &ClipKeys, key: &str) -> Result<(Sourc
 /// The keys that a clip starts from: the standard clip's, if it has such a name.
 fn base(animator: &Animator, keys: &ClipKeys, waves: &Waves, key: &str) -> Result<ClipKeys> {
     let (body, name) = (animator.subject.body, keys.name.as_str());
-    let is_standard_name = clip_names::STANDARD.contains(&name) || clip_names::EXTRAS.iter().any(|own| own[0] == name);
+    let is_standard_name =
+        clip_names::STANDARD.contains(&name) || [clip_names::RUNS[0], clip_names::REST].contains(&name);
     match animator.library.standard(name) {
         Some(standard) if keys.motions.is_empty() => Ok(standard.clone()),
+        None if keys.motions.is_empty() && clip_names::FLIGHTS.contains(&name) => Err(needs_wings(key)),
         None if keys.motions.is_empty() && is_standard_name => Err(needs_legs(key, name)),
         None if keys.motions.is_empty() => {
             let cause = format!("the clip `{name}` has neither `takes` nor `motions`");
@@ -170,13 +180,17 @@ impl Motions {
     }
 
     /// None if it starts from no standard clip.
-    pub fn seconds(&self, body: &Body, gait: Option<Gait>) -> Option<f32> {
+    pub fn seconds(&self, body: &Body, gait: Option<Gait>, flying: bool) -> Option<f32> {
         if let (Some(gait), Some(usual @ GaitKeys { pace: Some(pace), .. })) = (gait, &self.base.gait) {
             // An animal that takes short steps neither keeps the speed nor the period, but gives way on both.
             let shortness = gait.stride / (usual.relative_stride.unwrap_or_default().0 * body.leg_height());
             return Some(gait::seconds(body, gait, pace * shortness.clamp(0.5, 1.0)));
         }
-        Some(at_tempo(body, self.base.duration?))
+        let usual = self.base.duration?;
+        Some(match body.wings.as_ref().filter(|_| flying) {
+            Some(wings) => round_to(usual.0 * libm::powf(wings.folding.span / CROW_SPAN_CM, 0.6).max(QUICKEST_BEAT), 2),
+            None => at_tempo(body, usual),
+        })
     }
 }
 

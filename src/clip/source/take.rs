@@ -1,8 +1,8 @@
 //! A clip of a cut of the download's own takes.
 
 use super::{GaitChoice, Proposal, Source, refuse_without_legs};
-use crate::body::Plan;
 use crate::body::reach::Base;
+use crate::clip::action::Action;
 use crate::clip::driver::Animator;
 use crate::clip::gait::{self, Measured};
 use crate::clip::recipe::Detail;
@@ -39,7 +39,7 @@ pub fn tracker(subject: Subject) -> Follower {
 pub fn bases(subject: Subject, tracker: &Follower, cut: &Cut) -> Vec<Base> {
     let base = |key: usize| {
         let mut points = tracker
-            .points(&Posture { take: Some(cut.pose(subject, key as f32 / SPANS as f32)), joints: None })
+            .points(&Posture { take: Some(cut.pose(subject, key as f32 / SPANS as f32)), ..Posture::default() })
             .into_iter();
         let pivots = PerJoint(points.by_ref().take(subject.body.skeleton.joints.len()).collect());
         let mut base = Base { pivots, ..Base::default() };
@@ -76,7 +76,7 @@ pub fn propose(
     let (body, has_feet) = (subject.body, !subject.body.each_leg().is_empty());
     if !has_feet {
         let asked = [
-            ("gait", keys.gait.is_some() && body.plan != Plan::Crouching),
+            ("gait", keys.gait.is_some() && !body.plan.moves_whole()),
             ("planted", keys.planted == Some(true)),
             ("motions", !keys.motions.is_empty() && body.skeleton.joints.is_empty()),
             ("nose_height", keys.nose_height.is_some() && body.head().is_none()),
@@ -87,7 +87,10 @@ pub fn propose(
     let looping = keys.looping == Some(true);
     let lying = keys.lying.unwrap_or(looping && steps.is_none() && clip_names::is_lying(&keys.name));
     let stands = body.legs.is_some() && (entry.stands_still || keys.name == "idle" && entry.upright);
-    let planted = has_feet && !lying && keys.planted.unwrap_or(steps.map_or(stands, |steps| steps.are_known));
+    let is_flight = entry.action == Action::BeatingWings || clip_names::is_flight(&keys.name);
+    let flying = keys.flying.unwrap_or(is_flight && body.legs.is_none());
+    let planted =
+        has_feet && !lying && !flying && keys.planted.unwrap_or(steps.map_or(stands, |steps| steps.are_known));
     if !planted && keys.gait.as_ref().is_some_and(|gait| gait.roll.is_some()) {
         return Err(Error::new("`roll` is only for a planted clip", "remove it, or `planted = false`")
             .at_needless_key(format!("{key}.gait.roll")));
@@ -95,6 +98,7 @@ pub fn propose(
     let proposal = Proposal {
         looping,
         lying,
+        flying,
         planted,
         is_posed: planted || !keys.motions.is_empty() || keys.nose_height.is_some(),
         waves: animator.library.waves(&keys.motions, key)?,

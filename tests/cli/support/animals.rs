@@ -12,9 +12,9 @@ pub const SLUG: &str = "v 3 0.5 0\nv -3 0.5 0\nv 0 1 0\nv 0 0 0\nv 0 0.5 0.6\nv 
 
 pub const STANDARD_CLIPS: [&str; 9] = ["idle", "walk", "trot", "sniff", "pounce", "feed", "bound", "play_bow", "shake"];
 
-/// The standard clips, and the three that an animal gains unless its pipeline lists all of those.
+/// The standard clips, and those that an animal gains unless its pipeline lists all of those.
 pub fn all_clips() -> Vec<&'static str> {
-    STANDARD_CLIPS.into_iter().chain(["gallop", "rest", "lie_down"]).collect()
+    STANDARD_CLIPS.into_iter().chain(["gallop", "rest", "sleep", "lie_down", "alert"]).collect()
 }
 
 /// Front left, front right, rear left, rear right.
