@@ -169,10 +169,10 @@ pub fn build(
         let [blade, upper, middle, lower, foot] = layout.legs[index];
         Leg { blade: is_front(index).then_some(blade), middle: Some(middle), ..Leg::new(index, upper, lower, foot) }
     };
-    let plan = if settings.species.is_some_and(|species| species.plan == species::Plan::Hopper) {
-        Plan::Hopping
-    } else {
-        Plan::Walking(foot)
+    let plan = match settings.species {
+        Some(species) if species.plan == species::Plan::Hopper => Plan::Hopping,
+        Some(species) if species.sprawls => Plan::Sprawling,
+        _ => Plan::Walking(foot),
     };
     let mut body = Body {
         plan,

@@ -42,8 +42,9 @@ pub use square::NEAREST_MIDDLE;
 /// How a body gets about, which decides the clips that it is given.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub enum Plan {
-    /// These two have four legs and a ground rig.
+    /// These three have four legs and a ground rig.
     Walking(Foot),
+    Sprawling,
     Hopping,
     /// A hopper whose legs are one lump with its body.
     Crouching,

@@ -132,6 +132,7 @@ pub fn placed_as(text: &str, species: Option<&Species>) -> (Model, PlacedMesh) {
         may_reshape: false,
         marks: Vec::new(),
         has_all_joints: false,
+        has_own_legs: false,
     };
     let (animal, _) = orient::place(mesh, &model, &settings, log).unwrap();
     (model, animal)

@@ -95,5 +95,12 @@ pub fn clean(
     };
     materials::warn_of_missing_images(model, &mesh, log);
     let is_stripped = mesh.triangles.len() < whole || !model.skipped.is_empty();
-    Ok(Cleaned { mesh, found, is_stripped, has_torn_skin, cards, guesses: Guesses { drop: parts.drop, animal: parts.animal } })
+    Ok(Cleaned {
+        mesh,
+        found,
+        is_stripped,
+        has_torn_skin,
+        cards,
+        guesses: Guesses { drop: parts.drop, animal: parts.animal },
+    })
 }

@@ -170,13 +170,21 @@ impl Candidate<'_> {
         let plain = self.by_motion.or(clip_names::standard(&self.words));
         let named = plain == Some(name) || name == clip_names::SWIM && has_word(&self.words, &[name]);
         let is_alive = if body.legs.is_some() { entry.moves() } else { entry.motion > FROZEN };
+        // The rest shape comes from the idle, so wings that had to be folded are spread in that.
+        let has_wings_out = body.pair.is_some() && body.wings.as_ref().is_some_and(|wings| !wings.are_made);
         let is_sound = match name {
             "walk" => entry.measured.is_some_and(|measured| measured.drift < WORST_WALK_DRIFT || body.pair.is_some()),
             "trot" | "bound" => entry.measured.is_some(),
             "run" | "gallop" => entry.measured.zip(entry.cut.as_ref()).is_some_and(|(measured, cut)| {
                 speeds::can_run(measured.gait.stride, cut.to - cut.from, gait::back(body))
             }),
-            "idle" => entry.keys.looping == Some(true) && entry.upright && is_alive && entry.measured.is_none(),
+            "idle" => {
+                entry.keys.looping == Some(true)
+                    && entry.upright
+                    && is_alive
+                    && !has_wings_out
+                    && entry.measured.is_none()
+            }
             "sleep" => entry.keys.looping == Some(true),
             _ => entry.moves(),
         };

@@ -37,11 +37,13 @@ macro_rules! library {
 /// The standard clips and their motions, and then what replaces some of them for such a body.
 pub fn built_in(body: &Body) -> Vec<&'static LibraryFile> {
     let strutting = || library!("motions-strutting");
+    let flat_footed = || library!("motions-flat-footed");
     let waddling = || library!("motions-waddling");
     let own = match body.plan {
         Plan::Other | Plan::Walking(Foot::Toe) => vec![],
         Plan::Walking(Foot::Hoof) => vec![library!("motions-hoofed")],
-        Plan::Walking(Foot::Flat) => vec![library!("motions-flat-footed")],
+        Plan::Walking(Foot::Flat) => vec![flat_footed()],
+        Plan::Sprawling => vec![flat_footed(), library!("motions-sprawling")],
         Plan::Hopping => vec![library!("motions-hopping")],
         Plan::Crouching => vec![library!("motions-crouching")],
         Plan::Strutting => vec![strutting()],

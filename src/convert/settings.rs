@@ -30,7 +30,8 @@ pub fn orient<'a>(
     let has_all_joints = LEG_NAMES.iter().all(|&leg| keys.joints.contains_key(leg)) || !keys.rig.joints.is_empty();
     let spots = keys.joints.iter().filter(|(name, _)| !has_all_joints && !at_scale.has_joint(name));
     let marks = spots.filter_map(|(name, spot)| orient::Mark::new(name, spot.map(|figure| figure.0).into())).collect();
-    orient::Settings { keys: &keys.orient, species, found, may_reshape, marks, has_all_joints }
+    let has_own_legs = !keys.rig.joints.is_empty() && !keys.ground.legs.is_empty();
+    orient::Settings { keys: &keys.orient, species, found, may_reshape, marks, has_all_joints, has_own_legs }
 }
 
 /// `rig` is the pipeline's, at the size that the animal has.

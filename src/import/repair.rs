@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use crate::diagnostics::Log;
+use crate::lists::min_by_key;
 use crate::math::{Triangle, Vec3, area_vector, corners, unit_or};
 use crate::model::{Part, Weights};
 
@@ -76,7 +77,8 @@ impl Repairs {
 
     /// Weights that are positive and total 1. A vertex with none copies the nearest along the surface that has some,
     /// and failing that follows the joint that it lists first. Each vertex must list one.
-    pub fn weights(&mut self, raw: &Weights, vertices: usize, triangles: &[Triangle]) -> Weights {
+    pub fn weights(&mut self, raw: &Weights, positions: &[Vec3], triangles: &[Triangle]) -> Weights {
+        let vertices = positions.len();
         let used = |vertex| raw.of(vertex).iter().copied().filter(|&(_, weight)| weight > 0.0);
         let total = |vertex| used(vertex).map(|(_, weight)| weight).sum::<f32>();
         let mut donors: Vec<Option<usize>> = (0..vertices).map(|v| (total(v) > 1e-12).then_some(v)).collect();
@@ -87,6 +89,7 @@ impl Repairs {
         self.count(Repair::WeightTotal, off);
         if unweighted > 0 {
             spread(&mut donors, triangles);
+            adopt_strays(&mut donors, positions);
         }
         let mut weights = Weights::default();
         for (vertex, donor) in donors.into_iter().enumerate() {
@@ -96,6 +99,17 @@ impl Repairs {
             }
         }
         weights
+    }
+}
+
+/// A loose face or two has no edge to the skin that it lies in, and would be drawn out into a spike. Many vertices
+/// without weights are a part of their own.
+fn adopt_strays(donors: &mut [Option<usize>], positions: &[Vec3]) {
+    const MOST_STRAYS: usize = 24;
+    let strays: Vec<usize> = (0..donors.len()).filter(|&vertex| donors[vertex].is_none()).collect();
+    for &stray in strays.iter().filter(|_| strays.len() <= MOST_STRAYS) {
+        let known = donors.iter().flatten().copied();
+        donors[stray] = min_by_key(known, |&donor| (positions[donor] - positions[stray]).norm_squared());
     }
 }
 

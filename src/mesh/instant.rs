@@ -20,6 +20,9 @@ pub struct Instant {
 }
 
 impl Instant {
+    /// The file's own pose.
+    pub const OWN: Self = Self { take: None, seconds: 0.0 };
+
     pub fn from_keys(keys: &PoseKeys, model: &Model) -> Result<Self> {
         let take = keys.take.as_ref().map(|take| find_take(model, take)).transpose();
         let take = take.map_err(|error| error.at_key("orient.pose.take"))?;
@@ -57,7 +60,7 @@ pub fn guesses(model: &Model) -> Vec<Instant> {
     takes.sort_by_cached_key(rank);
     let starts =
         takes.into_iter().map(|take| Instant { take: Some(take), seconds: Player::new(model, &[take]).span().0 });
-    starts.chain([Instant { take: None, seconds: 0.0 }]).collect()
+    starts.chain([Instant::OWN]).collect()
 }
 
 /// The first of `guesses` in which the mesh is not shrunk to nothing.

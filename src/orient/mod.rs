@@ -20,6 +20,7 @@ use crate::math::{Affine, Bounds, Mat3, Vec3, mean};
 use crate::mesh::Mesh;
 
 use crate::anatomy::chains::{Member, Role};
+use crate::mesh::instant::Instant;
 use crate::mesh::skinning::{Pose, positions_of};
 use crate::mesh::surface::{Point, Surface};
 use crate::model::Model;
@@ -65,6 +66,8 @@ pub struct Settings<'a> {
     pub marks: Vec<Mark<'a>>,
     /// Whether the pipeline has settled where its legs are.
     pub has_all_joints: bool,
+    /// Whether it declares the legs of a rig of its own, so that no later stage asks for them.
+    pub has_own_legs: bool,
 }
 
 /// Each is the pipeline's own, where that gave one.
@@ -82,7 +85,10 @@ pub fn place(mut mesh: Mesh, model: &Model, settings: &Settings, log: &mut Log) 
     let (reading, keys) = survey::survey(&mesh, model, settings, log)?;
     let (forward, up) = (keys.forward.map_or(Vec3::z(), |d| d.unit()), keys.up.map_or(model.up, |d| d.unit()));
     let turn = Mat3::from_diagonal(&Vec3::new(1.0, if keys.mirror { -1.0 } else { 1.0 }, 1.0)) * frame(forward, up)?;
-    let stood = stand::stand(&mut mesh, model, settings, reading, turn, log);
+    let stood = match reading {
+        Some(reading) => stand::stand(&mut mesh, model, settings, reading, turn, log),
+        None => Stood::unlabelled(&mesh, Instant::OWN.pose(&mesh, model).then(Affine::linear(turn))),
+    };
     let neutral = keys.neutral.or(stood.is_reshaped.then_some(true));
     let (turned, bounds) = (&stood.surface, stood.surface.bounds());
     let limbs = match &stood.footing {

@@ -130,6 +130,18 @@ pub fn stand(
 }
 
 impl Stood {
+    pub fn unlabelled(mesh: &Mesh, rest_pose: Pose) -> Self {
+        let surface = Surface::new(&mesh.shape.positions(&rest_pose), &mesh.triangles);
+        Self {
+            rest_pose,
+            surface,
+            footing: Footing::Legless,
+            limbs: Vec::new(),
+            is_reshaped: false,
+            spent_pins: Vec::new(),
+        }
+    }
+
     fn reshape(&mut self, mesh: &mut Mesh, warp: &Warp, means: Means) {
         reshape(mesh, &mut self.rest_pose, &self.surface, warp, means);
         let after = Surface::new(&mesh.shape.positions(&self.rest_pose), &mesh.triangles);

@@ -106,7 +106,7 @@ pub fn tallest_frame(mesh: &Mesh, model: &Model, up: Vec3) -> Instant {
         let heights = || points.iter().map(|point| point.dot(&up));
         (quantile(heights(), 0.5) - smallest(heights())) / Bounds::of(points.iter().copied()).diagonal().max(1e-20)
     };
-    min_by_key(frames(model), |instant| -height(instant)).unwrap_or(Instant { take: None, seconds: 0.0 })
+    min_by_key(frames(model), |instant| -height(instant)).unwrap_or(Instant::OWN)
 }
 
 /// The legs are known from one `reading`, and are followed through the takes.

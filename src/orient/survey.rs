@@ -32,8 +32,8 @@ pub fn frame(forward: Vec3, up: Vec3) -> Result<Mat3> {
     Ok(Mat3::from_columns(&[up.cross(&right), right, up]).transpose())
 }
 
-/// Also gives `orient` with `pose`, `up` and `forward` settled.
-pub fn survey(mesh: &Mesh, model: &Model, settings: &Settings, log: &mut Log) -> Result<(Reading, OrientKeys)> {
+/// Also gives `orient` with `pose`, `up` and `forward` settled. There is no reading if nothing is left to guess.
+pub fn survey(mesh: &Mesh, model: &Model, settings: &Settings, log: &mut Log) -> Result<(Option<Reading>, OrientKeys)> {
     let given = settings.keys;
     let surveyor = Surveyor { mesh, model, settings, given };
     let pinned = given.pose.as_ref().map(|pose| Instant::from_keys(pose, model)).transpose()?;
@@ -44,13 +44,17 @@ pub fn survey(mesh: &Mesh, model: &Model, settings: &Settings, log: &mut Log) ->
             "check that it shows in a viewer, and export it again",
         ));
     }
+    let is_placed = given.up.is_some() && given.forward.is_some() && given.origin.is_some() && given.scale.is_some();
+    if is_placed && settings.has_own_legs && !settings.may_reshape && model.takes.is_empty() {
+        return Ok((None, OrientKeys { pose: Some(first.to_keys(model)), ..given.clone() }));
+    }
     let first = Reading::new(mesh, model, settings, first);
     let reading = if pinned.is_some() { first } else { surveyor.read_standing(first) };
     let mut keys = OrientKeys { pose: Some(reading.rest.to_keys(model)), ..given.clone() };
     if keys.up.is_none() || keys.forward.is_none() {
         surveyor.settle_directions(&reading, &mut keys, log);
     }
-    Ok((reading, keys))
+    Ok((Some(reading), keys))
 }
 
 struct Surveyor<'a> {
@@ -95,7 +99,7 @@ impl Surveyor<'_> {
         let (mut ranked, mut reading) = rank(first);
         if ranked[0].legs.branches().is_empty() || doubt::find(&reading.all, &ranked).is_some() {
             // Limbs that are hidden in one pose may show in the file's own.
-            let own = rank(read(Instant { take: None, seconds: 0.0 }));
+            let own = rank(read(Instant::OWN));
             let is_clearer = own.0[0].legs.branches().len() >= ranked[0].legs.branches().len().max(2);
             if is_clearer && own.0[0].cost < ranked[0].cost && own.0[0].up == ranked[0].up {
                 (ranked, reading) = own;

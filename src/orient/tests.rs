@@ -30,6 +30,7 @@ impl Placed {
             may_reshape: true,
             marks,
             has_all_joints: false,
+            has_own_legs: false,
         };
         let mut log = Log::default();
         let (animal, _) = place(mesh, &model, &settings, &mut log).unwrap();

@@ -32,6 +32,8 @@ pub struct Species {
     pub feeds: Feeds,
     pub herds: bool,
     pub flies: bool,
+    /// Whether its legs stick out to the sides, as a lizard's do.
+    pub sprawls: bool,
     /// For one that has no legs to walk on.
     pub stroke: Option<Stroke>,
     /// Whether it howls, barks or bellows.
@@ -45,8 +47,7 @@ pub struct Species {
 impl Species {
     /// Whether it is the `general` kind of that name, or a sort of it.
     pub fn is_a(&self, general: &str) -> bool {
-        let [own, general] = [&self.name, general].map(|name| TABLE.name(&name.replace(' ', "")));
-        own.zip(general).is_some_and(|(own, general)| TABLE.is_a(own.kind, general.kind))
+        self.lineage().any(|kind| kind == general)
     }
 
     /// Whether an animal that goes by this name can be so tall.

@@ -72,7 +72,8 @@ impl Table {
         let (mut plan, mut foot) = (from.map(|s| s.plan), from.map(|s| s.foot));
         let (mut feeds, mut habitat) = (from.map(|s| s.feeds), from.map(|s| s.habitat));
         let [mut herds, mut flies, mut nocturnal] = from.map_or([false; 3], |s| [s.herds, s.flies, s.nocturnal]);
-        let (mut stroke, mut calls) = from.map_or((None, false), |s| (s.stroke, s.calls));
+        let mut stroke = from.and_then(|s| s.stroke);
+        let [mut sprawls, mut calls] = from.map_or([false; 2], |s| [s.sprawls, s.calls]);
         let mut young_word = inherited.and_then(|kind| kind.young_word);
         let (mut is_young, mut weak, mut vague) = (false, false, false);
         for word in traits {
@@ -95,6 +96,7 @@ impl Table {
                 "herds" | "-herds" => herds = word == "herds",
                 "flies" | "-flies" => flies = word == "flies",
                 "nocturnal" | "-nocturnal" => nocturnal = word == "nocturnal",
+                "sprawls" => sprawls = true,
                 "swims" => stroke = Some(Stroke::Swims),
                 "dives" => stroke = Some(Stroke::Dives),
                 "slithers" => stroke = Some(Stroke::Slithers),
@@ -116,6 +118,7 @@ impl Table {
             feeds,
             herds,
             flies,
+            sprawls,
             stroke,
             calls,
             nocturnal,

@@ -25,7 +25,7 @@ fn one_long_take() {
     let looks = [0.0, 20.0, 0.0].map(|degrees| turn(Vec3::y(), degrees));
     model.walk("Take 001").keys(HEAD, "rotation", &[1.0, 2.0, 3.0], &looks);
     let dog = follow("one-long-take.toml", &model);
-    assert_eq!((dog.clips.len(), dog.clip("walk").seconds, dog.clip("idle").seconds), (12, 1.0, 2.0));
+    assert_eq!((dog.clips.len(), dog.clip("walk").seconds, dog.clip("idle").seconds), (15, 1.0, 2.0));
     let ground = dog.json("-ground.json");
     assert!(ground["clips"]["walk"]["stride"].is_number() && ground["clips"]["idle"]["stride"].is_null());
 }
@@ -41,7 +41,7 @@ fn crowd() {
 #[test]
 fn own_clip() {
     let dog = follow("own-clip.toml", &dog());
-    assert_eq!((dog.clips.len(), dog.clip("walk").seconds), (13, 1.4));
+    assert_eq!((dog.clips.len(), dog.clip("walk").seconds), (16, 1.4));
     assert!((dog.json("-ground.json")["clips"]["walk"]["stride"].as_f64().unwrap() - 30.0).abs() < 0.01);
     let tip = |phase: f32| dog.clip("wag").at(phase)[dog.vertex_at(TAIL_TIP)];
     assert!((tip(0.125).y - tip(0.375).y).abs() > 15.0);

@@ -59,5 +59,5 @@ fn spread_wings_fold_against_the_flanks() {
     let (animal, body) = crow(36.0);
     assert!(!body.wings.as_ref().unwrap().are_made && body.modelled_vertices(&animal) == animal.positions.len());
     let size = folded(&animal, &body).size();
-    assert!(size.y < 18.0 && size.x > 18.0, "{size:?}");
+    assert!(size.y < 0.3 * animal.bounds.size().y && size.x > 18.0, "{size:?}");
 }

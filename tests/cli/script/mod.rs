@@ -139,7 +139,7 @@ fn a_hunter() {
 #[test]
 fn a_hopper() {
     let hare = json!({ "name": "hare", "title": "Hare", "home": "meadow", "awake": 2, "asleep": 12 });
-    lives_as_its_kind(hare, &["walk", "feed"]);
+    lives_as_its_kind(hare, &["walk", "gallop", "feed"]);
 }
 
 #[test]

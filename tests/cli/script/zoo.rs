@@ -27,7 +27,7 @@ pub static ZOO: LazyLock<Zoo> = LazyLock::new(|| {
         ("black_sheep", "sheep.glb", format!("{light}coat.darken = 1")),
         ("hare", "hare.glb", format!("{facing}snow.coats = 0")),
         ("crow", "crow.glb", format!("{light}{facing}")),
-        ("eagle", "eagle.glb", format!("{light}{facing}")),
+        ("eagle", "eagle.glb", format!("{light}{facing}rig.wings = false")),
         ("slug", "slug.obj", light.into()),
         ("fox", FOX, light.into()),
     ];

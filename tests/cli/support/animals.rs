@@ -14,7 +14,7 @@ pub const STANDARD_CLIPS: [&str; 9] = ["idle", "walk", "trot", "sniff", "pounce"
 
 /// The standard clips, and those that an animal gains unless its pipeline lists all of those.
 pub fn all_clips() -> Vec<&'static str> {
-    STANDARD_CLIPS.into_iter().chain(["gallop", "rest", "sleep", "lie_down", "alert"]).collect()
+    STANDARD_CLIPS.into_iter().chain(["gallop", "rest", "sleep", "lie_down", "alert", "call"]).collect()
 }
 
 /// Front left, front right, rear left, rear right.
