@@ -52,7 +52,7 @@ pub fn reshape(
         body.squaring.iter_mut().for_each(|squaring| squaring.found[jaw] += moved);
     }
     let limbs = std::mem::take(&mut animal.limbs);
-    let animal = animal.remeasured();
+    animal.remeasure();
     let changes =
         if had_horns { "a larger head, a shorter muzzle and no horns" } else { "a larger head and a shorter muzzle" };
     log.note(format!("the model is an adult's, so it was given {changes}; `coat.young = false` keeps its shape"));

@@ -75,7 +75,7 @@ pub fn give(
     let is_bird = body.plan.is_birds() && (shape.is_some() || settings.species.is_none());
     let Some(trunk) = (is_wanted && is_bird).then(|| Trunk::measure(animal, body)).flatten() else { return };
     let folding = match shape.filter(|_| !is_spread) {
-        Some(shape) => made::add(animal, body, &trunk, shape, Palette::new(model, images)),
+        Some(shape) => made::add(animal, body, &trunk, shape, Palette::new(model, images, &Default::default())),
         None => own::fold(animal, body, &trunk),
     };
     let Some(mut folding) = folding else { return };
