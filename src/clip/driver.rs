@@ -24,8 +24,8 @@ const LEAVE_OUT_ABOVE: SkinDistortion = SkinDistortion { strain: 1.1, thinning: 
 const FOLD_MARGIN: f32 = 0.85;
 /// No neck need bend more than artists' do, just to sleep.
 const DOZE_ABOVE: SkinDistortion = SkinDistortion { tear: 0.023, ..LEAVE_OUT_ABOVE };
-/// The way down has the least effort once it is so many times the limits.
-const CALMEST_AT: f32 = 1.25;
+/// The way down starts to be calmed, and is at its calmest, at these shares of the limits.
+const CALMING: (f32, f32) = (0.7, 1.05);
 /// Enough to judge a still pose, one that is held, a reach for the ground, and the swing of a head or a tail.
 const STILL: Detail = Detail::Sketch(1);
 const HELD: Detail = Detail::Sketch(2);
@@ -115,7 +115,7 @@ impl Animator<'_> {
         }
         if matches!(source, Source::LyingDown(_)) {
             // Not by steps, which would let two copies of one model lie down differently.
-            let calm = ramp(recipe.excess(Detail::Trial), 1.0, CALMEST_AT);
+            let calm = ramp(recipe.excess(Detail::Trial), CALMING.0, CALMING.1);
             recipe.effort = 1.0 - (1.0 - EFFORTS[EFFORTS.len() - 1]) * calm;
         } else if proposal.may_ease && !is_borne {
             settle_effort(&mut recipe);

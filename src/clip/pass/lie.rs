@@ -13,8 +13,6 @@ use crate::skeleton::{JointId, LocalPose, Pivots, carry};
 /// In heights of the back: the least that it comes down, and how far a belly flattens against the ground.
 const LEAST_DROP: f32 = 0.29;
 const BELLY_GIVE: f32 = 0.02;
-/// As `Legs::stoutness`: a hippo cannot get its legs under it.
-const TOO_STOUT: f32 = 0.8;
 /// In radians: how far tucked hind legs turn out, so that they lie beside the belly.
 const SPLAY: f32 = 0.35;
 /// In radians: how much the elbow or the stifle may close, and less for a skin that does not bear that.
@@ -72,16 +70,12 @@ pub enum Fold {
 /// The ways to lie down, the most natural first. The later ones ask less of the skin.
 pub fn folds(legs: &Legs) -> Vec<Fold> {
     use Pair::{Kneeling, OnSide, Upright};
-    let hoofed = [0.0, 0.35, 0.7].map(|propped| ([Kneeling, OnSide], propped));
-    let sphinx = [([Upright(TIGHT); 2], 0.0)];
-    let lounging = [([Upright(TIGHT), OnSide], 0.0), ([Upright(TIGHT), OnSide], 0.5), ([Upright(LOOSE), OnSide], 0.5)];
-    let natural = match legs.foot {
-        _ if legs.stoutness > TOO_STOUT => &[],
-        Foot::Hoof => &hoofed[..],
-        _ => &sphinx[..],
-    };
+    let front = if legs.foot == Foot::Hoof { Kneeling } else { Upright(TIGHT) };
+    let natural =
+        [([front, Upright(TIGHT)], 0.0), ([front, OnSide], 0.0), ([front, OnSide], 0.35), ([front, OnSide], 0.7)];
+    let plainer = [([Upright(LOOSE), OnSide], 0.5), ([OnSide; 2], 0.0)];
     let can_fold = !legs.are_rigid && !legs.carry_shell && legs.each.iter().all(|leg| leg.middle.is_some());
-    let all = natural.iter().copied().chain(lounging).chain([([OnSide; 2], 0.0)]).filter(|_| can_fold);
+    let all = natural.into_iter().chain(plainer).filter(|_| can_fold);
     all.map(|(pairs, propped)| Fold::Folded { pairs, propped }).chain([Fold::DrawnUp, Fold::Splayed]).collect()
 }
 
