@@ -4,7 +4,7 @@ import json, shutil, struct, zlib
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from common import ANIMALS, SCRATCH, Fault, convert, judge, need_walking
+from common import ANIMALS, SCRATCH, convert, judge, need_walking
 import corpus, payload
 
 Y_UP = np.array([[0, -1, 0], [0, 0, 1], [1, 0, 0]])
@@ -59,20 +59,10 @@ KINDS = {
 }
 
 
-# Faults that are still open. Any other fault of these cases fails the check.
-KNOWN_FAULTS: dict[str, str] = {"dairy_cow-mid_stride": "bound: strain 1.209 is over 1.2"}
-
-
-def check(case: str) -> str | None:
+def check(case: str) -> None:
     animal, kind = case.split("-")
     source, forward = KINDS[kind](case, ANIMALS[animal])
-    try:
-        need_walking(convert(source, case), forward)
-    except Fault as fault:
-        if str(fault) != KNOWN_FAULTS.get(case):
-            raise
-        return f"KNOWN FAULT, counted as passed: {fault}"
-    return None
+    need_walking(convert(source, case), forward)
 
 
 standing = {name: animal for name, animal in ANIMALS.items() if animal["standing"]}
