@@ -10,6 +10,8 @@ use crate::mesh::Pieces;
 
 /// Each costs meshopt three attributes.
 const POSES: usize = 5;
+/// A gait moves few vertices far, but folds every joint of the legs, and is watched the most.
+const GAIT_WEIGHT: f32 = 2.0;
 /// How many eyes, teeth and the like are kept from shrinking away.
 const PRECIOUS_PIECES: usize = 4;
 /// A share of the animal's height.
@@ -28,8 +30,9 @@ pub fn guide(inputs: &Inputs) -> Guide {
     let difference =
         |a: &[Vec3], b: &[Vec3]| a.iter().zip(b).map(|(a, b)| (a - b).norm()).sum::<f32>() / a.len() as f32;
     let mut novelty: Vec<f32> = seen.iter().map(|moment| difference(&moment.2, &at_rest)).collect();
+    let weight = |clip: &ClipOutline| if clip.footfalls.is_some() { GAIT_WEIGHT } else { 1.0 };
     let mut chosen = Vec::new();
-    while let Some(next) = min_by_key(0..seen.len(), |&i| -novelty[i])
+    while let Some(next) = min_by_key(0..seen.len(), |&i| -novelty[i] * weight(seen[i].0))
         .filter(|&i| chosen.len() < POSES && novelty[i] > 0.1 * inputs.tolerance)
     {
         chosen.push(&seen[next]);

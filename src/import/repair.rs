@@ -88,7 +88,7 @@ impl Repairs {
         self.count(Repair::NoWeights, unweighted);
         self.count(Repair::WeightTotal, off);
         if unweighted > 0 {
-            spread(&mut donors, triangles);
+            spread_across_seams(&mut donors, positions, triangles);
             adopt_strays(&mut donors, positions);
         }
         let mut weights = Weights::default();
@@ -113,12 +113,23 @@ fn adopt_strays(donors: &mut [Option<usize>], positions: &[Vec3]) {
     }
 }
 
+/// A part that is cut off by seams alone would else be left behind when the body moves.
+fn spread_across_seams(donors: &mut [Option<usize>], positions: &[Vec3], triangles: &[Triangle]) {
+    let (places, firsts) = crate::mesh::places(positions);
+    let mut by_place = vec![None; firsts.len()];
+    for (&place, &donor) in places.iter().zip(&*donors) {
+        by_place[place as usize] = by_place[place as usize].or(donor);
+    }
+    spread(&mut by_place, &Vec::from_iter(triangles.iter().map(|&triangle| corners(&places, triangle))));
+    donors.iter_mut().zip(places).for_each(|(donor, place)| *donor = donor.or(by_place[place as usize]));
+}
+
 /// Fills each gap in `donors` from the fewest edges away.
 fn spread(donors: &mut [Option<usize>], triangles: &[Triangle]) {
     let edges = triangles.iter().flat_map(|&[a, b, c]| [(a, b), (b, a), (b, c), (c, b), (c, a), (a, c)]);
     let mut edges: Vec<(u32, u32)> = edges.filter(|&(_, to)| donors[to as usize].is_none()).collect();
     edges.sort_unstable();
-    let mut front: VecDeque<usize> = donors.iter().flatten().copied().collect();
+    let mut front: VecDeque<usize> = (0..donors.len()).filter(|&index| donors[index].is_some()).collect();
     while let Some(vertex) = front.pop_front() {
         let first = edges.partition_point(|&(from, _)| (from as usize) < vertex);
         for &(_, to) in edges[first..].iter().take_while(|&&(from, _)| from as usize == vertex) {
@@ -128,4 +139,13 @@ fn spread(donors: &mut [Option<usize>], triangles: &[Triangle]) {
             }
         }
     }
+}
+
+#[test]
+fn a_face_without_weights_takes_them_across_a_seam_and_a_loose_one_from_the_nearest() {
+    let positions = [0.0, 1.0, 2.0, 2.0, 3.0, 4.0, -0.1, -0.2, -0.3].map(|x| Vec3::new(x, x * x, 0.0));
+    let mut raw = Weights::default();
+    [(1, 1.0), (1, 1.0), (2, 1.0)].into_iter().chain([(0, 0.0); 6]).for_each(|weight| raw.push([weight]));
+    let mended = Repairs::default().weights(&raw, &positions, &[[0, 1, 2], [3, 4, 5], [6, 7, 8]]);
+    assert_eq!(Vec::from_iter(mended.iter().map(|own| own[0].0)), [1, 1, 2, 2, 2, 2, 1, 1, 1]);
 }

@@ -93,7 +93,10 @@ impl Reading {
     /// Whether a labelling would have the animal on its side or its back, and is too weak to be believed in that. Such
     /// a one has most often taken ears or a tail for legs.
     pub fn is_far_fetched(&self, labelling: &Labelling, figure: &Figure) -> bool {
-        !self.is_marked && labelling.likeness < CONVINCING && frame::contrary_back(figure, labelling.up).is_some()
+        let is_weak = !self.is_marked && labelling.likeness < CONVINCING;
+        // Exporters swap axes, so one that then stands squarely on an axis is believed.
+        let is_askew = || frame::up(figure, labelling.up).amax() < 1.0;
+        is_weak && frame::contrary_back(figure, labelling.up).is_some() && is_askew()
     }
 
     /// The vertex of the mesh that is nearest to `place`.

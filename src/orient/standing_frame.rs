@@ -17,7 +17,8 @@ const EXTREMITIES: usize = 120;
 /// In `awkwardness`: a frame that needs no rival, and what is as good as the best.
 const SQUARE: f32 = 0.3;
 const AS_GOOD: f32 = 0.12;
-/// In leg lengths: a head that is turned farther is worth looking for a better frame.
+/// In leg lengths, or in quarters of a short-legged animal: a head that is turned farther
+/// is worth looking for a better frame.
 const STRAIGHT: f32 = 0.05;
 /// The file's own pose is the most neutral, if it stands on the same ground as the takes. If not, it is the least.
 const OWN_POSE: f32 = 0.15;
@@ -122,10 +123,11 @@ pub fn standing_frame(mesh: &Mesh, model: &Model, reading: &Reading, labelling: 
     let probes = Probes { mesh, model, shape, legs: figure.legs.len(), up: labelling.up, leg_length };
 
     let usual = probes.at(reading.rest);
-    if probes.awkwardness(&usual) < SQUARE && probes.crookedness(&usual) < STRAIGHT * leg_length {
+    let size = |points: &[Vec3]| Bounds::of(points.iter().copied()).diagonal();
+    if probes.awkwardness(&usual) < SQUARE && probes.crookedness(&usual) < STRAIGHT * leg_length.max(size(&usual) / 4.0)
+    {
         return reading.rest;
     }
-    let size = |points: &[Vec3]| Bounds::of(points.iter().copied()).diagonal();
     let was_standing = probes.height(&usual) > STANDING_LEGS;
     let cost = |instant: Instant| {
         let points = probes.at(instant);

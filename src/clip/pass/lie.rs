@@ -28,7 +28,7 @@ const DRAWN_AHEAD: [f32; 2] = [0.5, 0.25];
 /// Likewise for a leg that stays straight.
 const STRETCHED: f32 = 0.9;
 /// The way that each segment lies, from the top down, as ahead and up.
-const KNEELING: [[f32; 2]; 3] = [[-0.25, -0.95], [0.96, -0.24], [-1.0, -0.02]];
+const KNEELING: [[f32; 2]; 3] = [[-0.3, -0.95], [0.94, -0.34], [-1.0, -0.04]];
 const OUT_IN_FRONT: [[f32; 2]; 3] = [[-0.6, -0.8], [0.99, -0.14], [1.0, -0.03]];
 const HAUNCH: [[f32; 2]; 3] = [[0.94, -0.34], [-0.8, -0.6], [1.0, -0.06]];
 /// In radians: a tucked forefoot points back, and a hoof ahead.
@@ -41,7 +41,7 @@ const TAIL_RADIUS: f32 = 0.07;
 /// A sine.
 const STEEPEST_TAIL: f32 = 0.6;
 /// In radii of the leg: a wrist or a hock folds about a point this far toward its inner side. About its middle, the
-/// two segments would lie in one another.
+/// two segments would lie in one another. A stout leg has no room under the body for that.
 const HINGE_INSET: f32 = 0.5;
 
 /// How a pair of legs lies.
@@ -207,7 +207,8 @@ struct Laid<'a> {
 impl<'a> Laid<'a> {
     fn new(body: &Body, leg: &'a Leg, turns: [f32; 4], socket: Vec3) -> Self {
         let (pivots, turns, mut places) = (chain(leg).map(|joint| body.pivots[joint]), turns.map(pitch), [socket; 4]);
-        let inset = Vec3::x() * -bend_sign(leg.index) * HINGE_INSET * leg.radius;
+        let stoutness = body.legs.as_ref().map_or(0.0, |legs| legs.stoutness);
+        let inset = Vec3::x() * -bend_sign(leg.index) * HINGE_INSET * (1.0 - stoutness) * leg.radius;
         for link in 0..3 {
             places[link + 1] = places[link] + turns[link] * (pivots[link + 1] - pivots[link]);
             if link == 1 {
