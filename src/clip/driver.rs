@@ -23,7 +23,7 @@ const LEAVE_OUT_ABOVE: SkinDistortion = SkinDistortion { strain: 1.1, thinning: 
 /// A fold is held for hours, and the way down to it is harder on the skin still. So it gets this share of the limits.
 const FOLD_MARGIN: f32 = 0.85;
 /// No neck need bend more than artists' do, just to sleep.
-const DOZE_ABOVE: SkinDistortion = SkinDistortion { strain: 0.9, tear: 0.023, ..LEAVE_OUT_ABOVE };
+const DOZE_ABOVE: SkinDistortion = SkinDistortion { strain: 0.9, thinning: 0.38, tear: 0.023 };
 /// The way down starts to be calmed, and is at its calmest, at these shares of the limits.
 const CALMING: (f32, f32) = (0.7, 1.05);
 /// Enough to judge a still pose, one that is held, a reach for the ground, and the swing of a head or a tail.
@@ -239,8 +239,8 @@ fn settle_nose(recipe: &mut Recipe, height: f32, is_standard: bool, key: &str) -
         let reaching = recipe.with_waves(reach.clone());
         if lies {
             // A sleeper whose neck is too stiff may as well doze with its head up.
-            let SkinDistortion { strain, tear, .. } = reaching.distortion(&reaching.pose(HELD).track, DOZE_ABOVE);
-            return strain.max(tear);
+            let SkinDistortion { strain, thinning, tear } = reaching.distortion(&reaching.pose(HELD).track, DOZE_ABOVE);
+            return strain.max(thinning).max(tear);
         }
         reaching.excess(HELD).max((lowest(reach) - height) / (0.5 * margin))
     };
