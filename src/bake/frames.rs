@@ -14,6 +14,8 @@ use crate::skeleton::{JointId, carry};
 
 /// An animal sits on what is this near the ground, as a share of its diagonal. Its tail may have been lower still.
 const SEAT: f32 = 0.02;
+/// Likewise how high a bird without legs flies in its takes. Its ground is where a wing tip reaches in one frame.
+const HOVER: f32 = 0.15;
 
 pub struct Baked {
     pub skan: Skan,
@@ -151,6 +153,8 @@ impl Baker<'_> {
         let (body, mut posture) = (self.inputs.body, clip.posture(self.inputs.subject(), phase));
         let mut sections: Vec<Vec<Sample>> = self.sections.iter().map(|section| section.samples(&posture)).collect();
         let rise = self.floor.rise(clip, &sections[0].iter().map(|sample| sample.position.z).collect::<Vec<_>>());
+        let rise =
+            rise + if body.plan == Plan::Airborne && clip.take.is_some() { HOVER * self.floor.size } else { 0.0 };
         let is_adrift = body.plan == Plan::Other || body.plan.swims() || clip.flying;
         let is_grounded = body.legs.is_some() || clip.planted || clip.take.is_none() && !is_adrift;
         let floor = if is_grounded { 0.0 } else { f32::NEG_INFINITY };

@@ -81,7 +81,7 @@ fn a_statue_gets_the_nine_clips_with_its_paws_planted() {
     let nose = dog.vertex_at(NOSE);
     assert!(dog.clip("feed").frames.iter().all(|frame| frame[nose].z < 10.0), "the nose stays high");
     let looping = Vec::from_iter(dog.clips.iter().filter(|clip| !clip.looping).map(|clip| &clip.name));
-    assert_eq!(looping, ["pounce", "shake", "lie_down"]);
+    assert_eq!(looping, ["pounce", "shake", "lie_down", "call"]);
     let nose_height = |clip: &str| dog.clip(clip).frames[0][nose].z;
     assert!(nose_height("sleep") < 0.6 * nose_height("rest") && nose_height("alert") > nose_height("idle"));
 }

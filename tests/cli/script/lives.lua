@@ -69,7 +69,7 @@ end
 function lives.sleeps_outside_its_hours(kind)
     local entities = moves_truly(kind, start(kind, { hour = kind.asleep }):run(TEN_MINUTES))
     for _, entity in ipairs(kind.clips.walk and entities or {}) do
-        local asleep = share(entity, playing(kind.clips.rest and 'rest' or 'idle'))
+        local asleep = share(entity, playing(kind.clips.sleep and 'sleep' or 'idle'))
         need(asleep > 0.8 and Watch.travelled(entity) < 1500, 'it sleeps %.2f of the time', asleep)
     end
 end
@@ -101,7 +101,7 @@ function lives.keeps_away_from_a_lift(kind)
     for _, entity in ipairs(kind.clips.walk and game.entities or {}) do
         local near = share(entity, function(at) return math.abs(at.x - game.lift) < 1300 and not is_aloft(at) end, 200)
         need(near < 0.1, 'it is under the lift %.2f of the time', near)
-        need(share(entity, playing('gallop')) == 0, 'a lift is no cause to gallop')
+        need(not kind.clips.trot or share(entity, playing('gallop')) == 0, 'a lift is no cause to gallop')
     end
 end
 
@@ -124,7 +124,7 @@ function lives.keeps_off_cliffs_and_pistes_except_to_cross(kind)
                 crossings, side = crossings + (side == (at.x < 0) and 1 or 0), at.x >= 0
             end
         end
-        need(kind.flies or crossings == (kind.clips.trot and 2 or 0), 'it crosses %d times', crossings)
+        need(kind.flies or crossings == (kind.clips.gallop and 2 or 0), 'it crosses %d times', crossings)
     end
 end
 

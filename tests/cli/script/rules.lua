@@ -186,7 +186,9 @@ function rules.a_herd_keeps_away_from_a_busy_piste_and_crosses_a_quiet_one_toget
     game:run(2 * TEN_MINUTES, function(time) game.people = { { x = 500, y = 15000 - time % 30 * 1000 } } end)
     for _, entity in ipairs(Watch.all_is_well(game, 5)) do
         need(Watch.share(entity, Watch.within(Mountain.MEADOW, 200)) == 1, 'it walks up to the busy piste')
-        need(Watch.share(entity, function(at) return at.clip == 'trot' or at.clip == 'gallop' end) < 0.01, 'it keeps fleeing')
+        -- It may trot after its herd, but not on the side where the skiers could frighten it.
+        local function flees(at) return at.clip == 'gallop' or at.clip == 'trot' and at.x < 3500 end
+        need(Watch.share(entity, flees) == 0, 'it flees')
     end
     game.people = {}
     local first, last = math.huge, 0
