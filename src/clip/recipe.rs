@@ -17,8 +17,7 @@ use crate::units::Degrees;
 
 /// What a clip is eased to stay within. Running and lying may thin the legs more.
 const EASE_ABOVE: SkinDistortion = SkinDistortion { strain: 0.95, thinning: 0.38, tear: 0.029 };
-const RUNNING_THINNING: f32 = 0.12;
-const LYING_THINNING: f32 = 0.18;
+const FOLDED_THINNING: f32 = 0.18;
 /// How far the back may sink for the legs to reach, in its own heights, by the share of the cycle that a paw is down.
 const CROUCHES: [[f32; 2]; 3] = [[0.28, 0.1], [0.4, 0.046], [0.6, 0.036]];
 
@@ -134,22 +133,20 @@ impl Recipe<'_> {
         Self { waves, ..self.clone() }
     }
 
-    /// How much more than in a walk its legs may thin.
-    fn leeway(&self) -> f32 {
-        let runs = match self.source {
-            Source::LyingDown(_) => return LYING_THINNING,
-            _ if self.fold.is_some() => return LYING_THINNING,
+    /// Whether it runs, leaps or lies.
+    fn is_folded(&self) -> bool {
+        match self.source {
             Source::Borrowed(_) => self.gait.is_none_or(|gait| gait.stance < 0.4 || gait::lands_together(&gait, 0)),
-            _ => self.gait.is_some_and(|gait| gait.stance <= CROUCHES[0][0]),
-        };
-        if runs { RUNNING_THINNING } else { 0.0 }
+            Source::LyingDown(_) => true,
+            _ => self.fold.is_some() || self.gait.is_some_and(|gait| gait.stance <= CROUCHES[0][0]),
+        }
     }
 
     /// As shares of `limits`. An artist's own take is not second-guessed.
     pub fn distortion(&self, track: &Track, limits: SkinDistortion) -> SkinDistortion {
         let gauge = self.animator.gauge().filter(|_| !matches!(self.source, Source::Take(_)));
         let own = gauge.map(|gauge| gauge.distortion(self.animator.subject, track)).unwrap_or_default();
-        let most_thinning = limits.thinning + self.leeway();
+        let most_thinning = limits.thinning + if self.is_folded() { FOLDED_THINNING } else { 0.0 };
         SkinDistortion {
             strain: own.strain / limits.strain,
             thinning: own.thinning / most_thinning,
