@@ -131,6 +131,9 @@ pub fn bake(inputs: &Inputs, fitted: &Fitted, settings: &Settings) -> Baked {
     };
     let (mut frames, anchors): (Vec<Vec<Vec<Vec<Sample>>>>, _) =
         clips.par_iter().zip(&fitted.timings).map(frames).unzip();
+    // Folded feathers lie every way, so it is the spread wing that tells which way their faces look.
+    let is_flying = inputs.body.wings.as_ref().is_some_and(|wings| !wings.are_made);
+    let at_rest = Posture { is_flying, ..Posture::default() };
     let section = |(index, section): (usize, Section)| {
         let clip = |(clip, frames): (&Clip, &mut Vec<Vec<Vec<Sample>>>)| skan::Clip {
             name: clip.name.clone(),
@@ -139,7 +142,7 @@ pub fn bake(inputs: &Inputs, fitted: &Fitted, settings: &Settings) -> Baked {
             frames: frames.iter_mut().map(|frame| std::mem::take(&mut frame[index])).collect(),
         };
         with_faces_agreeing(skan::Section {
-            rest: section.samples(&Posture::default()),
+            rest: section.samples(&at_rest),
             uvs: section.uvs,
             triangles: section.triangles,
             clips: clips.iter().zip(&mut frames).map(clip).collect(),

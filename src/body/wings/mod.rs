@@ -1,6 +1,6 @@
 //! A bird's wings: its artist's if those are spread, or else a pair that is made for it.
 //!
-//! The mesh has them spread, so they are simplified and painted that way. The rest shape has them folded.
+//! The mesh has them spread, so they are simplified and painted that way. Every clip but a flight has them folded.
 
 mod made;
 mod own;
@@ -71,7 +71,10 @@ pub fn give(
     let is_spread = !body.chain(Role::Wing).is_empty();
     // An artist who made it fly gave it wings, though the rest pose hides them.
     let has_flight = model.takes.iter().any(|take| clip_names::is_flight(&take.name));
-    let is_wanted = if is_spread { settings.may_fold } else { settings.may_make && shape.is_some() && !has_flight };
+    // One who made it walk too has settled how they lie on the ground.
+    let is_complete = has_flight && model.takes.iter().any(|take| clip_names::is_locomotion(&take.name));
+    let is_wanted =
+        if is_spread { settings.may_fold && !is_complete } else { settings.may_make && shape.is_some() && !has_flight };
     let is_bird = body.plan.is_birds() && (shape.is_some() || settings.species.is_none());
     let Some(trunk) = (is_wanted && is_bird).then(|| Trunk::measure(animal, body)).flatten() else { return };
     let folding = match shape.filter(|_| !is_spread) {
