@@ -254,7 +254,7 @@ impl<'a> Builder<'a> {
             let influences = || (0..count).flat_map(|vertex| skin.weights.of(vertex));
             check_numbers(influences().map(|&(_, weight)| weight), || place("a skin weight"))?;
             check_numbers(skin.joints.iter().flat_map(|(_, bind)| bind.row_major()), || place("a bind matrix"))?;
-            skin.weights = self.repairs.weights(&skin.weights, &part.positions, &part.triangles);
+            skin.weights = self.repairs.weights(&skin.weights, count, &part.triangles);
             let joints = skin.joints.len();
             if let Some((joint, _)) = (0..count).flat_map(|v| skin.weights.of(v)).find(|(j, _)| *j as usize >= joints) {
                 return Err(malformed(format!(

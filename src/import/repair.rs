@@ -3,7 +3,6 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use crate::diagnostics::Log;
-use crate::lists::min_by_key;
 use crate::math::{Triangle, Vec3, area_vector, corners, unit_or};
 use crate::model::{Part, Weights};
 
@@ -77,8 +76,7 @@ impl Repairs {
 
     /// Weights that are positive and total 1. A vertex with none copies the nearest along the surface that has some,
     /// and failing that follows the joint that it lists first. Each vertex must list one.
-    pub fn weights(&mut self, raw: &Weights, positions: &[Vec3], triangles: &[Triangle]) -> Weights {
-        let vertices = positions.len();
+    pub fn weights(&mut self, raw: &Weights, vertices: usize, triangles: &[Triangle]) -> Weights {
         let used = |vertex| raw.of(vertex).iter().copied().filter(|&(_, weight)| weight > 0.0);
         let total = |vertex| used(vertex).map(|(_, weight)| weight).sum::<f32>();
         let mut donors: Vec<Option<usize>> = (0..vertices).map(|v| (total(v) > 1e-12).then_some(v)).collect();
@@ -88,8 +86,7 @@ impl Repairs {
         self.count(Repair::NoWeights, unweighted);
         self.count(Repair::WeightTotal, off);
         if unweighted > 0 {
-            spread_across_seams(&mut donors, positions, triangles);
-            adopt_strays(&mut donors, positions);
+            spread(&mut donors, triangles);
         }
         let mut weights = Weights::default();
         for (vertex, donor) in donors.into_iter().enumerate() {
@@ -102,34 +99,12 @@ impl Repairs {
     }
 }
 
-/// A loose face or two has no edge to the skin that it lies in, and would be drawn out into a spike. Many vertices
-/// without weights are a part of their own.
-fn adopt_strays(donors: &mut [Option<usize>], positions: &[Vec3]) {
-    const MOST_STRAYS: usize = 24;
-    let strays: Vec<usize> = (0..donors.len()).filter(|&vertex| donors[vertex].is_none()).collect();
-    for &stray in strays.iter().filter(|_| strays.len() <= MOST_STRAYS) {
-        let known = donors.iter().flatten().copied();
-        donors[stray] = min_by_key(known, |&donor| (positions[donor] - positions[stray]).norm_squared());
-    }
-}
-
-/// A part that is cut off by seams alone would else be left behind when the body moves.
-fn spread_across_seams(donors: &mut [Option<usize>], positions: &[Vec3], triangles: &[Triangle]) {
-    let (places, firsts) = crate::mesh::places(positions);
-    let mut by_place = vec![None; firsts.len()];
-    for (&place, &donor) in places.iter().zip(&*donors) {
-        by_place[place as usize] = by_place[place as usize].or(donor);
-    }
-    spread(&mut by_place, &Vec::from_iter(triangles.iter().map(|&triangle| corners(&places, triangle))));
-    donors.iter_mut().zip(places).for_each(|(donor, place)| *donor = donor.or(by_place[place as usize]));
-}
-
 /// Fills each gap in `donors` from the fewest edges away.
 fn spread(donors: &mut [Option<usize>], triangles: &[Triangle]) {
     let edges = triangles.iter().flat_map(|&[a, b, c]| [(a, b), (b, a), (b, c), (c, b), (c, a), (a, c)]);
     let mut edges: Vec<(u32, u32)> = edges.filter(|&(_, to)| donors[to as usize].is_none()).collect();
     edges.sort_unstable();
-    let mut front: VecDeque<usize> = (0..donors.len()).filter(|&index| donors[index].is_some()).collect();
+    let mut front: VecDeque<usize> = donors.iter().flatten().copied().collect();
     while let Some(vertex) = front.pop_front() {
         let first = edges.partition_point(|&(from, _)| (from as usize) < vertex);
         for &(_, to) in edges[first..].iter().take_while(|&&(from, _)| from as usize == vertex) {
@@ -139,13 +114,4 @@ fn spread(donors: &mut [Option<usize>], triangles: &[Triangle]) {
             }
         }
     }
-}
-
-#[test]
-fn a_face_without_weights_takes_them_across_a_seam_and_a_loose_one_from_the_nearest() {
-    let positions = [0.0, 1.0, 2.0, 2.0, 3.0, 4.0, -0.1, -0.2, -0.3].map(|x| Vec3::new(x, x * x, 0.0));
-    let mut raw = Weights::default();
-    [(1, 1.0), (1, 1.0), (2, 1.0)].into_iter().chain([(0, 0.0); 6]).for_each(|weight| raw.push([weight]));
-    let mended = Repairs::default().weights(&raw, &positions, &[[0, 1, 2], [3, 4, 5], [6, 7, 8]]);
-    assert_eq!(Vec::from_iter(mended.iter().map(|own| own[0].0)), [1, 1, 2, 2, 2, 2, 1, 1, 1]);
 }

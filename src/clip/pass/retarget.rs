@@ -171,7 +171,13 @@ impl<'a> SampledClip<'a> {
             }
             pose
         };
-        Some(Track { poses: (0..=self.spans()).step_by(step).map(pose).collect(), bases: vec![body.base()] })
+        let mut poses: Vec<LocalPose> = (0..=self.spans()).step_by(step).map(pose).collect();
+        // The lender's wings may be bent in its rest shape, so they are taken to be straight in the middle of the beat.
+        for &joint in wings(body).as_flattened() {
+            let usual = Quat::from_scaled_axis(mean(poses.iter().map(|pose| pose[joint].turn.scaled_axis())));
+            poses.iter_mut().for_each(|pose| pose[joint].turn *= usual.inverse());
+        }
+        Some(Track { poses, bases: vec![body.base()] })
     }
 
     /// The borrower's centimetres for one of the lender's.
