@@ -20,6 +20,8 @@ const AS_GOOD: f32 = 0.12;
 /// In leg lengths, or in quarters of a short-legged animal: a head that is turned farther
 /// is worth looking for a better frame.
 const STRAIGHT: f32 = 0.05;
+/// A square stance is given up only for one that has less than this share of its crookedness.
+const STRAIGHTER: f32 = 0.7;
 /// The file's own pose is the most neutral, if it stands on the same ground as the takes. If not, it is the least.
 const OWN_POSE: f32 = 0.15;
 /// The share of their length along the skin that standing legs rise, at the least.
@@ -124,8 +126,8 @@ pub fn standing_frame(mesh: &Mesh, model: &Model, reading: &Reading, labelling: 
 
     let usual = probes.at(reading.rest);
     let size = |points: &[Vec3]| Bounds::of(points.iter().copied()).diagonal();
-    if probes.awkwardness(&usual) < SQUARE && probes.crookedness(&usual) < STRAIGHT * leg_length.max(size(&usual) / 4.0)
-    {
+    let (is_square, crookedness) = (probes.awkwardness(&usual) < SQUARE, probes.crookedness(&usual));
+    if is_square && crookedness < STRAIGHT * leg_length.max(size(&usual) / 4.0) {
         return reading.rest;
     }
     let was_standing = probes.height(&usual) > STANDING_LEGS;
@@ -144,5 +146,7 @@ pub fn standing_frame(mesh: &Mesh, model: &Model, reading: &Reading, labelling: 
     let costs: Vec<(Instant, f32)> = [reading.rest].into_iter().chain(frames(model)).map(|at| (at, cost(at))).collect();
     // The likeliest of the good ones, so that a hair's difference does not pick a frame of an attack.
     let good = smallest(costs.iter().map(|frame| frame.1)) + AS_GOOD;
-    costs.iter().find(|frame| frame.1 < good).map_or(reading.rest, |frame| frame.0)
+    let best = costs.iter().find(|frame| frame.1 < good).map_or(reading.rest, |frame| frame.0);
+    let is_straighter = probes.crookedness(&probes.at(best)) < STRAIGHTER * crookedness;
+    if is_square && !is_straighter { reading.rest } else { best }
 }
