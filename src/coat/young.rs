@@ -7,7 +7,7 @@ use super::outgrowths::Kind;
 use super::table;
 use crate::body::{Body, Role};
 use crate::diagnostics::Log;
-use crate::math::{Bounds, Mat3, Vec3, smoothstep};
+use crate::math::{Bounds, Vec3, smoothstep};
 use crate::model::Model;
 use crate::orient::PlacedMesh;
 use crate::species::Species;
@@ -43,7 +43,7 @@ pub fn reshape(
     let in_head = body.share_in(Role::Head, &animal);
     for (vertex, aim) in aims.into_iter().enumerate() {
         let moved = aim + shift(aim) * in_head[vertex] - animal.positions[vertex];
-        move_vertex(&mut animal, vertex, moved);
+        animal.mesh.shape.shift(vertex, &animal.rest_pose, moved, |normal| normal);
     }
     body.nose = body.nose.map(|nose| nose + shift(nose));
     if let Some(jaw) = body.root_of(Role::Jaw) {
@@ -75,14 +75,4 @@ fn remove_horns(animal: &mut PlacedMesh, head: &Head, aims: &mut [Vec3]) -> bool
         horn(vertex).into_iter().for_each(|owner| aims[vertex as usize] = found.each[owner].root);
     }
     horns().next().is_some()
-}
-
-/// `moved` is in the rest pose.
-fn move_vertex(animal: &mut PlacedMesh, vertex: usize, moved: Vec3) {
-    let bones = animal.mesh.shape.weights.of(vertex).iter();
-    let posing: Mat3 = bones.map(|&(bone, weight)| animal.rest_pose.bones[bone as usize].linear * weight).sum();
-    let scale = posing.amax().max(1e-30);
-    if let Some(unposing) = (posing / scale).try_inverse() {
-        animal.mesh.shape.samples[vertex].position += unposing * moved / scale;
-    }
 }

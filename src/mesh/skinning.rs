@@ -98,17 +98,24 @@ impl Deformable {
         sample
     }
 
-    /// Changes a vertex so that `pose` takes it to `wanted`. One whose bones are scaled flat is left.
+    /// Changes a vertex so that `pose` takes it to `wanted`.
     pub fn place(&mut self, vertex: usize, pose: &Pose, wanted: Sample) {
-        let bones = || self.weights.of(vertex).iter().map(|&(bone, weight)| (pose.bones[bone as usize], weight));
-        let posing: Mat3 = bones().map(|(bone, weight)| bone.linear * weight).sum();
+        let from = self.morphed(vertex, pose).position;
+        let now: Vec3 =
+            self.weights.of(vertex).iter().map(|&(bone, weight)| pose.bones[bone as usize].point(from) * weight).sum();
+        self.shift(vertex, pose, wanted.position - now, |_| wanted.normal);
+    }
+
+    /// Changes a vertex so that, in `pose`, it is `moved` and its normal is `turned`. One whose bones are scaled flat
+    /// is left.
+    pub fn shift(&mut self, vertex: usize, pose: &Pose, moved: Vec3, turned: impl FnOnce(Vec3) -> Vec3) {
+        let bones = self.weights.of(vertex).iter();
+        let posing: Mat3 = bones.map(|&(bone, weight)| pose.bones[bone as usize].linear * weight).sum();
         let scale = posing.amax().max(1e-30);
         let Some(unposing) = (posing / scale).try_inverse() else { return };
-        let from = self.morphed(vertex, pose).position;
-        let now: Vec3 = bones().map(|(bone, weight)| bone.point(from) * weight).sum();
         let own = &mut self.samples[vertex];
-        own.position += unposing * (wanted.position - now) / scale;
-        own.normal = unit_or((posing / scale).transpose() * wanted.normal, own.normal);
+        own.position += unposing * moved / scale;
+        own.normal = unit_or((posing / scale).transpose() * turned(unposing.transpose() * own.normal), own.normal);
     }
 
     pub fn positions(&self, pose: &Pose) -> Vec<Vec3> {

@@ -1,7 +1,7 @@
 //! Gives a mesh the neutral pose that `anatomy` found for it.
 
 use crate::anatomy::neutral::Warp;
-use crate::math::{Affine, Mat3, Quat, Rigid, Vec3, unit_or};
+use crate::math::{Affine, Quat, Rigid, Vec3};
 use crate::mesh::Mesh;
 use crate::mesh::skinning::Pose;
 use crate::mesh::surface::{Point, Surface};
@@ -47,14 +47,7 @@ pub fn reshape(mesh: &mut Mesh, rest: &mut Pose, surface: &Surface, warp: &Warp,
 
 fn move_vertices(mesh: &mut Mesh, rest: &Pose, positions: &[Vec3], motions: &[Rigid]) {
     for (vertex, (&position, motion)) in positions.iter().zip(motions).enumerate() {
-        let bones = mesh.shape.weights.of(vertex).iter();
-        let posing: Mat3 = bones.map(|&(bone, weight)| rest.bones[bone as usize].linear * weight).sum();
-        let scale = posing.amax().max(1e-30);
-        let Some(unposing) = (posing / scale).try_inverse() else { continue };
-        let own = &mut mesh.shape.samples[vertex];
-        own.position += unposing * (carry(motion, position) - position) / scale;
-        let normal = motion.rotation * (unposing.transpose() * own.normal);
-        own.normal = unit_or((posing / scale).transpose() * normal, own.normal);
+        mesh.shape.shift(vertex, rest, carry(motion, position) - position, |normal| motion.rotation * normal);
     }
 }
 

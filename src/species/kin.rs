@@ -1,7 +1,7 @@
 //! Which species are of one family, as a stag, a hind and a fawn are.
 
 use super::table::TABLE;
-use super::{words, young};
+use super::young::Entry;
 
 #[derive(Clone, Copy)]
 pub struct Pedigree {
@@ -13,16 +13,9 @@ pub struct Pedigree {
 impl Pedigree {
     /// `name` is a `Species`' own.
     pub fn of(name: &str) -> Option<Self> {
-        let key = words::split(name).concat();
-        if let Some(known) = TABLE.name(&key) {
-            let kind = &TABLE.kinds[known.kind];
-            return Some(Self {
-                adult: kind.parent.filter(|_| kind.is_young).unwrap_or(known.kind),
-                is_young: kind.is_young,
-            });
-        }
-        let adult = young::words().find_map(|word| TABLE.name(key.strip_suffix(word).or(key.strip_prefix(word))?))?;
-        Some(Self { adult: adult.kind, is_young: true })
+        let entry = Entry::of(name)?;
+        let kind = &TABLE.kinds[entry.kind];
+        Some(Self { adult: kind.parent.filter(|_| kind.is_young).unwrap_or(entry.kind), is_young: entry.is_young() })
     }
 
     /// Whether, once grown, one of the two is a sort of the other.

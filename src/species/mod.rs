@@ -17,6 +17,7 @@ pub use kin::Pedigree;
 use crate::diagnostics::{Error, Result};
 use crate::pipeline::Foot;
 use table::TABLE;
+use young::Entry;
 
 /// One kind of animal, or its young.
 #[derive(Debug, Clone, PartialEq)]
@@ -119,11 +120,10 @@ pub enum Habitat {
 /// The species that a user means by `name`, which is any of its names, or one with a word for young beside it,
 /// or with any words before it.
 pub fn named(name: &str) -> Result<Species> {
-    let key = words::split(name).concat();
-    if let Some(known) = TABLE.name(&key) {
-        return Ok(TABLE.kinds[known.kind].species.clone());
-    }
-    let adult = young::words().find_map(|word| TABLE.name(key.strip_suffix(word).or(key.strip_prefix(word))?));
-    let species = adult.map(|adult| young::of(adult.kind)).or_else(|| find::in_phrase(name));
+    let listed = Entry::of(name).map(|entry| match entry.has_young_word {
+        true => young::of(entry.kind),
+        false => TABLE.kinds[entry.kind].species.clone(),
+    });
+    let species = listed.or_else(|| find::in_phrase(name));
     species.ok_or_else(|| Error::unknown("species", name, TABLE.spellings()))
 }

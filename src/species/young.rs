@@ -48,27 +48,42 @@ fn is_form_of(word: &str, singular: &str) -> bool {
         || matches!((word, singular), ("puppies", "puppy") | ("calves", "calf"))
 }
 
+/// Where a name leads in the table.
+pub struct Entry {
+    pub kind: usize,
+    /// Whether a word for young had to be taken off. The young that `of` makes up have no row of their own.
+    pub has_young_word: bool,
+}
+
+impl Entry {
+    pub fn of(name: &str) -> Option<Self> {
+        let letters = super::words::split(name).concat();
+        let whole = TABLE.name(&letters);
+        let without = |word: &str| TABLE.name(letters.strip_suffix(word).or(letters.strip_prefix(word))?);
+        let known = whole.or_else(|| words().find_map(without))?;
+        Some(Self { kind: known.kind, has_young_word: whole.is_none() })
+    }
+
+    pub fn is_young(&self) -> bool {
+        self.has_young_word || TABLE.kinds[self.kind].is_young
+    }
+}
+
 impl Species {
     pub fn is_young(&self) -> bool {
-        row(&self.name).is_none_or(|kind| TABLE.kinds[kind].is_young)
+        Entry::of(&self.name).is_some_and(|entry| entry.is_young())
     }
 
     pub fn as_young(&self) -> Species {
-        row(&self.name).map_or_else(|| self.clone(), of)
+        Entry::of(&self.name).map_or_else(|| self.clone(), |entry| of(entry.kind))
     }
 
     /// The names of the table's rows that it is a sort of, the nearest first.
     pub fn lineage(&self) -> impl Iterator<Item = &'static str> {
-        let adult =
-            || words().find_map(|word| row(self.name.strip_suffix(word).or(self.name.strip_prefix(word))?.trim()));
-        let kinds = std::iter::successors(row(&self.name).or_else(adult), |&kind| TABLE.kinds[kind].parent);
+        let own = Entry::of(&self.name).map(|entry| entry.kind);
+        let kinds = std::iter::successors(own, |&kind| TABLE.kinds[kind].parent);
         kinds.map(|kind| TABLE.kinds[kind].species.name.as_str())
     }
-}
-
-/// Only the young that `of` makes up have no row of their own.
-fn row(name: &str) -> Option<usize> {
-    TABLE.kinds.iter().position(|kind| kind.species.name == name)
 }
 
 /// The young of `kind`: its row if the table has one, or else the adult scaled down.
