@@ -115,9 +115,10 @@ pub fn unit_or(vector: Vec3, fallback: Vec3) -> Vec3 {
     if length > 1e-18 && length.is_finite() { vector / length } else { fallback }
 }
 
-/// The values at a triangle's corners.
-pub fn corners<T: Copy>(values: &[T], triangle: Triangle) -> [T; 3] {
-    triangle.map(|i| values[i as usize])
+/// The values at a triangle's corners. With `map`, they would be copied through memory several times.
+#[inline(always)]
+pub fn corners<T: Copy>(values: &[T], [a, b, c]: Triangle) -> [T; 3] {
+    [values[a as usize], values[b as usize], values[c as usize]]
 }
 
 /// The counter-clockwise normal of a triangle, twice its area long.

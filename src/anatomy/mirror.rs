@@ -130,18 +130,19 @@ impl Mirror {
 
     fn nearest(&self, to: Vec3) -> Vec3 {
         let [xs, ys, zs] = &self.targets;
-        // Each lane keeps its own best, so that no step waits for the one before.
-        let (mut gaps, mut blocks) = ([f32::INFINITY; LANES], [0_u32; LANES]);
-        for (((xs, ys), zs), block) in xs.iter().zip(ys).zip(zs).zip(0..) {
+        let gap = |[x, y, z]: [f32; 3]| (x - to.x) * (x - to.x) + (y - to.y) * (y - to.y) + (z - to.z) * (z - to.z);
+        // Each lane keeps its own least gap, so that no step waits for the one before. Keeping track of the target too
+        // would stop this from being vectorised.
+        let mut gaps = [f32::INFINITY; LANES];
+        for ((xs, ys), zs) in xs.iter().zip(ys).zip(zs) {
             for lane in 0..LANES {
-                let [x, y, z] = [xs[lane] - to.x, ys[lane] - to.y, zs[lane] - to.z];
-                let gap = x * x + y * y + z * z;
-                blocks[lane] = if gap < gaps[lane] { block } else { blocks[lane] };
-                gaps[lane] = if gap < gaps[lane] { gap } else { gaps[lane] };
+                let own = gap([xs[lane], ys[lane], zs[lane]]);
+                gaps[lane] = if own < gaps[lane] { own } else { gaps[lane] };
             }
         }
-        let lane = min_by_key(0..LANES, |&lane| gaps[lane]).filter(|&lane| gaps[lane].is_finite());
-        lane.map_or(to, |lane| Vec3::from(self.targets.each_ref().map(|axis| axis[blocks[lane] as usize][lane])))
+        let Some(lane) = min_by_key(0..LANES, |&lane| gaps[lane]) else { return to };
+        let mut in_lane = xs.iter().zip(ys).zip(zs).map(|((xs, ys), zs)| [xs[lane], ys[lane], zs[lane]]);
+        in_lane.find(|&target| gap(target) == gaps[lane]).map_or(to, Vec3::from)
     }
 
     /// From 0 for a perfect mirror image, to 1 where nothing has a twin.

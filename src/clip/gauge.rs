@@ -53,7 +53,8 @@ pub struct Gauge {
 
 impl Spot {
     fn at(self, triangles: &[Triangle], positions: &[Vec3]) -> Vec3 {
-        corners(positions, triangles[self.0]).iter().zip(self.1).map(|(corner, weight)| corner * weight).sum()
+        let [a, b, c] = corners(positions, triangles[self.0]);
+        a * self.1[0] + b * self.1[1] + c * self.1[2]
     }
 
     /// Faces are clockwise, so their area vectors point inward.
@@ -171,7 +172,7 @@ impl Gauge {
         triangles.iter_mut().for_each(|triangle| *triangle = corners(&place, *triangle));
         let (deformer, slack) = (Deformer::new(subject, &pick(&used, &firsts)), EDGE_SLACK * legs.height);
         let rest = deformer.positions(&Posture::default());
-        let rest_lengths = edge_lengths(&triangles[..edged], &rest, slack).collect();
+        let rest_lengths = edge_lengths(&triangles[..edged], &rest, slack);
         Self { deformer, triangles, rest_lengths, calipers, touching, back: legs.back, slack }
     }
 
@@ -186,9 +187,8 @@ impl Gauge {
             });
             // Baking flattens what sinks into the ground, and that distorts the skin too.
             positions.iter_mut().for_each(|position| position.z = position.z.max(0.0));
-            for ((ratio, then), now) in
-                ratios.iter_mut().zip(&self.rest_lengths).zip(edge_lengths(triangles, &positions, self.slack))
-            {
+            let lengths = edge_lengths(&triangles[..self.rest_lengths.len() / 3], &positions, self.slack);
+            for ((ratio, then), now) in ratios.iter_mut().zip(&self.rest_lengths).zip(lengths) {
                 *ratio = ratio.max(now.max(*then) / now.min(*then));
             }
             let between = |from: Spot, to: Spot| to.at(triangles, &positions) - from.at(triangles, &positions);
@@ -205,9 +205,10 @@ impl Gauge {
     }
 }
 
-fn edge_lengths<'a>(triangles: &'a [Triangle], positions: &'a [Vec3], slack: f32) -> impl Iterator<Item = f32> + 'a {
-    triangles
-        .iter()
-        .map(|&triangle| corners(positions, triangle))
-        .flat_map(move |[a, b, c]| [a - b, b - c, c - a].map(|edge| edge.norm() + slack))
+fn edge_lengths(triangles: &[Triangle], positions: &[Vec3], slack: f32) -> Vec<f32> {
+    let lengths = |&triangle: &Triangle| {
+        let [a, b, c] = corners(positions, triangle);
+        [(a - b).norm() + slack, (b - c).norm() + slack, (c - a).norm() + slack]
+    };
+    Vec::from_iter(triangles.iter().map(lengths)).into_flattened()
 }
