@@ -56,14 +56,14 @@ pub fn export(job: &Job) -> Result<(Vec<u8>, Vec<Warning>)> {
 pub fn settle(job: &Job) -> Result<(Settled, Vec<Warning>)> {
     let (images, mut log) = (download::images(job), Log::default());
     let animated = animate(job, &images, &|_| (), &mut log).map_err(|error| job.locate(error))?;
-    let coat = animated.animal.coat(&images, &mut log).map_err(|error| job.locate(error))?;
     let (vertices, keys) = (animated.vertices(), &animated.animal.keys);
-    let fitted = fit::fit(&vertices.for_fit(&images, &coat, &settings::cleanup(keys), settings::fit(keys)), &mut log);
+    let fitted =
+        fit::fit(&vertices.for_fit(&images, &animated.coat, &settings::cleanup(keys), settings::fit(keys)), &mut log);
     if let Err(error) = &fitted {
         let message = format!("as it stands, this pipeline fails: {}; {}", error.cause(), error.remedy());
         log.warn(WarningKind::DoesNotFit, error.key().unwrap_or("fit"), message);
     }
-    Ok((settled::merge(job, &animated, &coat, fitted.ok().as_ref()), log.warnings))
+    Ok((settled::merge(job, &animated, fitted.ok().as_ref()), log.warnings))
 }
 
 struct Converted<'a> {
@@ -81,22 +81,20 @@ fn run<'a>(job: &'a Job, progress: Progress) -> Result<Converted<'a>> {
 fn stages<'a>(job: &'a Job, images: &Images, progress: Progress) -> Result<Converted<'a>> {
     let mut log = Log::default();
     let animated = animate(job, images, progress, &mut log)?;
-    let (vertices, animal) = (animated.vertices(), &animated.animal);
+    let (vertices, Animated { animal, clips, coat, .. }) = (animated.vertices(), &animated);
 
     progress(Stage::Fitting);
-    let coat = animal.coat(images, &mut log)?;
-    let fitting = vertices.for_fit(images, &coat, &settings::cleanup(&animal.keys), settings::fit(&animal.keys));
+    let fitting = vertices.for_fit(images, coat, &settings::cleanup(&animal.keys), settings::fit(&animal.keys));
     let fitted = fit::fit(&fitting, &mut log)?;
 
     progress(Stage::Baking);
     let Animal { model, mesh, body, .. } = animal;
-    let baking = bake::Inputs { model, animal: mesh, body, clips: &animated.clips, coat: &coat, fitting: &fitting };
+    let baking = bake::Inputs { model, animal: mesh, body, clips, coat, fitting: &fitting };
     let (baked, authoring) = rayon::join(
         || bake::bake(&job.name, &baking, &fitted, &settings::bake(animal)),
         || bake::authoring::record(&job.name, &animal.facts.sha256, settings::pins(animal), &baking, &fitted),
     );
-    let payload =
-        record::finish(Payload { authoring: Some(authoring), ..baked? }, job, &animated, &coat, &fitted, log)?;
+    let payload = record::finish(Payload { authoring: Some(authoring), ..baked? }, job, &animated, &fitted, log)?;
     drop(fitting);
     Ok(Converted { animated, fitted, payload })
 }
@@ -105,6 +103,7 @@ struct Animated<'a> {
     animal: Animal,
     lenders: Vec<Lender<'a>>,
     clips: Clips,
+    coat: Coat,
 }
 
 fn animate<'a>(job: &'a Job, images: &Images, progress: Progress, log: &mut Log) -> Result<Animated<'a>> {
@@ -113,8 +112,13 @@ fn animate<'a>(job: &'a Job, images: &Images, progress: Progress, log: &mut Log)
 
     progress(Stage::Animating);
     let others: Vec<_> = lenders.iter().map(|lender| (lender.file, lender.animal.subject())).collect();
-    let clips = clip::clips(animal.subject(), &others, &settings::clip(&animal), log)?;
-    Ok(Animated { animal, lenders, clips })
+    let mut clip_log = Log::default();
+    let (clips, coat) = rayon::join(
+        || clip::clips(animal.subject(), &others, &settings::clip(&animal), &mut clip_log),
+        || animal.coat(images, log),
+    );
+    log.append(clip_log);
+    Ok(Animated { clips: clips?, coat: coat?, animal, lenders })
 }
 
 /// At its true size, with a body. One that only lends clips goes no further.

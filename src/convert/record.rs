@@ -1,7 +1,6 @@
 //! Completes a baked payload with its credits and its build record, and holds it to the game's rules.
 
 use super::{Animated, unused};
-use crate::coat::Coat;
 use crate::credits::{self, Changes};
 use crate::diagnostics::{Error, ErrorKind, Log, Result, WarningKind, listed};
 use crate::fit::Fitted;
@@ -10,21 +9,14 @@ use crate::payload::record::Record;
 use crate::payload::{Payload, check};
 use crate::pipeline::CreditKeys;
 
-pub fn finish(
-    mut payload: Payload,
-    job: &Job,
-    animated: &Animated,
-    coat: &Coat,
-    fitted: &Fitted,
-    mut log: Log,
-) -> Result<Payload> {
-    let Animated { animal, lenders, clips } = animated;
+pub fn finish(mut payload: Payload, job: &Job, animated: &Animated, fitted: &Fitted, mut log: Log) -> Result<Payload> {
+    let Animated { animal, lenders, clips, .. } = animated;
     let baked = payload.record.take().unwrap_or_default();
     unused::warn(&job.pipeline, &unused::Outcome::of(&payload, &animal.body, clips), &mut log);
     if job.pipeline.clips.always_adapt {
         warn_of_spoilt_clips(&baked, &mut log);
     }
-    payload.credits = Some(credits::text(&job.name, &animated.credits(), &changes(animated, coat, fitted)));
+    payload.credits = Some(credits::text(&job.name, &animated.credits(), &changes(animated, fitted)));
     payload.record = Some(Record {
         foxconv: env!("CARGO_PKG_VERSION").into(),
         species: animal.facts.species.as_ref().map(|species| species.name.clone()),
@@ -56,7 +48,7 @@ impl Animated<'_> {
     }
 }
 
-fn changes(Animated { animal, clips, .. }: &Animated, coat: &Coat, fitted: &Fitted) -> Changes {
+fn changes(Animated { animal, clips, coat, .. }: &Animated, fitted: &Fitted) -> Changes {
     Changes {
         stripped: animal.is_stripped,
         recoloured: coat.is_recoloured,

@@ -3,7 +3,6 @@
 use super::{Animal, Animated};
 use crate::cleanup::materials::names_part;
 use crate::clip::Clips;
-use crate::coat::Coat;
 use crate::fit::Fitted;
 use crate::job::Job;
 use crate::mesh::playback::{find_take, take_name};
@@ -29,7 +28,7 @@ pub struct Settled {
     pub whole: Pipeline,
 }
 
-pub fn merge(job: &Job, Animated { animal, clips, .. }: &Animated, coat: &Coat, fitted: Option<&Fitted>) -> Settled {
+pub fn merge(job: &Job, Animated { animal, clips, coat, .. }: &Animated, fitted: Option<&Fitted>) -> Settled {
     let given = given(job, animal);
     let mut whole = animal.keys.clone();
     add_download(&mut whole, job, animal);
