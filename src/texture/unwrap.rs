@@ -1,10 +1,20 @@
 //! Gives a mesh UVs that do not overlap.
 
+mod charts;
+mod flatten;
+mod pack;
+#[cfg(test)]
+mod tests;
+
+use rayon::prelude::*;
+
 use crate::lists::number_alike;
 use crate::math::{Triangle, Vec2, Vec3, area_vector, corners};
-use crate::mesh::places;
+use crate::mesh::{pick, places};
+use flatten::Flat;
 
-const CHART_TRIANGLES: f32 = 120.0;
+/// Flattening a chart costs by the cube of its size.
+const MOST_FACES: usize = 160;
 /// A close-up has this many times the texels to the centimetre, if it then takes no more than this share of them.
 const CLOSE_UP: (f32, f32) = (2.4, 0.3);
 
@@ -25,41 +35,65 @@ pub fn unwrap(
 ) -> Option<Unwrapped> {
     // Welded, or each hard edge would start a new chart.
     let (place, firsts) = places(positions);
-    let (close, far): (Vec<usize>, Vec<usize>) = (0..triangles.len()).partition(|&index| is_close_up(triangles[index]));
-    let area = |group: &[usize]| -> f32 {
-        group.iter().map(|&index| area_vector(corners(positions, triangles[index])).norm() / 2.0).sum()
-    };
-    let affordable = CLOSE_UP.1 / (1.0 - CLOSE_UP.1) * area(&far) / area(&close).max(1e-20);
+    let welded = triangles.iter().map(|&triangle| corners(&place, triangle)).collect();
+    let surface = Surface { points: pick(positions, &firsts), triangles: welded };
+    let (close, far): (Vec<u32>, Vec<u32>) =
+        (0..triangles.len() as u32).partition(|&face| is_close_up(triangles[face as usize]));
+    let affordable = CLOSE_UP.1 / (1.0 - CLOSE_UP.1) * surface.area(&far) / surface.area(&close).max(1e-20);
     let zoom = affordable.sqrt().clamp(1.0, CLOSE_UP.0);
-    let options = uvunwrap::Options {
-        // Flattening a chart costs by the square of its size.
-        max_chart_area: (area(&far) + zoom * zoom * area(&close)) * (CHART_TRIANGLES / triangles.len() as f32),
-        density: uvunwrap::Density::Auto { page_size: side as u32 },
-        padding: if side >= 256 { 2 } else { 1 },
-        packing: uvunwrap::Packing::Fast,
-        ..uvunwrap::Options::default()
-    };
-    let groups: Vec<_> = [(far, 1.0), (close, zoom)].into_iter().filter(|(group, _)| !group.is_empty()).collect();
-    let buffers = |(group, zoom): &(Vec<usize>, f32)| {
-        let points: Vec<[f32; 3]> = firsts.iter().map(|&first| (positions[first as usize] * *zoom).into()).collect();
-        (points, Vec::from_iter(group.iter().flat_map(|&index| corners(&place, triangles[index]))))
-    };
-    let buffers: Vec<_> = groups.iter().map(buffers).collect();
-    let meshes: Vec<_> = buffers.iter().map(|(points, indices)| uvunwrap::MeshInput::new(points, indices)).collect();
-    let atlas = uvunwrap::generate(&meshes, &options).ok().filter(|atlas| atlas.page_count <= 1)?;
+    let (mut islands, close_ups) =
+        rayon::join(|| surface.islands(&far, MOST_FACES, 1.0), || surface.islands(&close, MOST_FACES, zoom));
+    islands.extend(close_ups);
+    let uvs = pack::pack(&Vec::from_iter(islands.iter().map(|island| &island.flat)), side)?;
 
-    // For each corner: its old vertex, and its mesh and vertex in the atlas.
-    let mut origins = vec![(0, 0, 0); 3 * triangles.len()];
-    for (number, ((group, _), mesh)) in groups.iter().zip(&atlas.meshes).enumerate() {
-        for (corner, &new) in group.iter().flat_map(|&index| 3 * index..3 * index + 3).zip(&mesh.indices) {
-            origins[corner] = (triangles.as_flattened()[corner], number, new as usize);
+    // For each corner: its old vertex, its island, and its point in that.
+    let mut origins = vec![[(0, 0, 0); 3]; triangles.len()];
+    for (number, island) in islands.iter().enumerate() {
+        for (&face, own) in island.faces.iter().zip(&island.flat.triangles) {
+            origins[face as usize] = [0, 1, 2].map(|corner| (triangles[face as usize][corner], number, own[corner]));
         }
     }
-    let (numbers, firsts) = number_alike(origins.iter());
-    let vertices = || firsts.iter().map(|&corner| origins[corner as usize]);
+    let (numbers, firsts) = number_alike(origins.as_flattened().iter());
+    let vertices = pick(origins.as_flattened(), &firsts);
     Some(Unwrapped {
-        originals: vertices().map(|(old, ..)| old).collect(),
-        uvs: vertices().map(|(_, mesh, new)| atlas.meshes[mesh].vertices[new].uv.into()).collect(),
+        originals: vertices.iter().map(|&(old, ..)| old).collect(),
+        uvs: vertices.iter().map(|&(_, island, point)| uvs[island][point as usize]).collect(),
         triangles: numbers.as_chunks().0.to_vec(),
     })
+}
+
+struct Surface {
+    points: Vec<Vec3>,
+    triangles: Vec<Triangle>,
+}
+
+/// A chart that lies flat.
+struct Island {
+    /// Among the surface's.
+    faces: Vec<u32>,
+    flat: Flat,
+}
+
+impl Surface {
+    fn area(&self, faces: &[u32]) -> f32 {
+        faces.iter().map(|&face| area_vector(corners(&self.points, self.triangles[face as usize])).norm() / 2.0).sum()
+    }
+
+    /// A chart that will not lie flat is divided again.
+    fn islands(&self, faces: &[u32], most_faces: usize, zoom: f32) -> Vec<Island> {
+        let laid_flat = |chart: Vec<u32>| {
+            let faces = pick(faces, &chart);
+            let (flat, fewer) = (self.flat(&faces, zoom), most_faces.min(faces.len()) * 2 / 3);
+            if fewer == 0 || flat.is_sound { vec![Island { faces, flat }] } else { self.islands(&faces, fewer, zoom) }
+        };
+        let charts = charts::charts(&self.points, &pick(&self.triangles, faces), most_faces);
+        charts.into_par_iter().flat_map_iter(laid_flat).collect()
+    }
+
+    fn flat(&self, faces: &[u32], zoom: f32) -> Flat {
+        let corners = pick(&self.triangles, faces).into_flattened();
+        let (own, firsts) = number_alike(corners.iter());
+        let points = Vec::from_iter(pick(&corners, &firsts).iter().map(|&point| self.points[point as usize] * zoom));
+        Flat::new(&points, own.as_chunks().0.to_vec())
+    }
 }
