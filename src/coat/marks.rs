@@ -2,13 +2,16 @@
 
 use serde::Deserialize;
 
+use super::lanes::{Lanes, Vectors};
 use super::noise;
 use super::zones::Zone;
-use crate::math::{Vec2, Vec3, smoothstep};
+use crate::math::{Vec2, Vec3};
 use crate::pipeline::{CoatKeys, PartColour};
 
 /// A mark that is less `soft` has a sharp edge.
 const SHARP: f32 = 0.042;
+/// No edge is less soft.
+const HARDEST: f32 = 1e-4;
 
 /// What a pipeline can give a colour. Each has a mark of its own name.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
@@ -107,13 +110,20 @@ pub struct Mark {
     fill: f32,
 }
 
-/// What a pattern is drawn from, at one texel.
+/// What a pattern is drawn from, at some texels.
 pub struct Ground {
     /// In girths.
-    pub point: Vec3,
-    pub normal: Vec3,
+    pub points: Vectors,
+    pub normals: Vectors,
     /// From -1 to 1: the tufts of the fur, which fray every edge.
-    pub tuft: f32,
+    pub tuft: Lanes,
+}
+
+/// Where some texels are in a zone.
+#[derive(Clone, Copy, Default)]
+pub struct Places {
+    pub along: Lanes,
+    pub around: Lanes,
 }
 
 /// Patterns are finer on the head and the legs.
@@ -140,58 +150,59 @@ impl Mark {
         })
     }
 
-    /// How much of `place` is within `span`, which is one of its own.
+    /// How much of each place is within `span`, which is one of its own.
     #[inline]
-    pub fn cover(&self, span: &[f32; 4], place: Vec2) -> f32 {
-        let [from, to, top, bottom] = *span;
+    pub fn cover(&self, span: &[f32; 4], Places { along, around }: Places) -> Lanes {
+        let ([from, to, top, bottom], soft) = (*span, self.soft.max(HARDEST));
         if self.round {
-            let (along, around) =
-                ((2.0 * place.x - from - to) / (to - from), (2.0 * place.y - top - bottom) / (bottom - top));
-            return smoothstep((along * along + around * around).sqrt(), 1.0 + self.soft, 1.0 - self.soft);
+            let along = (along * 2.0 - (from + to)) * (1.0 / (to - from));
+            let around = (around * 2.0 - (top + bottom)) * (1.0 / (bottom - top));
+            return (along * along + around * around).map(f32::sqrt).smoothstep(1.0 + soft, 1.0 - soft);
         }
         // A span that reaches the end of its zone has no edge there.
-        let after = |value: f32, edge: f32| {
-            if edge <= 0.0 { 1.0 } else { smoothstep(value, edge - self.soft, edge + self.soft) }
-        };
-        let around = after(place.y, top) * after(1.0 - place.y, 1.0 - bottom);
-        if around == 0.0 { 0.0 } else { around * after(place.x, from) * after(1.0 - place.x, 1.0 - to) }
+        let mut cover = Lanes::from(1.0);
+        for (values, start, end) in [(along, from, to), (around, top, bottom)] {
+            if start > 0.0 {
+                cover = cover * values.smoothstep(start - soft, start + soft);
+            }
+            if end < 1.0 {
+                cover = cover * values.smoothstep(end + soft, end - soft);
+            }
+        }
+        cover
     }
 
-    /// How much of the pattern shows at a `place` in a `zone` whose hair has this `lie`.
+    /// How much of the pattern shows at `places` in a `zone` whose hair has this `lie`.
     #[inline]
-    pub fn pattern(&self, zone: Zone, place: Vec2, lie: Vec3, ground: &Ground) -> f32 {
-        if self.pattern == Pattern::Plain {
-            return 1.0;
-        }
-        let point = ground.point * (fineness(zone) / self.size);
-        let bands = |phase: f32, width: f32| {
-            let from_middle = 2.0 * (phase.rem_euclid(1.0) - 0.5).abs();
-            smoothstep(from_middle + 0.12 * ground.tuft, width + 0.12, width - 0.12)
+    pub fn pattern(&self, zone: Zone, places: &Places, lie: Vec3, ground: &Ground) -> Lanes {
+        let (points, fill) = (|| ground.points.scaled(fineness(zone) / self.size), self.fill);
+        let bands = |phase: Lanes, width: Lanes| {
+            let from_middle = phase.map(|phase| 2.0 * (phase - phase.floor() - 0.5).abs());
+            (from_middle + ground.tuft * 0.12 - width).smoothstep(0.12, -0.12)
         };
         match self.pattern {
-            Pattern::Plain => 1.0,
+            Pattern::Plain => 1.0.into(),
             Pattern::Spots => {
-                smoothstep(noise::to_dot(point, ground.normal) + 0.05 * ground.tuft, 1.25 * self.fill, 0.75 * self.fill)
+                (noise::to_dot(points(), ground.normals) + ground.tuft * 0.05).smoothstep(1.25 * fill, 0.75 * fill)
             }
             Pattern::Rosettes => {
-                let to_dot = noise::to_dot(point, ground.normal);
-                let ring = smoothstep((to_dot - self.fill).abs() + 0.13 * noise::value(point * 3.5), 0.12, 0.05);
-                ring.max(0.25 * smoothstep(to_dot, self.fill, 0.8 * self.fill))
+                let to_dot = noise::to_dot(points(), ground.normals);
+                let to_ring = (to_dot - fill).map(f32::abs) + noise::value(points().scaled(3.5)) * 0.13;
+                to_ring.smoothstep(0.12, 0.05).max(to_dot.smoothstep(fill, 0.8 * fill) * 0.25)
             }
             Pattern::Patches => {
-                let point = ground.point / self.size;
-                let level = noise::value(point) + 0.3 * noise::value(point * 2.7) + 0.04 * ground.tuft;
-                smoothstep(level - (0.5 - self.fill), -0.025, 0.025)
+                let points = ground.points.scaled(1.0 / self.size);
+                let level = noise::value(points) + noise::value(points.scaled(2.7)) * 0.3 + ground.tuft * 0.04;
+                (level - (0.5 - fill)).smoothstep(-0.025, 0.025)
             }
             Pattern::Stripes => {
-                let width = self.fill * (1.0 + 0.7 * noise::value(point.add_scalar(17.0) * 0.7));
-                bands(point.dot(&lie) + 0.55 * noise::value(point * 0.45), width)
+                let width = (noise::value(points().map(|axis| (axis + 17.0) * 0.7)) * 0.7 + 1.0) * fill;
+                bands(points().dot(lie) + noise::value(points().scaled(0.45)) * 0.55, width)
             }
-            Pattern::Streaks => bands(place.y / self.size + 0.1 * noise::value(ground.point * 2.0), self.fill),
-            Pattern::Flecks => {
-                let drawn_out = point - lie * 0.75 * point.dot(&lie);
-                smoothstep(noise::value(drawn_out) - (0.5 - self.fill), -0.45, 0.45)
+            Pattern::Streaks => {
+                bands(places.around * (1.0 / self.size) + noise::value(ground.points.scaled(2.0)) * 0.1, fill.into())
             }
+            Pattern::Flecks => (noise::value(points().squashed(lie, 0.75)) - (0.5 - fill)).smoothstep(-0.45, 0.45),
         }
     }
 }

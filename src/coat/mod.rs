@@ -6,6 +6,7 @@ mod cards;
 mod detail;
 mod face;
 mod head;
+mod lanes;
 mod maps;
 mod marks;
 mod noise;
@@ -183,7 +184,7 @@ fn retouch(inputs: &Inputs, species: Option<&Species>, settings: &Settings, log:
 
 fn survey(&Inputs { model, animal, body, .. }: &Inputs, build: Build) -> (Option<Head>, Zones) {
     let head = Head::find(animal, model, body, &build);
-    let zones = Zones::new(animal, body, head.as_ref(), build.has_beak);
+    let zones = Zones::new(animal, body, head.as_ref());
     (head, zones)
 }
 

@@ -1,60 +1,81 @@
 //! Noise that is the same on every run and machine. Each function has features about 1 apart.
 
-use crate::math::Vec3;
+use super::lanes::{LANES, Lanes, Vectors};
 
-/// The cell that a point is in, and where in it. Truncating is much quicker than `floor` without SSE4.
-fn split(point: Vec3) -> ([i32; 3], [f32; 3]) {
-    let cell = [point.x, point.y, point.z].map(|value| (value as i32).wrapping_sub(i32::from(value < 0.0)));
-    (cell, [point.x - cell[0] as f32, point.y - cell[1] as f32, point.z - cell[2] as f32])
-}
-
+/// Adding this rounds a number, and leaves the whole number in the low bits. SSE2 has no `floor`.
+const ROUNDER: f32 = (3 << 22) as f32;
 /// Large odd numbers, one for each axis.
 const STRIDES: [u32; 3] = [0x8da6_b343, 0xd816_3841, 0xcb1a_b31f];
 
-fn index([x, y, z]: [i32; 3]) -> u32 {
-    (x as u32)
-        .wrapping_mul(STRIDES[0])
-        .wrapping_add((y as u32).wrapping_mul(STRIDES[1]))
-        .wrapping_add((z as u32).wrapping_mul(STRIDES[2]))
+/// For each texel, the cube of the grid that it is in.
+struct Cells {
+    indices: [u32; LANES],
+    /// From 0 to 1.
+    within: Vectors,
 }
 
+impl Cells {
+    #[inline(always)]
+    fn of(points: Vectors) -> Self {
+        let rounded = points.map(|axis| axis - 0.5 + ROUNDER);
+        let mut indices = [0u32; LANES];
+        for (axis, stride) in [(rounded.x, STRIDES[0]), (rounded.y, STRIDES[1]), (rounded.z, STRIDES[2])] {
+            for (index, value) in indices.iter_mut().zip(&axis.0) {
+                *index = index.wrapping_add(value.to_bits().wrapping_sub(ROUNDER.to_bits()).wrapping_mul(stride));
+            }
+        }
+        Self { indices, within: points.zip(rounded, |axis, rounded| axis - (rounded - ROUNDER)) }
+    }
+
+    /// Random bits for a corner, which is 0 or 1 along each axis.
+    #[inline(always)]
+    fn bits(&self, lane: usize, [x, y, z]: [u32; 3]) -> u32 {
+        let offset = (x * STRIDES[0]).wrapping_add(y * STRIDES[1]).wrapping_add(z * STRIDES[2]);
+        scrambled(self.indices[lane].wrapping_add(offset))
+    }
+}
+
+#[inline(always)]
 fn scrambled(index: u32) -> u32 {
     (index ^ index >> 15).wrapping_mul(0x9e37_79b1)
 }
 
 /// Smooth, from -1 to 1.
-pub fn value(point: Vec3) -> f32 {
-    let (cell, within) = split(point);
-    let [x, y, z] = within.map(|t| t * t * (3.0 - 2.0 * t));
-    let at = |index: u32| scrambled(index) as i32 as f32;
-    let mix = |from: f32, to: f32, share: f32| from + (to - from) * share;
-    let row = |index: u32| mix(at(index), at(index.wrapping_add(STRIDES[0])), x);
-    let sheet = |index: u32| mix(row(index), row(index.wrapping_add(STRIDES[1])), y);
-    let first = index(cell);
-    mix(sheet(first), sheet(first.wrapping_add(STRIDES[2])), z) / i32::MAX as f32
+pub fn value(points: Vectors) -> Lanes {
+    let cells = Cells::of(points);
+    let eased = cells.within.map(|t| t * t * (t * -2.0 + 3.0));
+    let at = |corner: [u32; 3]| Lanes::from_fn(|lane| cells.bits(lane, corner) as i32 as f32);
+    let row = |y: u32, z: u32| at([0, y, z]).lerp(at([1, y, z]), eased.x);
+    let sheet = |z: u32| row(0, z).lerp(row(1, z), eased.y);
+    sheet(0).lerp(sheet(1), eased.z) * (1.0 / i32::MAX as f32)
 }
 
-/// The distance along a surface with this `normal` to the nearest of some scattered dots, which differ in size.
-pub fn to_dot(point: Vec3, normal: Vec3) -> f32 {
+/// The distance along a surface with these `normals` to the nearest of some scattered dots, which differ in size.
+pub fn to_dot(points: Vectors, normals: Vectors) -> Lanes {
     /// A dot strays this far from the middle of its cell.
     const JITTER: f32 = 0.3;
-    let (cell, within) = split(point.add_scalar(-0.5));
-    let distance = |corner: usize| {
-        let step = [corner & 1, corner >> 1 & 1, corner >> 2];
-        let bits = scrambled(scrambled(index([0, 1, 2].map(|axis| cell[axis].wrapping_add(step[axis] as i32)))));
-        let [a, b, c, size] = bits.to_be_bytes().map(|byte| f32::from(byte) / 127.5 - 1.0);
-        let offset = Vec3::from_fn(|axis, _| step[axis] as f32 - within[axis]) + Vec3::new(a, b, c) * JITTER;
+    let cells = Cells::of(points.map(|axis| axis - 0.5));
+    let squared_distance = |corner: u32| {
+        let corner = [corner & 1, corner >> 1 & 1, corner >> 2];
+        let bits: [u32; LANES] = std::array::from_fn(|lane| scrambled(cells.bits(lane, corner)));
+        let lot = |byte: usize| Lanes::from_fn(|lane| f32::from((bits[lane] >> (24 - 8 * byte)) as u8) / 127.5 - 1.0);
+        let dot = Vectors::from_axes(|axis| lot(axis) * JITTER + corner[axis] as f32);
+        let offset = dot.zip(cells.within, |dot, point| dot - point);
         // Dots near the surface are dropped onto it, or most would show as mere specks.
-        let depth = offset.dot(&normal);
-        let squared = offset.norm_squared() - depth * depth + 4.0 * (depth.abs() - 0.4).max(0.0) * (depth.abs() - 0.4);
-        squared * (1.0 + 0.35 * size)
+        let depth = offset.dot(normals);
+        let sunk = (depth.map(f32::abs) - 0.4).max(0.0);
+        (offset.dot(offset) - depth * depth + sunk * sunk * 4.0) * (lot(3) * 0.35 + 1.0)
     };
-    (0..8).map(distance).fold(f32::INFINITY, f32::min).max(0.0).sqrt()
+    (0..8).map(squared_distance).fold(Lanes::from(f32::INFINITY), Lanes::min).max(0.0).map(f32::sqrt)
 }
 
 #[test]
 fn noise_fills_its_range_and_has_no_steps() {
-    let values: Vec<f32> = (-2000..2000).map(|step| value(Vec3::new(0.013, 0.007, 0.011) * step as f32)).collect();
+    let along = |first: i32| {
+        let steps = Lanes::from_fn(|lane| first as f32 + lane as f32);
+        value(Vectors::from(crate::math::Vec3::new(0.013, 0.007, 0.011)).scaled(steps)).0
+    };
+    let values: Vec<f32> = (-2000..2000).step_by(LANES).flat_map(along).collect();
     assert!(values.iter().any(|&value| value > 0.6) && values.iter().any(|&value| value < -0.6));
     assert!(values.windows(2).all(|pair| (pair[0] - pair[1]).abs() < 0.1 && pair[0].abs() <= 1.0));
 }

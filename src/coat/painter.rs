@@ -2,13 +2,14 @@
 
 use super::face::Disc;
 use super::head::Head;
-use super::marks::{Ground, Mark};
+use super::lanes::{LANES, Lanes, Vectors, Weights};
+use super::marks::{Ground, Mark, Places};
 use super::noise;
 use super::outgrowths::ROOT;
 use super::table::{MARKS, Pigment, Pigments};
 use super::zones::{Site, Zone, Zones};
-use crate::math::{Triangle, Vec2, Vec3, smoothstep, unit_or};
-use crate::texture::retouch::{Brush, Paints};
+use crate::math::{Triangle, Vec2, Vec3, corners, smoothstep, unit_or};
+use crate::texture::retouch::Paints;
 
 /// In girths: the width of a hair, which is about a texel and a half, and of a tuft.
 const HAIR_WIDTH: f32 = 0.032;
@@ -78,23 +79,11 @@ impl Painter {
 }
 
 impl Paints for Painter {
-    fn brush(&self, triangle: Triangle) -> Box<dyn Brush + '_> {
-        let sites = triangle.map(|vertex| &self.zones.sites[vertex as usize]);
-        let is_in = |zone: &Zone| sites.iter().any(|site| site.shares[*zone as usize] > FAINT);
-        let zones: Vec<Zone> = Zone::ALL.into_iter().filter(is_in).collect();
-        let mut strokes = Vec::new();
-        for layer in &self.layers {
-            let reaches = |(zone, span): &&(Zone, [f32; 4])| {
-                let places = sites.map(|site| site.places[*zone as usize]);
-                zones.contains(zone) && (*zone == Zone::Head || layer.mark.may_cover(span, places, FRAY))
-            };
-            let spans: Vec<_> = layer.mark.on.iter().filter(reaches).collect();
-            if !spans.is_empty() {
-                strokes.push(Stroke { layer, spans });
-            }
+    fn paint(&self, triangle: Triangle, texels: &[[f32; 3]], colours: &mut [Vec3]) {
+        let brush = Brush::new(self, triangle);
+        for (texels, colours) in texels.chunks(LANES).zip(colours.chunks_mut(LANES)) {
+            brush.paint(&Weights::of(texels), colours);
         }
-        let corners = triangle.map(|vertex| self.positions[vertex as usize]);
-        Box::new(OnTriangle { painter: self, corners, sites, zones, strokes })
     }
 
     fn is_face(&self, vertex: u32) -> bool {
@@ -104,7 +93,7 @@ impl Paints for Painter {
 }
 
 /// The painter, with only what can show on one triangle.
-struct OnTriangle<'a> {
+struct Brush<'a> {
     painter: &'a Painter,
     corners: [Vec3; 3],
     sites: [&'a Site; 3],
@@ -118,88 +107,157 @@ struct Stroke<'a> {
     spans: Vec<&'a (Zone, [f32; 4])>,
 }
 
-impl Brush for OnTriangle<'_> {
-    fn colour(&self, [a, b, c]: [f32; 3], under: Vec3) -> Vec3 {
-        let (painter, [first, second, third]) = (self.painter, self.sites);
-        let point = self.corners[0] * a + self.corners[1] * b + self.corners[2] * c;
-        let normal = unit_or(first.normal * a + second.normal * b + third.normal * c, Vec3::z());
-        let mut site = Site { normal, ..Site::default() };
-        let (mut hair, mut tuft) = (0.0, 0.0);
-        let in_girths = point / painter.zones.girth;
-        for &zone in &self.zones {
-            let at = zone as usize;
-            site.shares[at] = first.shares[at] * a + second.shares[at] * b + third.shares[at] * c;
-            site.places[at] = match (zone, &painter.head) {
-                (Zone::Head, Some(head)) => head.place(point),
-                _ => first.places[at] * a + second.places[at] * b + third.places[at] * c,
-            };
-            let (lie, fineness) = (painter.zones.lies[at], if zone == Zone::Head { FACE_FINENESS } else { 1.0 });
-            let combed = (in_girths - lie * ((1.0 - 1.0 / HAIR_LENGTH) * in_girths.dot(&lie))) * fineness;
-            hair += site.shares[at] * noise::value(combed / HAIR_WIDTH);
-            tuft += site.shares[at] * noise::value(combed / TUFT_WIDTH);
-        }
-        let ground = Ground { point: in_girths, normal, tuft: (0.7 * tuft + 0.5 * hair) * painter.hair.min(1.0) };
-        let colour =
-            self.marked(painter.fur.unwrap_or(under), &site, &ground, hair * HAIR_CONTRAST + tuft * TUFT_CONTRAST);
-        let Some(head) = &painter.head else { return colour };
-        if self.zones.contains(&Zone::Head) {
-            site.horn = first.horn * a + second.horn * b + third.horn * c;
-            site.clearance = first.clearance * a + second.clearance * b + third.clearance * c;
-            site.eyeball = first.eyeball;
-            return painter.with_features(colour, head, point, &site, tuft);
-        }
-        colour
-    }
+/// How much some texels belong to each zone, and where they are in it.
+#[derive(Default)]
+struct Sites {
+    shares: [Lanes; Zone::ALL.len()],
+    places: [Places; Zone::ALL.len()],
 }
 
-impl OnTriangle<'_> {
-    fn marked(&self, mut colour: Vec3, site: &Site, ground: &Ground, grain: f32) -> Vec3 {
-        let mut furry = f32::from(self.painter.fur.is_some());
-        for Stroke { layer: Layer { mark, pigment }, spans } in &self.strokes {
-            let is_fur = mark.part.is_fur();
-            let fray = Vec2::repeat(if is_fur { FRAY * ground.tuft } else { 0.0 });
-            let mut cover = 0.0;
-            for (zone, span) in spans {
-                let at = *zone as usize;
-                let within = site.shares[at] * mark.cover(span, site.places[at] + fray);
-                if within > FAINT {
-                    cover += within * mark.pattern(*zone, site.places[at], self.painter.zones.lies[at], ground);
-                }
+/// What a face is painted by, at one texel.
+struct OnHead {
+    point: Vec3,
+    upward: f32,
+    tuft: f32,
+    beak: f32,
+    /// These are as in a `Site`.
+    horn: f32,
+    clearance: f32,
+    is_eyeball: bool,
+}
+
+impl<'a> Brush<'a> {
+    fn new(painter: &'a Painter, triangle: Triangle) -> Self {
+        let sites = triangle.map(|vertex| &painter.zones.sites[vertex as usize]);
+        let is_in = |zone: &Zone| sites.iter().any(|site| site.shares[*zone as usize] > FAINT);
+        let zones: Vec<Zone> = Zone::ALL.into_iter().filter(is_in).collect();
+        let mut strokes = Vec::new();
+        for layer in &painter.layers {
+            let reaches = |(zone, span): &&(Zone, [f32; 4])| {
+                let places = || sites.map(|site| site.places[*zone as usize]);
+                zones.contains(zone) && (*zone == Zone::Head || layer.mark.may_cover(span, places(), FRAY))
+            };
+            let spans: Vec<_> = layer.mark.on.iter().filter(reaches).collect();
+            if !spans.is_empty() {
+                strokes.push(Stroke { layer, spans });
             }
-            if cover > 0.0 {
-                // Zones fade into each other, which would blur the edge of a sharp mark.
-                if mark.is_sharp() {
-                    cover = smoothstep(cover + SEAM_FRAY * ground.tuft, 0.3, 0.7);
+        }
+        Self { painter, corners: corners(&painter.positions, triangle), sites, zones, strokes }
+    }
+
+    fn paint(&self, weights: &Weights, colours: &mut [Vec3]) {
+        let painter = self.painter;
+        let points = Vectors::from_axes(|axis| weights.blend(|corner| self.corners[corner][axis]));
+        let normals = Vectors::from_axes(|axis| weights.blend(|corner| self.sites[corner].normal[axis]));
+        let normals = normals.scaled(normals.dot(normals).max(1e-12).map(|square| 1.0 / square.sqrt()));
+        let (sites, in_girths) = (self.sites_at(weights, &points), points.scaled(1.0 / painter.zones.girth));
+        let (hair, tuft) = self.grain(&sites, in_girths);
+        let ground = Ground { points: in_girths, normals, tuft: (tuft * 0.7 + hair * 0.5) * painter.hair.min(1.0) };
+        let under = || Vectors::from_axes(|axis| Lanes::from_fn(|lane| colours[lane.min(colours.len() - 1)][axis]));
+        let fur = painter.fur.map_or_else(under, Vectors::from);
+        let marked = self.marked(fur, &sites, &ground, hair * HAIR_CONTRAST + tuft * TUFT_CONTRAST);
+        colours.iter_mut().enumerate().for_each(|(lane, colour)| *colour = marked.of(lane));
+
+        let Some(head) = painter.head.as_ref().filter(|_| self.zones.contains(&Zone::Head)) else { return };
+        let horn = weights.blend(|corner| self.sites[corner].horn);
+        let clearance = weights.blend(|corner| self.sites[corner].clearance);
+        let (share, along) = (sites.shares[Zone::Head as usize], sites.places[Zone::Head as usize].along);
+        for (lane, colour) in colours.iter_mut().enumerate() {
+            let at = OnHead {
+                point: points.of(lane),
+                upward: normals.z.0[lane],
+                tuft: tuft.0[lane],
+                beak: painter.beak.map_or(0.0, |_| beak_cover(share.0[lane], along.0[lane], clearance.0[lane])),
+                horn: horn.0[lane],
+                clearance: clearance.0[lane],
+                is_eyeball: self.sites[0].eyeball > 0.0,
+            };
+            *colour = painter.with_features(*colour, head, &at);
+        }
+    }
+
+    fn sites_at(&self, weights: &Weights, points: &Vectors) -> Sites {
+        let mut sites = Sites::default();
+        for &zone in &self.zones {
+            let (at, places) = (zone as usize, &mut sites.places[zone as usize]);
+            sites.shares[at] = weights.blend(|corner| self.sites[corner].shares[at]);
+            if let (Zone::Head, Some(head)) = (zone, &self.painter.head) {
+                for lane in 0..LANES {
+                    [places.along.0[lane], places.around.0[lane]] = head.place(points.of(lane)).into();
                 }
-                colour += (pigment.colour - colour) * (cover.min(1.0) * pigment.opacity);
-                furry *= if is_fur { 1.0 } else { 1.0 - 0.7 * cover };
+            } else {
+                places.along = weights.blend(|corner| self.sites[corner].places[at].x);
+                places.around = weights.blend(|corner| self.sites[corner].places[at].y);
+            }
+        }
+        sites
+    }
+
+    /// The hairs and the tufts, each from -1 to 1.
+    fn grain(&self, sites: &Sites, in_girths: Vectors) -> (Lanes, Lanes) {
+        let (mut hair, mut tuft) = (Lanes::default(), Lanes::default());
+        for &zone in self.zones.iter().filter(|&&zone| sites.shares[zone as usize].any_above(FAINT)) {
+            let (share, fineness) = (sites.shares[zone as usize], if zone == Zone::Head { FACE_FINENESS } else { 1.0 });
+            let combed = in_girths.squashed(self.painter.zones.lies[zone as usize], 1.0 - 1.0 / HAIR_LENGTH);
+            hair = hair + share * noise::value(combed.scaled(fineness / HAIR_WIDTH));
+            tuft = tuft + share * noise::value(combed.scaled(fineness / TUFT_WIDTH));
+        }
+        (hair, tuft)
+    }
+
+    fn marked(&self, mut colours: Vectors, sites: &Sites, ground: &Ground, grain: Lanes) -> Vectors {
+        let mut furry = Lanes::from(f32::from(self.painter.fur.is_some()));
+        for stroke in &self.strokes {
+            let Some(cover) = self.cover(stroke, sites, ground) else { continue };
+            let Layer { mark, pigment } = stroke.layer;
+            colours = colours.zip(pigment.colour, |own, paint| own.lerp(paint, cover.min(1.0) * pigment.opacity));
+            if !mark.part.is_fur() {
+                furry = furry * (cover * -0.7 + 1.0);
             }
         }
         // White fur has no room to grow lighter, and would look dirty with the whole contrast.
-        let room = 1.0 - 0.55 * smoothstep(colour.y, 0.55, 0.9);
-        colour + colour.add_scalar(SHEEN) * (grain * self.painter.hair * furry * room)
+        let room = colours.y.smoothstep(0.55, 0.9) * -0.55 + 1.0;
+        let lightening = grain * self.painter.hair * furry * room;
+        colours.map(|own| own + (own + SHEEN) * lightening)
+    }
+
+    /// None where it does not show at all.
+    fn cover(&self, stroke: &Stroke, sites: &Sites, ground: &Ground) -> Option<Lanes> {
+        let mark = stroke.layer.mark;
+        let fray = ground.tuft * if mark.part.is_fur() { FRAY } else { 0.0 };
+        let mut cover = None;
+        for (zone, span) in &stroke.spans {
+            let (at, places) = (*zone as usize, &sites.places[*zone as usize]);
+            let frayed = Places { along: places.along + fray, around: places.around + fray };
+            let within = sites.shares[at] * mark.cover(span, frayed);
+            if within.any_above(FAINT) {
+                let shown = within * mark.pattern(*zone, places, self.painter.zones.lies[at], ground);
+                cover = Some(shown + cover.unwrap_or_default());
+            }
+        }
+        // Zones fade into each other, which would blur the edge of a sharp mark.
+        cover.map(|cover| if mark.is_sharp() { (cover + ground.tuft * SEAM_FRAY).smoothstep(0.3, 0.7) } else { cover })
     }
 }
 
 impl Painter {
-    fn with_features(&self, mut colour: Vec3, head: &Head, point: Vec3, site: &Site, tuft: f32) -> Vec3 {
-        if let Some(horn) = self.horn.filter(|_| site.horn > 0.0) {
+    fn with_features(&self, mut colour: Vec3, head: &Head, at: &OnHead) -> Vec3 {
+        if let Some(horn) = self.horn.filter(|_| at.horn > 0.0) {
             // Dark and rough at the root, and worn pale toward the tips.
-            let worn = horn * (0.72 + 0.45 * smoothstep(site.clearance, 0.0, 4.0) + 0.1 * tuft);
-            let cover = smoothstep(site.horn, 0.0, 0.05) * smoothstep(site.clearance, 1.5 * ROOT, 3.0 * ROOT);
+            let worn = horn * (0.72 + 0.45 * smoothstep(at.clearance, 0.0, 4.0) + 0.1 * at.tuft);
+            let cover = smoothstep(at.horn, 0.0, 0.05) * smoothstep(at.clearance, 1.5 * ROOT, 3.0 * ROOT);
             colour = colour.lerp(&worn, cover);
         }
         if let Some(beak) = self.beak {
-            let cover = beak_cover(site, site.places[Zone::Head as usize]);
-            colour = colour.lerp(&(beak * (0.92 + 0.15 * site.normal.z)), cover);
+            colour = colour.lerp(&(beak * (0.92 + 0.15 * at.upward)), at.beak);
         }
         if let Some(nose) = self.nose {
-            colour = with_nose(colour, nose, head, point);
+            colour = with_nose(colour, nose, head, at.point);
         }
         let Some(iris) = self.iris else { return colour };
-        let eye = &head.face.eyes[usize::from(head.skull.local(point).y > 0.0)];
-        let under = if site.eyeball > 0.0 { iris * 0.5 } else { colour };
-        self.with_eye(under, iris, eye, head, point, site.eyeball > 0.0)
+        let eye = &head.face.eyes[usize::from(head.skull.local(at.point).y > 0.0)];
+        let under = if at.is_eyeball { iris * 0.5 } else { colour };
+        self.with_eye(under, iris, eye, head, at.point, at.is_eyeball)
     }
 
     fn with_eye(&self, colour: Vec3, iris: Vec3, eye: &Disc, head: &Head, point: Vec3, is_ball: bool) -> Vec3 {
@@ -230,10 +288,9 @@ impl Painter {
     }
 }
 
-/// A beak is what stands out of the head ahead of the eyes. `place` is on the head.
-pub fn beak_cover(site: &Site, place: Vec2) -> f32 {
-    let ahead = smoothstep(place.x, 0.53, 0.58);
-    site.shares[Zone::Head as usize] * ahead * smoothstep(site.clearance, BEAK_ROOT.0, BEAK_ROOT.1)
+/// A beak is what stands out of the head ahead of the eyes.
+pub fn beak_cover(in_head: f32, along_head: f32, clearance: f32) -> f32 {
+    in_head * smoothstep(along_head, 0.53, 0.58) * smoothstep(clearance, BEAK_ROOT.0, BEAK_ROOT.1)
 }
 
 /// A pad that narrows downward, with two nostrils.

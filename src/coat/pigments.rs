@@ -1,7 +1,7 @@
 //! Settles a coat's colours from its kind, its age, the season and the pipeline.
 
 use super::head::Head;
-use super::marks::Part;
+use super::marks::{Part, Places};
 use super::painter::beak_cover;
 use super::table::{Kind, MARKS, Pigment, Pigments};
 use super::zones::{Site, Zone, Zones};
@@ -79,9 +79,14 @@ pub fn undyed(
         let spans = marks.iter().flat_map(|mark| mark.on.iter().map(move |(zone, span)| (mark, *zone, span)));
         let covers = spans.map(|(mark, zone, span)| {
             let place = if zone == Zone::Head { on_head } else { site.places[zone as usize] };
-            site.shares[zone as usize] * mark.cover(span, place)
+            let places = Places { along: place.x.into(), around: place.y.into() };
+            site.shares[zone as usize] * mark.cover(span, places).0[0]
         });
-        let beak = if kind.build.has_beak { beak_cover(site, on_head) } else { 0.0 };
+        let beak = if kind.build.has_beak {
+            beak_cover(site.shares[Zone::Head as usize], on_head.x, site.clearance)
+        } else {
+            0.0
+        };
         (covers.sum::<f32>() + site.horn + beak).min(1.0)
     };
     zones.sites.iter().zip(positions).map(share).collect()

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use rayon::prelude::*;
+
 use super::solid::Solid;
 use crate::anatomy::eyes::Ball;
 use crate::body::Body;
@@ -87,16 +89,16 @@ fn braincase(solid: &Solid, nose: Vec3, length: f32, has_beak: bool) -> Option<B
     let mut balls: Vec<Ball> =
         solid.balls(0.04 * length).filter(|ball| within.contains(&(behind(ball) / length))).collect();
     if has_beak && balls.iter().any(is_behind_beak) {
-        balls.retain(is_behind_beak);
+        balls = balls.into_par_iter().filter(is_behind_beak).collect();
     }
     let score = |ball: &Ball| match has_beak {
         true => ball.radius * libm::powf(0.6 * length / behind(ball), BIRDS_TAPER),
         false => ball.radius - NECK_TAPER * behind(ball),
     };
-    let best = *min_by_key(&balls, |ball| -score(ball))?;
-    let least = score(&best) - NEARLY_BEST * best.radius;
-    let lead = |ball: &Ball| (score(ball) - least).max(0.0);
-    let centre = weighted_mean(balls.iter().map(|ball| (ball.centre, lead(ball))))?;
+    let scored: Vec<(&Ball, f32)> = balls.par_iter().map(|ball| (ball, score(ball))).collect();
+    let (best, best_score) = *min_by_key(&scored, |(_, score)| -score)?;
+    let least = best_score - NEARLY_BEST * best.radius;
+    let centre = weighted_mean(scored.iter().map(|(ball, score)| (ball.centre, (score - least).max(0.0))))?;
     Some(Ball { centre, radius: best.radius })
 }
 

@@ -20,8 +20,6 @@ const LEG_TOP: (f32, f32) = (0.45, -0.35);
 const THIGH: f32 = 0.55;
 /// As a share of the whole height: the paws of an animal whose legs were not found.
 const PAWS: f32 = 0.14;
-/// In wingspans from the midline: where spread wings that have no joints start, and where they are all wing.
-const WING_ROOT: (f32, f32) = (0.05, 0.1);
 /// A round trunk points toward the head. This is the weight of that, against its own spread.
 const TOWARD_HEAD: f32 = 0.25;
 /// A tube's ends lie this many standard deviations from its middle.
@@ -110,7 +108,7 @@ struct Pulls {
 }
 
 impl Pulls {
-    fn of(animal: &PlacedMesh, body: &Body, head: Option<&Head>, has_wings: bool) -> Self {
+    fn of(animal: &PlacedMesh, body: &Body, head: Option<&Head>) -> Self {
         let under = |roles: &[Role]| {
             let mut marked = body.skeleton.subtree(None);
             for chain in body.chains.iter().filter(|chain| roles.contains(&chain.role)) {
@@ -125,16 +123,6 @@ impl Pulls {
         let mut pulls = Self { neck, tail, legs: under(&[Role::Foreleg, Role::HindLeg]), wings: under(&[Role::Wing]) };
         if let Some(head) = head.filter(|_| body.head().is_none()) {
             pulls.neck = animal.positions.iter().map(|&position| head.share(position)).collect();
-        }
-        let (size, middle) = (animal.bounds.size(), animal.bounds.centre().y);
-        if has_wings && body.chain(Role::Wing).is_empty() && size.y > size.x {
-            for (vertex, position) in animal.positions.iter().enumerate() {
-                let wing = smoothstep((position.y - middle).abs() / size.y, WING_ROOT.0, WING_ROOT.1);
-                [&mut pulls.neck, &mut pulls.tail, &mut pulls.legs]
-                    .into_iter()
-                    .for_each(|other| other[vertex] *= 1.0 - wing);
-                pulls.wings[vertex] = wing;
-            }
         }
         pulls
     }
@@ -159,8 +147,8 @@ struct Frame<'a> {
 }
 
 impl Zones {
-    pub fn new(animal: &PlacedMesh, body: &Body, head: Option<&Head>, has_wings: bool) -> Self {
-        let (positions, pulls) = (&animal.positions, Pulls::of(animal, body, head, has_wings));
+    pub fn new(animal: &PlacedMesh, body: &Body, head: Option<&Head>) -> Self {
+        let (positions, pulls) = (&animal.positions, Pulls::of(animal, body, head));
         // A raised paw is as dark as the others.
         let mut squared = positions.clone();
         body.squaring.iter().for_each(|squaring| body.skin.move_positions(&mut squared, &squaring.pose));

@@ -79,31 +79,32 @@ pub fn bake(mesh: &SectionMesh, triangles: &[Triangle], side: usize, inputs: &In
         (is_simplified && !is_all_paint).then(|| Nearest::new(&animal.positions, triangles, mesh.triangles.len()));
     let bake_triangle = |(index, &triangle): (usize, &Triangle)| {
         let (outline, own) = (corners(&uvs, triangle).map(|uv| uv * side as f32), corners(&sources, triangle));
-        let brush = retouch.painter_of(animal.mesh.part_of(own)).map(|painter| painter.brush(own));
-        let colour = |weights: [f32; 3], spot: Option<Spot>| {
-            let (under, shade) = spot.map_or((Vec3::zeros(), 1.0), |spot| original.at(spot));
-            to_bytes(brush.as_ref().map_or(under, |brush| brush.colour(weights, under)) * shade)
+        let (mut texels, mut weights) = (Vec::new(), Vec::new());
+        raster::fill(outline, side, side, |texel, at| {
+            texels.push(texel);
+            weights.push(at);
+        });
+        let mut spots = match &nearest {
+            Some(nearest) => nearest.spots(&texels, outline, corners(&animal.positions, own), side),
+            None if is_all_paint => vec![None; texels.len()],
+            None => weights.iter().map(|&weights| Some(Spot { triangle: triangles[index], weights })).collect(),
         };
-        let mut covered = Vec::new();
-        raster::fill(outline, side, side, |texel, weights| covered.push((texel, weights)));
-        let spots = match &nearest {
-            Some(nearest) => nearest.spots(&covered, outline, corners(&animal.positions, own), side),
-            None if is_all_paint => vec![None; covered.len()],
-            None => covered.iter().map(|&(_, weights)| Some(Spot { triangle: triangles[index], weights })).collect(),
-        };
-        let is_replaced = retouch.replaces(animal.mesh.part_of(own));
-        let known = covered.into_iter().zip(spots).filter(|(_, spot)| is_replaced || spot.is_some());
-        let texels: Vec<_> = known.map(|((texel, weights), spot)| (texel, colour(weights, spot))).collect();
-        // A chart can be too small to hold any texel's centre.
-        let corner = [1.0, 0.0, 0.0];
-        (colour(corner, Some(Spot { triangle: [own[0]; 3], weights: corner })), texels)
+        // A chart can be too small to hold any texel's centre, so a corner's colour comes last, to spare.
+        weights.push([1.0, 0.0, 0.0]);
+        spots.push(Some(Spot { triangle: [own[0]; 3], weights: [1.0, 0.0, 0.0] }));
+        let (mut colours, shades): (Vec<Vec3>, Vec<f32>) =
+            spots.iter().map(|spot| spot.map_or((Vec3::zeros(), 1.0), |spot| original.at(spot))).unzip();
+        let part = animal.mesh.part_of(own);
+        retouch.painter_of(part).iter().for_each(|painter| painter.paint(own, &weights, &mut colours));
+        let colour = |at: usize| to_bytes(colours[at] * shades[at]);
+        let known = (0..texels.len()).filter(|&at| retouch.replaces(part) || spots[at].is_some());
+        (colour(texels.len()), Vec::from_iter(known.map(|at| (texels[at], colour(at)))))
     };
     let baked: Vec<_> = mesh.triangles.par_iter().enumerate().map(bake_triangle).collect();
     let (mut texels, mut known) = (vec![[0; 3]; side * side], vec![false; side * side]);
     let middles = mesh.triangles.iter().zip(&baked).map(|(&t, baked)| (texel_under(corners(&uvs, t), side), baked.0));
-    for (texel, colour) in middles.chain(baked.iter().flat_map(|baked| baked.1.iter().copied())) {
-        (texels[texel], known[texel]) = (colour, true);
-    }
+    let all = middles.chain(baked.iter().flat_map(|baked| baked.1.iter().copied()));
+    all.for_each(|(texel, colour)| (texels[texel], known[texel]) = (colour, true));
     spread(known, side, |from, to| texels[to] = texels[from]);
     Ok(Picture { width: side as u32, height: side as u32, channels: 3, bytes: texels.into_flattened() })
 }
@@ -123,18 +124,12 @@ impl<'a> Nearest<'a> {
     }
 
     /// For each of the texels, in rising order, that are `covered` by the triangle at `outline` and `space`.
-    fn spots(
-        &self,
-        covered: &[(usize, [f32; 3])],
-        outline: [Vec2; 3],
-        space: [Vec3; 3],
-        side: usize,
-    ) -> Vec<Option<Spot>> {
+    fn spots(&self, covered: &[usize], outline: [Vec2; 3], space: [Vec3; 3], side: usize) -> Vec<Option<Spot>> {
         let mut best = vec![(f32::INFINITY, None); covered.len()];
         self.nearby.project(outline, space, [side, side], |hit| {
             // The other side of a thin ear is near, but it is not this side.
             let distance = hit.height.abs() + if hit.faces_alike { 0.0 } else { self.cell };
-            if let Ok(at) = covered.binary_search_by_key(&hit.texel, |texel| texel.0)
+            if let Ok(at) = covered.binary_search(&hit.texel)
                 && distance < best[at].0
             {
                 best[at] = (distance, Some(Spot { triangle: hit.triangle, weights: hit.weights }));

@@ -12,15 +12,11 @@ pub const SHADE_SIDE: usize = crate::payload::limits::TEXTURE_SIDE as usize;
 
 /// Colours any point of the whole mesh.
 pub trait Paints: Send + Sync {
-    /// For any three of the mesh's vertices that lie near each other.
-    fn brush(&self, triangle: Triangle) -> Box<dyn Brush + '_>;
+    /// Paints over the `colours` that the model has at `texels`, which are barycentric in any three of the mesh's
+    /// vertices that lie near each other. The colours are sRGB, from 0 to 1.
+    fn paint(&self, triangle: Triangle, texels: &[[f32; 3]], colours: &mut [Vec3]);
     /// A face needs more texels than the rest, or an eye would have a handful.
     fn is_face(&self, vertex: u32) -> bool;
-}
-
-pub trait Brush {
-    /// The colour at barycentric `weights`, where the model's own is `under`. Both are sRGB, from 0 to 1.
-    fn colour(&self, weights: [f32; 3], under: Vec3) -> Vec3;
 }
 
 #[derive(Default)]
