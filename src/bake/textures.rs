@@ -16,22 +16,18 @@ pub fn all(inputs: &Inputs, fitted: &Fitted, settings: &Settings) -> Result<(Vec
         name: format!("{name}.png"),
         bytes: png::encode(picture, settings.smallest_pngs),
     };
-    let pictures = || fitted.sections.par_iter().map(|section| section.texture(inputs.fitting)).collect::<Vec<_>>();
+    // The coat's last, as it may have to wait for its image.
+    let pictures = || Vec::from_par_iter(fitted.sections.par_iter().rev().map(|own| own.texture(inputs.fitting)));
     let cover = || fitted.snowfall.map(|snowfall| snow_cover(&fitted.sections[0], snowfall, inputs));
     let (cover, pictures) = rayon::join(cover, pictures);
-    let mut pictures = pictures.into_iter().collect::<Result<Vec<_>>>()?;
+    let mut pictures = pictures.into_iter().rev().collect::<Result<Vec<_>>>()?;
     if let Some(dye) = &inputs.coat.dye {
         let texels = features::texels(&fitted.sections[0], &pictures[0], inputs);
         pictures[0] = dye::dyed(&pictures[0], &texels, dye);
     }
     let coats = |cover: snow::Cover| {
-        let undercoat = cover.undercoat(&pictures[0]);
-        let coat = |level: usize| {
-            file(
-                &format!("snow-coat-{level:02}"),
-                &cover.coat(&undercoat, keys.colour, level as f32 / keys.coats as f32),
-            )
-        };
+        let coats = cover.over(&pictures[0], keys.colour);
+        let coat = |level: usize| file(&format!("snow-coat-{level:02}"), &coats.at(level as f32 / keys.coats as f32));
         (1..keys.coats + 1).into_par_iter().with_max_len(1).map(coat).collect()
     };
     let (coats, mut textures): (_, Vec<File>) = rayon::join(

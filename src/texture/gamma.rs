@@ -28,9 +28,14 @@ impl Gamma {
         self.encoded[((linear * (STEPS - 1) as f32 + 0.5) as usize).min(STEPS - 1)]
     }
 
-    /// From linear light in 65,536ths.
-    pub fn byte_of_fixed(&self, linear: u16) -> u8 {
-        self.encoded[usize::from(linear) / (0x1_0000 / STEPS)]
+    /// Linear light in 8,192ths.
+    pub fn fixed(&self, byte: u8) -> i16 {
+        (self.linear(byte) * (STEPS - 1) as f32 + 0.5) as i16
+    }
+
+    /// The remainder only spares a check of the index.
+    pub fn byte_of_fixed(&self, linear: i16) -> u8 {
+        self.encoded[linear as usize % STEPS]
     }
 }
 
@@ -42,7 +47,7 @@ mod tests {
     fn every_byte_survives_and_half_is_188() {
         for byte in 0..=255 {
             assert_eq!(GAMMA.byte(GAMMA.linear(byte)), byte);
-            assert_eq!(GAMMA.byte_of_fixed((GAMMA.linear(byte) * 65535.0) as u16), byte);
+            assert_eq!(GAMMA.byte_of_fixed(GAMMA.fixed(byte)), byte);
         }
         assert_eq!(GAMMA.byte(0.5), 188);
     }

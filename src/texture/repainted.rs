@@ -2,6 +2,8 @@
 
 use super::png;
 use super::snow::{Cover, SNOW_RAMP, Snowfall};
+use crate::payload::record::Record;
+use crate::payload::skan::{Sample, Section};
 use crate::payload::{File, Payload, digest, limits};
 use crate::picture::Picture;
 
@@ -21,13 +23,20 @@ pub fn renew_coats(payload: &mut Payload) -> Option<String> {
     let colour = payload.textures.last()?.pixels().ok()?.get_pixel_checked(0, 0)?.0;
     let height_ramp = record.snow_ramp_cm.or(record.height_cm.map(|back| SNOW_RAMP.map(|share| share * back)))?;
     let section = payload.skan.sections.first()?;
-    let cover =
-        Cover::on(Snowfall { height_ramp }, &section.rest, &section.uvs, &section.triangles, side as usize, &[]);
-    let undercoat = cover.undercoat(&Picture { width: side, height: side, channels: 3, bytes: pixels.into_raw() });
+    let shape = on_the_ground(section, record);
+    let cover = Cover::on(Snowfall { height_ramp }, shape, &section.uvs, &section.triangles, side as usize, &[]);
+    let coats = cover.over(&Picture { width: side, height: side, channels: 3, bytes: pixels.into_raw() }, colour);
     let message = format!("{} was repainted, so the snow coats were made again from it", skin.name);
     for index in stale {
         let level = (index + 1) as f32 / payload.coats.len() as f32;
-        payload.coats[index].bytes = png::encode(&cover.coat(&undercoat, colour, level), false);
+        payload.coats[index].bytes = png::encode(&coats.at(level), false);
     }
     Some(message)
+}
+
+/// The shape that snow falls on. A bird's rest shape may have its wings spread; the idle that foxconv made has not.
+fn on_the_ground<'a>(section: &'a Section, record: &Record) -> &'a [Sample] {
+    let is_made = record.clips.get("idle").is_some_and(|idle| idle.takes.is_empty());
+    let idle = section.clips.iter().find(|clip| clip.name == "idle" && is_made && record.clips.contains_key("fly"));
+    idle.and_then(|idle| idle.frames.first()).unwrap_or(&section.rest)
 }

@@ -1,5 +1,7 @@
 //! Snow coats: the coat's texture with more and more snow where the animal faces the sky.
 
+use rayon::prelude::*;
+
 use super::gamma::GAMMA;
 use super::spread::{spread, spread_within};
 use crate::math::{Triangle, Vec2, corners, ramp, smoothstep};
@@ -13,6 +15,8 @@ pub const SNOW_RAMP: [f32; 2] = [0.28, 0.58];
 const DEEPEST: f32 = 0.82;
 /// A Gaussian with a sigma of 1.2 texels, from the middle outward.
 const BLUR: [f32; 4] = [0.333_39, 0.235_59, 0.083_13, 0.014_65];
+/// Sixteen texels.
+const DRIFT_BYTES: usize = 48;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Snowfall {
@@ -115,27 +119,53 @@ impl Cover {
         Self { amounts, gutters }
     }
 
-    /// `skin` with its gutters repeating the islands' edges, which keeps mipmaps clean and compresses well.
-    pub fn undercoat(&self, skin: &Picture) -> Picture {
+    /// The gutters of `skin` come to repeat the islands' edges, which keeps mipmaps clean and compresses well.
+    pub fn over(&self, skin: &Picture, colour: [u8; 3]) -> Coats {
         let mut undercoat = skin.clone();
         let texels = undercoat.bytes.as_chunks_mut::<3>().0;
         self.gutters.iter().for_each(|&(from, to)| texels[to as usize] = texels[from as usize]);
-        undercoat
-    }
-
-    /// Mixes `level` times the amounts of `colour` into `undercoat`, in linear light.
-    pub fn coat(&self, undercoat: &Picture, colour: [u8; 3], level: f32) -> Picture {
         let gamma = &*GAMMA;
-        let fixed: [i32; 256] = std::array::from_fn(|byte| (gamma.linear(byte as u8) * 65535.0) as i32);
-        let (snow, level) = (colour.map(|byte| fixed[usize::from(byte)]), (level * 16384.0) as i32);
-        let mut coat = undercoat.clone();
-        let texels = coat.bytes.as_chunks_mut::<3>().0.iter_mut();
-        for (texel, &amount) in texels.zip(&self.amounts).filter(|(_, amount)| **amount > 0) {
-            let share = (i32::from(amount) * level) >> 16;
-            for (byte, snow) in texel.iter_mut().zip(snow) {
-                let fur = fixed[usize::from(*byte)];
-                *byte = gamma.byte_of_fixed((fur + (((snow - fur) * share) >> 14)) as u16);
+        let fixed: [i32; 256] = std::array::from_fn(|byte| i32::from(gamma.fixed(byte as u8)));
+        let drift = |(index, (bytes, amounts)): (usize, (&[u8], &[u16]))| {
+            let mut drift = Drift { start: index * DRIFT_BYTES, fur: [0; DRIFT_BYTES], gain: [0; DRIFT_BYTES] };
+            for (at, &byte) in bytes.iter().enumerate() {
+                let (fur, snow) = (fixed[usize::from(byte)], fixed[usize::from(colour[at % 3])]);
+                drift.fur[at] = fur as i16;
+                drift.gain[at] = (((snow - fur) * i32::from(amounts[at / 3])) >> 14) as i16;
             }
+            drift
+        };
+        let runs = undercoat.bytes.par_chunks(DRIFT_BYTES).zip(self.amounts.par_chunks(DRIFT_BYTES / 3)).enumerate();
+        let drifts = runs.filter(|(_, (_, amounts))| amounts.iter().any(|&amount| amount > 0)).map(drift).collect();
+        Coats { undercoat, drifts }
+    }
+}
+
+/// What all the coats of one skin have in common.
+pub struct Coats {
+    undercoat: Picture,
+    drifts: Vec<Drift>,
+}
+
+/// A run of the undercoat's bytes that has snow on it, as 16-bit numbers, which are mixed many at a time.
+struct Drift {
+    start: usize,
+    /// As `Gamma::fixed`.
+    fur: [i16; DRIFT_BYTES],
+    /// Four times what the heaviest coat adds to that.
+    gain: [i16; DRIFT_BYTES],
+}
+
+impl Coats {
+    /// With this share of the heaviest coat's snow, mixed in linear light.
+    pub fn at(&self, level: f32) -> Picture {
+        let (gamma, level, mut coat) = (&*GAMMA, (level * 16384.0) as i16, self.undercoat.clone());
+        for Drift { start, fur, gain } in &self.drifts {
+            let mut lights = *fur;
+            for (light, &gain) in lights.iter_mut().zip(gain) {
+                *light = (*light + ((i32::from(gain) * i32::from(level)) >> 16) as i16).max(0);
+            }
+            coat.bytes[*start..].iter_mut().zip(&lights).for_each(|(byte, &light)| *byte = gamma.byte_of_fixed(light));
         }
         coat
     }

@@ -19,7 +19,8 @@ pub fn statue(limbs: &[Limb], cell: f32) -> Gltf {
         };
         limbs.iter().map(distance).fold(f32::INFINITY, f32::min).max(-point.y)
     };
-    Gltf::of(&Mesh::implicit(vec3(0.12, 0.65, 0.3), cell, outside))
+    let reach = limbs.iter().map(|limb| limb.2.x + limb.3).fold(0.0, f32::max);
+    Gltf::of(&Mesh::implicit(vec3(reach.max(0.12), 0.65, 0.3), cell, outside))
 }
 
 /// Standing at a `height`.

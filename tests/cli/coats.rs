@@ -3,6 +3,7 @@
 use image::{Rgb, RgbImage, Rgba, RgbaImage};
 use serde_json::json;
 
+use crate::bodies::{bird, statue};
 use crate::support::animals::{DOG, NOSE, TAIL_TIP, dog, dog_distance};
 use crate::support::images::{BLUE, RED, assert_colour, flat, png};
 use crate::support::{Desk, Gltf, Mesh, Payload, Vec3, assert_same, vec3};
@@ -249,4 +250,21 @@ fn pack_makes_the_snow_coats_again_from_a_repainted_skin_but_keeps_an_edited_coa
     assert_colour(dog.colour_in(&packed("03"), BELLY), BLUE, 3);
     assert!(matches!(dog.colour_in(&packed("03"), BACK), [red, _, blue] if red > 150 && blue > red));
     assert_eq!(packed("01").get_pixel(0, 0).0, [1, 2, 3]);
+}
+
+#[test]
+fn pack_lays_the_snow_of_a_bird_with_spread_wings_as_converting_does() {
+    let spar = |z: f32| (vec3(0.04, 0.26, z), 0.014, vec3(0.42, 0.26, z), 0.014);
+    let limbs = [bird(0.0), [-0.04, -0.02, 0.0, 0.02, 0.04].map(spar).into()].concat();
+    let desk = Desk::with("crow.glb", statue(&limbs, 0.012).glb());
+    desk.write("crow.toml", "source.file = 'crow.glb'\nsnow.coats = 2\norient = { forward = '+z', scale = 100 }");
+    desk.run(&["crow.toml"]).succeeded().said(&["its wings are folded"]);
+    let open = |path: &str| image::open(desk.path(path)).unwrap().into_rgb8();
+    let mut skin = open("out/crow/skin.png");
+    skin.put_pixel(0, 0, Rgb(BLUE));
+    desk.write("out/crow/skin.png", png(skin));
+    desk.run(&["pack", "out/crow", "--exact", "--id", "a.b", "-o", "mod"]).succeeded().said(&["made again"]);
+    let (converted, packed) = (open("out/crow/snow-coat-02.png"), open("mod/Assets/crow/snow-coat-02.png"));
+    let changed = converted.iter().zip(packed.iter()).filter(|(a, b)| a.abs_diff(**b) > 24).count();
+    assert!(changed < converted.len() / 50, "{changed}");
 }
