@@ -1,5 +1,6 @@
 //! The one way through. A change to what a stage does belongs in the module that its line here names.
 
+mod contents;
 mod download;
 mod lenders;
 mod record;
@@ -21,6 +22,7 @@ use crate::payload::Payload;
 use crate::pipeline::{Pipeline, SkinChoice};
 use crate::texture::albedo::Images;
 use crate::{bake, cleanup, export, size};
+pub use contents::Contents;
 use download::{Download, Facts};
 use lenders::Lender;
 use settled::Guesses;
@@ -42,6 +44,13 @@ pub type Progress<'a> = &'a (dyn Fn(Stage) + Sync);
 
 pub fn convert(job: &Job, progress: Progress) -> Result<Payload> {
     Ok(run(job, progress).map_err(|error| job.locate(error))?.payload)
+}
+
+/// Like `convert`, with what the download holds.
+pub fn convert_with_contents(job: &Job, progress: Progress) -> Result<(Payload, Contents)> {
+    let converted = run(job, progress).map_err(|error| job.locate(error))?;
+    let contents = contents::of(job, &converted);
+    Ok((converted.payload, contents))
 }
 
 /// The payload as the bytes of a .glb, and what deserves a look.

@@ -1,6 +1,6 @@
 //! Entry points for the targets in `fuzz/`, and for the property tests. Each panics only on a fault in foxconv.
 
-use crate::diagnostics::Log;
+use crate::diagnostics::{Edit, Log};
 use crate::import::{Request, import};
 use crate::model::{Interpolation, Model, Property};
 use crate::payload::stored::Stored;
@@ -8,6 +8,8 @@ use crate::payload::{check, names, specimen};
 use crate::picture::Picture;
 use crate::source::Source;
 use crate::source::testing::folder;
+use crate::workbench::rewrite::{comments, rewritten};
+use crate::workbench::upload::Upload;
 
 /// The fuzzer's own hook aborts, even on a panic that would have become an error.
 static QUIET: std::sync::Once = std::sync::Once::new();
@@ -46,6 +48,25 @@ pub fn payload(suffix: &str, edits: &[u8]) {
     check::stored_faults(&stored);
     if let Ok(payload) = stored.decode() {
         check::faults(&payload);
+    }
+}
+
+/// Receives what the workbench's page sends for dropped files. Nothing may be left, in the inbox or beside it.
+pub fn upload(bytes: &[u8]) {
+    let project = folder(&[]);
+    let inbox = project.path().join("inbox");
+    if let Ok(upload) = Upload::receive(bytes, &inbox) {
+        assert!(upload.downloads.iter().all(|download| upload.folder.join(download).exists()));
+    }
+    let _ = std::fs::remove_dir(inbox);
+    assert_eq!(std::fs::read_dir(&project).expect("it was just made").count(), 0);
+}
+
+/// Makes the edit on the first line, which is JSON, in the TOML below it. No comment may be lost.
+pub fn edit(bytes: &[u8]) {
+    let Some((edit, text)) = str::from_utf8(bytes).ok().and_then(|text| text.split_once('\n')) else { return };
+    if let Some(new) = serde_json::from_str(edit).ok().and_then(|edit: Edit| rewritten(text, &edit)) {
+        assert!(comments(text).iter().all(|comment| comments(&new).contains(comment)), "{new}");
     }
 }
 

@@ -56,6 +56,7 @@ mod text;
 mod texture;
 mod units;
 mod words;
+mod workbench;
 
 pub use api::{Conversion, check, convert};
 pub use diagnostics::{Error, Result, Warning};

@@ -8,10 +8,12 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import urllib.request
 from pathlib import Path
 
 FIXTURE = Path(__file__).resolve().parents[2] / "fixtures" / "fox-anatomy.zip"
 PROMPT = "Press Enter to close this window."
+WORKBENCH = re.compile(r"(http://127\.0\.0\.1:\d+/\w+/).*Keep this window open", re.DOTALL)
 LONGEST_SILENCE_S = 300
 
 
@@ -20,7 +22,10 @@ def on_windows(path: Path) -> str:
 
 
 def in_console(command: list[str], folder: Path) -> tuple[int, str]:
-    """The exit code and the window's text. A prompt is answered, once it is seen to hold the window open."""
+    """The exit code and the window's text. A prompt is answered, once it is seen to hold the window open.
+
+    The workbench never ends, so for that they are the status and the text of its state.
+    """
     window, terminal = pty.openpty()
     subprocess.run(["stty", "cols", "400", "rows", "100"], stdin=terminal, check=True)
     process = subprocess.Popen(command, cwd=folder, stdin=terminal, stdout=terminal, stderr=terminal)
@@ -35,6 +40,10 @@ def in_console(command: list[str], folder: Path) -> tuple[int, str]:
             elif process.poll() is not None:
                 assert is_answered == (PROMPT in text), "the window closed by itself"
                 return process.returncode, text
+            elif workbench := WORKBENCH.search(text):
+                direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+                with direct.open(workbench[1] + "state") as answer:
+                    return answer.status, answer.read().decode()
             elif PROMPT in text and not is_answered:
                 os.write(window, b"\r")
                 is_answered = True
@@ -54,8 +63,9 @@ def main(wine: str, exe: str, desk: Path) -> None:
         shutil.copy(FIXTURE, file)
     files[1].write_text("glTF")
 
-    code, text = in_console([wine, program], start)
-    assert code == 0 and "drag its download onto" in text and PROMPT in text, text
+    for dropped_project in [[], [on_windows(desk / "my-mod")]]:
+        code, text = in_console([wine, program, *dropped_project], start if dropped_project else desk)
+        assert code == 200 and "me.my-mod" in text, text
 
     for dropped, expected in [(files[:1], 0), (files, 1)]:
         code, text = in_console([wine, program, *map(on_windows, dropped)], start)
@@ -67,7 +77,7 @@ def main(wine: str, exe: str, desk: Path) -> None:
     code, text = in_console([wine, "cmd", "/c", program, on_windows(files[0])], start)
     assert code == 0 and PROMPT not in text, text
     assert (start / "out/fox/fox.skan").exists() and not (start / "out/_preview").exists()
-    print("dropped files convert, a double click explains, and a shell's run is as ever")
+    print("dropped files convert, a double click opens the workbench, and a shell's run is as ever")
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::gallery::{self, Gallery};
 use super::{Handling, Progress, Step};
-use crate::convert::convert;
+use crate::convert::{Contents, Stage, convert, convert_with_contents};
 use crate::diagnostics::{Error, ErrorKind, Result};
 use crate::job::Job;
 use crate::output::{self, SetAside};
@@ -34,6 +34,7 @@ pub struct Outcome {
     pub set_aside: Vec<SetAside>,
     /// The digest of the page that was written.
     pub edition: Option<String>,
+    pub converted: Option<(Payload, Contents)>,
 }
 
 impl Outcome {
@@ -51,6 +52,7 @@ impl Outcome {
             differences: Vec::new(),
             set_aside: Vec::new(),
             edition: None,
+            converted: None,
         }
     }
 }
@@ -104,7 +106,11 @@ fn attempt(
         show(outcome)?;
         return Ok(Status::Unchanged);
     }
-    let payload = convert(job, &|stage| progress(stage.name()))?;
+    let reach = |stage: Stage| progress(stage.name());
+    let payload = match handling.hands_back {
+        true => outcome.converted.insert(convert_with_contents(job, &reach)?).0.clone(),
+        false => convert(job, &reach)?,
+    };
     outcome.record = payload.record.clone();
     deny_warnings(&outcome.record)?;
     progress("writing".into());

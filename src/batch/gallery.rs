@@ -2,9 +2,13 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
+
+use serde::Serialize;
 
 use super::index;
-use crate::diagnostics::{Error, Result};
+use crate::diagnostics::Result;
+use crate::init::relative;
 use crate::output::{self, SetAside};
 use crate::payload::{Payload, digest, names};
 use crate::preview::index::{PAGE, PORTRAIT, SHEET};
@@ -15,6 +19,22 @@ const NEWS: &str = ".watch.js";
 
 /// The animals of a batch share the folder.
 static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
+
+/// What `--watch` tells an open page. See `session.js`.
+#[derive(Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum News {
+    /// A page of another edition reloads.
+    Edition(String),
+    Error(String),
+    /// The relative address of the page under the animal's new name.
+    Moved(String),
+}
+
+impl News {
+    /// A page that has heard nothing for so long takes the watch to have stopped.
+    pub const LIFETIME: Duration = Duration::from_secs(6);
+}
 
 /// An animal's previews, not yet written.
 pub struct Drawn {
@@ -88,11 +108,35 @@ impl Gallery {
         Ok(edition)
     }
 
-    /// Has an open page reload if it is not of this `edition`, or show the `error`.
-    pub fn announce(&self, edition: Option<&str>, error: Option<&Error>, set_aside: &mut Vec<SetAside>) -> Result<()> {
-        let news = serde_json::json!({ "edition": edition, "error": error.map(Error::to_string) });
-        let script = format!("foxconvNews({news});\n");
-        for home in self.homes().filter(|home| home.join(self.file(PAGE)).exists()) {
+    /// For a watch that starts with an error: gives it a page to show that on, with the earlier payload if there is one.
+    pub fn show_what_there_is(&self, set_aside: &mut Vec<SetAside>) -> Result<()> {
+        let earlier = Payload::read(&self.folder).ok().filter(|payload| payload.name == self.name);
+        if let Some(drawn) = earlier.and_then(|payload| draw(&payload).ok()) {
+            return self.show(&drawn, set_aside).map(drop);
+        }
+        let news = names::of(&self.name, NEWS);
+        let page = Surroundings { index: None, watch: Some((&news, "")) }.tell(&preview::empty_page());
+        set_aside.extend(output::write_preview(&self.folder, &self.file(PAGE), page.as_bytes())?);
+        Ok(())
+    }
+
+    pub fn announce(&self, news: &News, set_aside: &mut Vec<SetAside>) -> Result<()> {
+        self.homes().try_for_each(|home| self.announce_in(home, news, set_aside))
+    }
+
+    /// Sends its open pages on to that of `other`, if the animal's name has changed.
+    pub fn forward_to(&self, other: &Self, set_aside: &mut Vec<SetAside>) -> Result<()> {
+        for home in self.homes().filter(|_| self.name != other.name) {
+            let address = relative(&other.page(), &home.join(names::PREVIEWS))?;
+            self.announce_in(home, &News::Moved(address), set_aside)?;
+        }
+        Ok(())
+    }
+
+    fn announce_in(&self, home: &Path, news: &News, set_aside: &mut Vec<SetAside>) -> Result<()> {
+        if home.join(self.file(PAGE)).exists() {
+            let until = (SystemTime::now() + News::LIFETIME).duration_since(UNIX_EPOCH).unwrap_or_default();
+            let script = format!("foxconvNews({},\n{});\n", serde_json::json!(news), until.as_millis());
             set_aside.extend(output::write_preview(home, &self.file(NEWS), script.as_bytes())?);
         }
         Ok(())

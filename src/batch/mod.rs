@@ -3,6 +3,8 @@
 pub mod animal;
 pub mod gallery;
 pub mod index;
+pub mod single;
+pub mod watched;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -28,6 +30,8 @@ pub struct Handling {
     pub preview: bool,
     /// Converts even if nothing has changed, without the rest of what `force` allows.
     pub rereads: bool,
+    /// Hands a fresh payload back too, as `Outcome::converted`.
+    pub hands_back: bool,
 }
 
 pub enum Step {

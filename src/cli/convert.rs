@@ -4,16 +4,14 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::CommandFactory;
+use rayon::ThreadPool;
 
 use super::options::{Handling, Recipe};
 use super::progress::Bars;
 use super::{Cli, complain, report, say, tell_set_aside, watch};
-use crate::batch::animal::{Outcome, build};
 use crate::batch::gallery::Gallery;
-use crate::batch::index;
+use crate::batch::single::{Round, Single};
 use crate::diagnostics::{Error, Result, printable};
-use crate::job::Job;
-use crate::job::Options;
 
 /// Convert one animal (the default command)
 #[derive(clap::Args)]
@@ -45,70 +43,36 @@ pub fn run(args: Args) -> Result<ExitCode> {
         complain(format_args!("error: {}", surplus(&input)));
         return Ok(ExitCode::from(2));
     }
-    let (options, pool) = (args.recipe.options(args.name), args.recipe.threads()?);
-    let order = Order { input, options, output: args.output, is_watched: args.watch, pool };
+    let pool = args.recipe.threads()?;
+    let single = Single { input, options: args.recipe.options(args.name), output: args.output, is_watched: args.watch };
     if args.watch {
-        watch::run(&order, args.handling);
+        watch::run(&single, args.handling, &pool);
     }
-    let round = order.carry_out(&args.handling);
-    round.tell(&args.handling);
+    let round = carry_out(&single, &args.handling, &pool);
+    tell(&round, &args.handling);
     Ok(report::exit_code(&[round.outcome]))
 }
 
-/// One animal to convert, once or time and again.
-pub struct Order {
-    pub input: PathBuf,
-    pub options: Options,
-    output: Option<PathBuf>,
-    is_watched: bool,
-    pool: rayon::ThreadPool,
+pub fn carry_out(single: &Single, handling: &Handling, pool: &ThreadPool) -> Round {
+    let bars = Bars::default();
+    pool.install(|| single.convert(&handling.of_each(), &|name, step| bars.show(name, step)))
 }
 
-/// One try at an order.
-pub struct Round {
-    pub outcome: Outcome,
-    /// This and `files` are lacking if the input could not be opened.
-    pub gallery: Option<Gallery>,
-    /// Those that were read or missed.
-    pub files: Vec<PathBuf>,
-}
-
-impl Order {
-    pub fn carry_out(&self, handling: &Handling) -> Round {
-        self.pool.install(|| match Job::open(&self.input, &self.options) {
-            Ok(job) => {
-                let folder = self.output.clone().unwrap_or_else(|| Path::new("out").join(&job.name));
-                let gallery = Gallery::alone(folder, &job.name, self.is_watched);
-                let bars = Bars::default();
-                let mut outcome =
-                    build(&self.input, &job, &gallery, &handling.of_each(), &|name, step| bars.show(name, step));
-                if let Some(herd) = gallery.herd().filter(|_| !handling.verify) {
-                    let mut set_aside = Vec::new();
-                    // The animal is whole either way.
-                    if let Err(error) = index::refresh(herd, std::slice::from_ref(&outcome), &mut set_aside) {
-                        complain(format_args!("warning: the index is out of date: {error}"));
-                    }
-                    outcome.set_aside.extend(set_aside);
-                }
-                let files = [job.inputs().into_paths(), job.external.absent].concat();
-                Round { outcome, gallery: Some(gallery), files }
-            }
-            Err(error) => Round { outcome: Outcome::failed(&self.input, error), gallery: None, files: Vec::new() },
-        })
+pub fn tell(Round { outcome, gallery, index_error, .. }: &Round, handling: &Handling) {
+    index_error.iter().for_each(|error| complain(format_args!("warning: the index is out of date: {error}")));
+    tell_set_aside(&outcome.set_aside);
+    report::remarks(outcome, "");
+    if handling.json {
+        report::json(std::slice::from_ref(outcome));
+    } else {
+        report::summary(outcome);
     }
+    gallery.iter().filter(|_| outcome.edition.is_some()).for_each(|gallery| tell_page(gallery, handling));
 }
 
-impl Round {
-    pub fn tell(&self, handling: &Handling) {
-        tell_set_aside(&self.outcome.set_aside);
-        report::remarks(&self.outcome, "");
-        if handling.json {
-            return report::json(std::slice::from_ref(&self.outcome));
-        }
-        report::summary(&self.outcome);
-        if let Some(gallery) = self.gallery.as_ref().filter(|_| self.outcome.edition.is_some()) {
-            say(format_args!("preview: {}", printable(&gallery.page().display().to_string())));
-        }
+pub fn tell_page(gallery: &Gallery, handling: &Handling) {
+    if !handling.json {
+        say(format_args!("preview: {}", printable(&gallery.page().display().to_string())));
     }
 }
 

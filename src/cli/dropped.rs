@@ -10,15 +10,7 @@ use indexmap::IndexMap;
 use super::{carry_out, say};
 use crate::batch::index;
 use crate::diagnostics::printable;
-
-const WELCOME: &str = "\
-foxconv turns a downloaded 3D animal into one for Ski-E-O!
-
-To convert an animal, close this window, then drag its download onto foxconv.exe.
-That can be a zip, a folder, or a .glb, .gltf, .fbx, .dae or .obj file. You can drag several at once.
-You will find the result beside the download, in a folder called \"out\".
-
-For everything else, open a Command Prompt in foxconv's folder and type: foxconv --help";
+use crate::mapmod::Project;
 
 /// Explorer gives foxconv a window of its own, and nothing but whole paths. A shell shares its window.
 pub fn is_from_explorer(words: &[OsString]) -> bool {
@@ -38,10 +30,12 @@ fn is_alone_in_its_window() -> bool {
     false
 }
 
+/// A double click opens the workbench, and so does a dropped project. Dropped downloads are converted.
 pub fn run(dropped: &[OsString]) -> ExitCode {
     let _window = HeldOpen;
-    if dropped.is_empty() {
-        say(WELCOME);
+    let is_project = matches!(dropped, [only] if Project::is_at(only.as_ref()));
+    if dropped.is_empty() || is_project {
+        return carry_out([&["foxconv", "edit"].map(OsString::from), dropped].concat());
     }
     let mut status = ExitCode::SUCCESS;
     for (output, inputs) in by_output(dropped) {
@@ -53,6 +47,7 @@ pub fn run(dropped: &[OsString]) -> ExitCode {
             let index = index::file_name(&output);
             say(format_args!("\nThe results are in {}", printable(&output.display().to_string())));
             say(format_args!("To see them, open the folder _preview there, and double-click {index}."));
+            say("To fix an animal or make a mod, double-click foxconv.exe.");
         }
     }
     status

@@ -7,6 +7,7 @@ mod build;
 mod check;
 mod convert;
 mod dropped;
+mod edit;
 mod export;
 mod habitats;
 mod init;
@@ -48,6 +49,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Convert(convert::Args),
+    Edit(edit::Args),
     New(new::Args),
     Add(add::Args),
     Build(build::Args),
@@ -105,6 +107,7 @@ fn warn(warnings: impl IntoIterator<Item = impl std::fmt::Display>) {
 fn dispatch(cli: Cli) -> Result<ExitCode> {
     match cli.command.unwrap_or(Command::Convert(cli.convert)) {
         Command::Convert(args) => convert::run(args),
+        Command::Edit(args) => edit::run(args),
         Command::New(args) => new::run(args),
         Command::Add(args) => add::run(args),
         Command::Build(args) => build::run(args),

@@ -105,6 +105,6 @@ impl Place {
 impl Handling {
     pub fn of_each(&self) -> batch::Handling {
         let Self { force, verify, deny_warnings, preview, rereads, .. } = *self;
-        batch::Handling { force, verify, deny_warnings, preview, rereads }
+        batch::Handling { force, verify, deny_warnings, preview, rereads, hands_back: false }
     }
 }

@@ -19,7 +19,7 @@ use crate::species::Stroke;
 #[serde(default)]
 pub struct LibraryFile {
     #[serde(rename = "clip")]
-    clips: Vec<ClipKeys>,
+    pub clips: Vec<ClipKeys>,
     #[serde(rename = "motion")]
     pub motions: IndexMap<String, MotionKeys>,
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde::Serialize;
 
-use super::{Edit, listed, printable};
+use super::{Edit, listed, printable, synonym};
 
 /// The result of anything that can fail in foxconv.
 ///
@@ -162,10 +162,11 @@ impl Error {
         let known: Vec<&str> = known.into_iter().collect();
         let distance = |other: &&&str| strsim::damerau_levenshtein(&name.to_lowercase(), &other.to_lowercase());
         let cause = format!("unknown {kind} `{name}`");
-        let Some(nearest) = known.iter().min_by_key(distance) else {
+        let meant = synonym(name, known.iter().copied());
+        let Some(nearest) = meant.as_ref().or_else(|| known.iter().min_by_key(distance)) else {
             return Self::new(cause, format!("there is no {kind} to choose from; remove it"));
         };
-        if distance(&nearest) * 2 > name.len().max(nearest.len()) {
+        if meant.is_none() && distance(&nearest) * 2 > name.len().max(nearest.len()) {
             return Self::new(cause, format!("the nearest is `{nearest}`; there are: {}", listed(&known)));
         }
         let mut error = Self::new(cause, format!("did you mean `{nearest}`?"));

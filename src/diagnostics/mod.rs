@@ -2,6 +2,7 @@
 
 mod edit;
 mod error;
+mod synonyms;
 mod warning;
 
 use std::path::{Component, Path, Prefix};
@@ -9,6 +10,7 @@ use std::path::{Component, Path, Prefix};
 pub(crate) use edit::{Edit, Step};
 pub use error::{Error, Result};
 pub(crate) use error::{ErrorKind, Fix};
+pub(crate) use synonyms::synonym;
 pub use warning::Warning;
 pub(crate) use warning::{Log, WarningKind};
 

@@ -16,6 +16,7 @@ use crate::source::Source;
 use crate::source::name::{Kind, folded, kind, stem};
 use crate::units::Centimetres;
 use external::ExternalFiles;
+pub use name::likely_name;
 pub use options::Options;
 
 pub struct Job {

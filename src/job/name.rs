@@ -4,6 +4,7 @@ use std::path::Path;
 
 use unicode_normalization::UnicodeNormalization;
 
+use super::Options;
 use crate::payload::{digest, names};
 use crate::pipeline::is_legal_word;
 
@@ -18,6 +19,18 @@ pub fn stem(input: &Path) -> String {
     let stems = path.ancestors().filter_map(|path| if path.is_dir() { path.file_name() } else { path.file_stem() });
     let telling = |stem: &String| !["scene", "model", "source"].contains(&stem.to_lowercase().as_str());
     stems.map(|stem| stem.to_string_lossy().into_owned()).find(telling).unwrap_or_default()
+}
+
+/// What a job that cannot be opened would most likely be called.
+pub fn likely_name(input: &Path, options: &Options) -> String {
+    let pipeline = options.pipeline.as_deref().unwrap_or(input);
+    let written = || {
+        let text = crate::text::read(pipeline).ok()?;
+        let (keys, _) = toml::de::DeTable::parse_recoverable(&text);
+        Some(keys.get_ref().get("name")?.get_ref().as_str()?.to_owned())
+    };
+    let is_pipeline = pipeline.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"));
+    legal(&options.name.clone().or_else(|| is_pipeline.then(written)?).unwrap_or_else(|| stem(input)))
 }
 
 /// A lower-case word that is safe in a path and in a script, on every system.

@@ -83,10 +83,16 @@ impl Lineage {
         Document::read(&path)
     }
 
-    /// A variant of a file of the user's does not take that file's name, or it would replace its payload.
-    pub fn pipeline(&self) -> Pipeline {
+    /// The keys of them all, as they are written.
+    pub fn merged(&self) -> Table {
         let mut merged = Table::new();
         self.0.iter().rev().for_each(|(_, keys)| overlay(&mut merged, keys.table.clone()));
+        merged
+    }
+
+    /// A variant of a file of the user's does not take that file's name, or it would replace its payload.
+    pub fn pipeline(&self) -> Pipeline {
+        let mut merged = self.merged();
         merged.remove("based_on");
         if self.base_pipeline_name().is_some() && !self.0[0].1.table.contains_key("name") {
             merged.remove("name");

@@ -8,7 +8,7 @@ use serde_json::Value as Json;
 use toml::Value;
 
 use super::Pipeline;
-use crate::diagnostics::{Error, Result};
+use crate::diagnostics::{Error, Result, synonym};
 
 /// Beyond any real mesh, and small enough that squaring it stays finite in an `f32`.
 const LARGEST_NUMBER: f64 = 1e12;
@@ -79,7 +79,8 @@ fn unknown_key(key: &str, schema: &Json, root: &Json) -> Error {
     };
     let top = root["properties"].get(key).map(|_| "above the first header".to_owned());
     let homes: Vec<String> = top.into_iter().chain(properties(root).filter_map(header)).collect();
-    if homes.is_empty() || known().any(|known| strsim::damerau_levenshtein(known, key) <= 1) {
+    let is_misspelt = known().any(|known| strsim::damerau_levenshtein(known, key) <= 1);
+    if homes.is_empty() || is_misspelt || synonym(key, known()).is_some() {
         return Error::unknown("key", key, known());
     }
     Error::new(format!("the key `{key}` does not belong here"), format!("move it {}", homes.join(" or ")))

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::diagnostics::{Warning, WarningKind};
+use crate::diagnostics::{Edit, Warning, WarningKind};
 use crate::pipeline::edit::instruction;
 
 #[derive(Serialize)]
@@ -13,13 +13,19 @@ pub struct Cure {
 }
 
 pub fn of(warning: &Warning) -> Cure {
-    let (sentences, lines): (Vec<String>, Vec<Option<String>>) = warning.edit.iter().map(instruction).unzip();
-    let lines: Vec<String> = lines.into_iter().flatten().collect();
-    let advice = match advice(warning.kind) {
-        Some(advice) => advice.into(),
-        None => format!("Set `{}` in your pipeline. docs/pipeline-keys.md describes it.", warning.key),
-    };
-    Cure { advice: [vec![advice], sentences].concat().join(" "), lines: (!lines.is_empty()).then(|| lines.join("\n")) }
+    let general = || format!("Set `{}` in your pipeline. docs/pipeline-keys.md describes it.", warning.key);
+    Cure::new(advice(warning.kind).map_or_else(general, String::from), &warning.edit)
+}
+
+impl Cure {
+    pub fn new(advice: String, edits: &[Edit]) -> Self {
+        let (sentences, lines): (Vec<String>, Vec<Option<String>>) = edits.iter().map(instruction).unzip();
+        let lines: Vec<String> = lines.into_iter().flatten().collect();
+        Self {
+            advice: [vec![advice], sentences].concat().join(" "),
+            lines: (!lines.is_empty()).then(|| lines.join("\n")),
+        }
+    }
 }
 
 fn advice(kind: WarningKind) -> Option<&'static str> {

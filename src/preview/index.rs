@@ -2,7 +2,7 @@
 
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 
-use super::{STYLE, cure, escaped};
+use super::{STYLE, cure, escaped, height_in_words, sliding};
 use crate::diagnostics::Warning;
 use crate::payload::names;
 use crate::payload::record::Record;
@@ -69,8 +69,11 @@ fn card(card: &Card) -> String {
         State::Ready => ("ready", "Ready".into()),
     };
     let title = format!("<h2><b>{name}</b> <span class=\"badge {class}\">{state}</span></h2>");
+    // The page is that of the earlier payload, and knows nothing of the failure.
+    let failure = card.error.map(|error| format!("#error={}", utf8_percent_encode(error, NON_ALPHANUMERIC)));
+    let failure = failure.unwrap_or_default();
     let mut html = if card.is_drawn {
-        format!("<a href=\"{url}{PAGE}\"><img src=\"{url}{PORTRAIT}\" alt=\"\" loading=\"lazy\">{title}</a>")
+        format!("<a href=\"{url}{PAGE}{failure}\"><img src=\"{url}{PORTRAIT}\" alt=\"\" loading=\"lazy\">{title}</a>")
     } else {
         title
     };
@@ -85,14 +88,15 @@ fn card(card: &Card) -> String {
             "For its page, convert it with <code>--preview</code>.".into()
         };
         html += &format!("<p class=\"faint\">{earlier}{}. {more}</p>", escaped(&facts(record, bytes)));
-        html.extend(record.warnings.iter().map(warning));
+        html.extend(record.warnings.iter().map(|warning| details(&warning.message, cure::of(warning))));
+        html.extend(sliding::remark(record).map(|remark| details(&remark.message, remark.cure)));
     }
     format!("<li>{html}</li>\n")
 }
 
 fn facts(record: &Record, bytes: u64) -> String {
     let has_legs = record.files.contains_key(&names::of(&record.name, names::GROUND_RIG));
-    let height = |cm: f32| format!("{cm:.0} cm {}", if has_legs { "at the shoulders" } else { "tall" });
+    let height = |cm: f32| height_in_words(cm, has_legs);
     let weight = [
         counted(record.clips.len(), "clip"),
         format!("{} vertices", record.vertices),
@@ -101,10 +105,9 @@ fn facts(record: &Record, bytes: u64) -> String {
     Vec::from_iter(record.species.clone().into_iter().chain(record.height_cm.map(height)).chain(weight)).join(", ")
 }
 
-fn warning(warning: &Warning) -> String {
-    let cure = cure::of(warning);
+fn details(message: &str, cure: cure::Cure) -> String {
     let lines = cure.lines.map(|lines| format!("<pre>{}</pre>", escaped(&lines))).unwrap_or_default();
-    format!("<details><summary>{}</summary><p>{}</p>{lines}</details>", prose(&warning.message), prose(&cure.advice))
+    format!("<details><summary>{}</summary><p>{}</p>{lines}</details>", prose(message), prose(&cure.advice))
 }
 
 fn counted(count: usize, thing: &str) -> String {
@@ -131,7 +134,7 @@ mod tests {
         let card =
             |name: &str| Card { name: name.into(), payload: Some((&record, 9)), is_drawn: true, error: Some(HOSTILE) };
         let index = page(vec![card("fox"), card(HOSTILE)]);
-        assert!(is_index(&index) && index.contains(r#"href="fox.html""#) && index.contains("2 failed"));
+        assert!(is_index(&index) && index.contains(r##"href="fox.html#error="##) && index.contains("2 failed"));
         assert!(!index.contains("<script") && !index.contains(r#"href="javascript:"#));
     }
 }

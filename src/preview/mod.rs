@@ -4,8 +4,9 @@ mod cure;
 pub mod index;
 mod page;
 mod sheet;
+pub mod sliding;
 
-pub use page::{Surroundings, page};
+pub use page::{DOM_SCRIPT, Extension, Surroundings, data, empty_page, page};
 pub use sheet::{SheetOptions, portrait, sheet_with};
 
 use crate::diagnostics::{Error, Result};
@@ -16,6 +17,11 @@ pub const STYLE: &str = include_str!("style.css");
 /// The contact sheet of every clip, as a PNG.
 pub fn sheet(payload: &Payload) -> Result<Vec<u8>> {
     sheet_with(payload, &SheetOptions::default())
+}
+
+/// The height that a pipeline's `height` sets, in words.
+fn height_in_words(centimetres: f32, has_legs: bool) -> String {
+    format!("{centimetres:.0} cm {}", if has_legs { "at the shoulders" } else { "tall" })
 }
 
 /// Text as it may stand in an element, or in an attribute in double quotes.

@@ -117,6 +117,11 @@ pub enum Habitat {
     Meadow,
 }
 
+/// Every kind's own name.
+pub fn names() -> impl Iterator<Item = &'static str> {
+    TABLE.kinds.iter().map(|kind| kind.species.name.as_str())
+}
+
 /// The species that a user means by `name`, which is any of its names, or one with a word for young beside it,
 /// or with any words before it.
 pub fn named(name: &str) -> Result<Species> {

@@ -27,13 +27,13 @@ await test("the index shows every animal with its state, and each page leads bac
   const [failed, warned, ready] = await page.locator("li").allInnerTexts();
   assert.match(failed, /Failed[^]*cut short/);
   assert.match(warned, /\d warnings?[^]*cm at the shoulders[^]*dropped as/);
-  assert.match(ready, /Ready/);
+  assert.match(ready, /Ready[^]*paws slide in walk[^]*published fox mod/);
   await page.waitForFunction(() => document.images.length === 2 && [...document.images].every((image) => image.naturalWidth));
 
   foxconv("guessed.toml", "--height", "77", "--preview", "-o", "herd/guessed");
   await page.click("a:has(b:text-is('guessed'))");
   await stillness(page);
-  assert.match(await page.innerText("#size"), /height = 77/);
+  assert.match(await page.innerText("#size"), /77 cm at the shoulders/);
   await page.click("#back");
   assert.match(await page.innerText("li:has(b:text-is('guessed'))"), /77 cm/);
 });
@@ -53,7 +53,7 @@ await test("a watched page reloads with its view and clip, and shows an error un
     const before = await picture(page);
 
     await saveAndReload(page, "live.toml", pipeline(30));
-    assert.match(await page.innerText("#size"), /height = 30/);
+    assert.match(await page.innerText("#size"), /30 cm at the shoulders/);
     assert.equal(await page.inputValue("#clips :checked"), "trot");
     assert.ok((await picture(page)).red < 0.8 * before.red);
 
@@ -64,6 +64,42 @@ await test("a watched page reloads with its view and clip, and shows an error un
     await saveAndReload(page, "live.toml", pipeline(40));
     assert.ok(await page.isHidden("#failure"));
     assert.equal((await picture(page)).hash, before.hash);
+  });
+});
+
+await test("a failed animal's card opens a page that tells the failure", async () => {
+  fs.writeFileSync(inScratch("spoilt.toml"), `${SOURCE}based_on = "fox-anatomy"\nname = "spoilt"\n`);
+  foxconv("batch", "spoilt.toml", "--preview", "-o", "flock");
+  fs.appendFileSync(inScratch("spoilt.toml"), 'species = "wollf"');
+  assert.throws(() => foxconv("batch", "spoilt.toml", "--preview", "-o", "flock"), { status: 1 });
+  const page = await open(inScratch("flock", "_preview", "index.html"));
+  await page.click("a:has(b:text-is('spoilt'))");
+  await showTab(page, "warnings");
+  assert.match(await page.innerText("#panels"), /could not be converted[^]*did you mean wolf/);
+  assert.doesNotMatch(await page.innerText("#panels"), /Nothing needs/);
+});
+
+await test("a watch that starts on a broken file shows the error, follows a new name, and is seen to stop", async () => {
+  const pipeline = (name) => `name = "${name}"\n${SOURCE}based_on = "fox-anatomy"\n`;
+  fs.writeFileSync(inScratch("late.toml"), `${pipeline("first")}[orient`);
+  await watching(["late.toml"], async (stop) => {
+    const page = await open(ownPage("first"));
+    await page.waitForSelector("#failure:has-text('late.toml:4')");
+    await saveAndReload(page, "late.toml", pipeline("first"));
+    await saveAndReload(page, "late.toml", pipeline("second"));
+    assert.equal(await page.innerText("#name"), "second");
+    await page.waitForSelector("#live.ready:has-text('Reloads by itself')");
+    stop();
+    await page.waitForSelector("#live.warned:has-text('stopped')");
+    await page.close();
+  });
+
+  foxconv("late.toml", "--preview");
+  fs.appendFileSync(inScratch("late.toml"), "hieght = 3");
+  await watching(["late.toml"], async () => {
+    const page = await open(ownPage("second"));
+    await page.waitForSelector("#failure:has-text('hieght')");
+    assert.ok((await picture(page)).red > 0.02);
   });
 });
 
@@ -96,6 +132,16 @@ await test("a dragged joint gives lines that move it and its twin there", async 
     await page.keyboard.press("Control+z");
     await stillness(page);
     assert.doesNotMatch(await page.textContent("#lines"), /rear_r/);
+
+    // Ctrl+Z in a figure's box takes back the move, and not only the box's text.
+    const [box, found] = [page.locator("#figures input").first(), await figures()];
+    await box.fill(String(found[0] + 1));
+    await box.press("Enter");
+    await stillness(page);
+    assert.match(await page.textContent("#lines"), /rear_r/);
+    await box.press("Control+z");
+    await stillness(page);
+    assert.deepEqual([await figures(), await page.textContent("#lines")], [found, lines]);
   });
 });
 

@@ -142,6 +142,48 @@ await test("the keyboard orbits, zooms, steps and changes the clip", async () =>
   assert.equal(await page.inputValue("#clips :checked"), "walk");
 });
 
+await test("keys look at the eyes and turn them", async () => {
+  await page.check("#follow");
+  await page.focus("#scene");
+  for (const key of ["e", "l", "i", "j", "k"]) await changes(page, () => page.keyboard.press(key));
+  assert.match(await page.innerText("#legend"), /eyes/);
+  await page.uncheck("#follow");
+});
+
+await test("opening Joints leaves the camera where it was", async () => {
+  await page.click("[data-view=front]");
+  await page.keyboard.press("-");
+  const before = await picture(page);
+  await showTab(page, "joints");
+  await showTab(page, "look");
+  const { box } = await picture(page);
+  assert.ok(Object.keys(box).every((side) => Math.abs(box[side] - before.box[side]) < 8), JSON.stringify([before.box, box]));
+});
+
+await test("the skier is in view after a zoom, and stays there in the next", async () => {
+  const covered = async () => {
+    await picture(page);
+    return page.locator("#overlay").evaluate((canvas) => canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data.filter((byte, i) => i % 4 === 3 && byte).length);
+  };
+  const zoom = async () => {
+    for (let step = 0; step < 5; step++) await page.keyboard.press("+");
+  };
+  await page.click("[data-view=side]");
+  await zoom();
+  await page.check("#skier");
+  assert.ok((await covered()) > 2000);
+  await zoom();
+  assert.ok((await covered()) > 2000);
+  await page.uncheck("#skier");
+  await page.click("[data-view=home]");
+});
+
+await test("the page says where the height is taken, what the slope is, and why the script's fox slides", async () => {
+  assert.match(await page.innerText("#size"), /^\d+ cm long, \d+ cm tall, [\d.]+ cm at the shoulders$/);
+  assert.ok(await page.isVisible("label[for=slope]:text-is('Slope')"));
+  assert.match(await page.textContent("#warnings"), /paws slide[^]*published fox mod[^]*based_on = "fox-anatomy-planted"/);
+});
+
 await test("a one-shot plays to its end and holds it", async () => {
   await choose(page, "pounce");
   await page.selectOption("#speed", "2");
@@ -168,6 +210,10 @@ await test("on a phone the animal, its controls and its first warning are all in
   await assertInView(...controls, "#gaze");
   await page.setViewportSize({ width: 320, height: 600 });
   assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= 320));
+  for (const width of [320, 360, 500]) {
+    await page.setViewportSize({ width, height: 600 });
+    assert.ok((await page.locator("#time").boundingBox()).width > 150, `the time slider is short at ${width}`);
+  }
 });
 
 await test("paws that slide are told on the clip's button and over the picture", async () => {
@@ -209,6 +255,7 @@ await test("a payload with no record, rigs or snow plays too", async () => {
   await changes(page, () => page.fill("#time", "0.3"));
   await showTab(page, "look");
   assert.deepEqual([await page.isDisabled("#bones"), await page.isHidden("#snow")], [true, true]);
+  for (const toggle of await page.locator(".switches label:has([data-needs])").allInnerTexts()) assert.match(toggle, /Only for an animal|has no skeleton/);
   await showTab(page, "joints");
   assert.match(await page.innerText("#no-joints"), /no skeleton/);
 });

@@ -84,6 +84,20 @@ fn those_of_keys_that_ask_in_vain() {
 }
 
 #[test]
+fn a_hint_goes_by_meaning_before_spelling() {
+    let desk = Desk::with("dog.glb", dog().glb());
+    for (slip, hint) in [
+        ("[coat]\ncolour = [9, 9, 9]", "did you mean `tint`?"),
+        ("[joints]\nfront_l_knee = [0.075, 0.19, 0.2]", "did you mean `front_l_lower`?"),
+        ("[joints]\nrear_r_hip = [-0.075, 0.38, -0.2]", "did you mean `rear_r`?"),
+        ("[snow]\ncolor = [9, 9, 9]", "did you mean `colour`?"),
+    ] {
+        desk.write("slip.toml", slip);
+        desk.run(&["dog.glb", "--pipeline", "slip.toml"]).failed(1, &[hint]);
+    }
+}
+
+#[test]
 fn an_errors_report_has_its_kind_and_its_edit() {
     let desk = Desk::with("dog.glb", dog().glb());
     let slip = "[orient]\nheigth = 50";

@@ -36,3 +36,4 @@ mod variants;
 mod walking;
 mod watch;
 mod weight;
+mod workbench;

@@ -236,7 +236,7 @@ fn a_family_herds_together_unless_the_keys_say_otherwise() {
 
 /// The first block of this language after `heading` in the manual.
 fn from_manual(heading: &str, language: &str) -> String {
-    let manual = repository("docs/modding.md");
+    let manual = repository("docs/project.md");
     let block = manual.split_once(heading).unwrap().1.split_once(&format!("```{language}\n")).unwrap().1;
     block.split_once("```").unwrap().0.into()
 }

@@ -62,7 +62,9 @@ fn it_follows_the_pipeline_its_base_and_the_source_and_outlives_errors() {
         watch.catches_up(&desk, "slug.toml");
     }
 
-    let (before, news) = (files_in(&desk.path("out")), || desk.text("out/_preview/slug.watch.js"));
+    let before = files_in(&desk.path("out"));
+    // Its second line is the time until which it holds.
+    let news = || desk.text("out/_preview/slug.watch.js").lines().next().unwrap().to_owned();
     let sound = news();
     desk.write("models/slug.obj", "");
     assert!(watch.round().contains("error: ") && news().contains("help: "));

@@ -66,7 +66,8 @@ impl Credits {
             return Some(format!("`{name}` has no credits; write them in {FILE} before you share it"));
         }
         let unknown = self.unknown(name)?;
-        Some(format!("the credits of `{name}` lack its {unknown}; complete them in {FILE} before you share it"))
+        let remedy = format!("before you share it, fill that in on the workbench's Animal tab, or in {FILE}");
+        Some(format!("the credits of `{name}` lack its {unknown}; {remedy}"))
     }
 
     pub fn has(&self, name: &str) -> bool {

@@ -54,6 +54,18 @@ impl Project {
         Ok(added)
     }
 
+    /// A name for a download that no other animal here has: `wolf`, or else `wolf_2` and so on.
+    pub fn free_name(&self, download: &Path) -> Result<String> {
+        let job = Job::open(download, &Options::default())?;
+        let sha256 = job.source.sha256()?;
+        let is_free = |name: &String| match Job::open(&self.pipeline(name), &Options::default()) {
+            Ok(other) => other.source.sha256().is_ok_and(|other| other == sha256),
+            Err(_) => !self.pipeline(name).exists() && !self.folder.join(ANIMALS).join(name).exists(),
+        };
+        let mut names = std::iter::once(job.name.clone()).chain((2..).map(|copy| format!("{}_{copy}", job.name)));
+        Ok(names.find(is_free).expect("the names never end"))
+    }
+
     /// The name of the input, if it is a pipeline in `animals`.
     fn own_pipeline(&self, addition: &Addition) -> Result<Option<String>> {
         let name = addition.input.file_stem().unwrap_or_default().to_string_lossy().into_owned();
@@ -140,7 +152,7 @@ impl Project {
     /// Adds a heading to `foxconv.toml`, and leaves the rest as it was written. Tells whether it had to.
     fn list(&mut self, name: &str) -> Result<bool> {
         let _lock = self.lock()?;
-        let path = self.document.path.clone().unwrap_or_default();
+        let path = self.file();
         // Another run may have added an animal since this one read the file.
         *self = Self::open(&path)?;
         if self.keys.animals.contains_key(name) {
@@ -160,12 +172,16 @@ impl Project {
     }
 
     fn holds(&self, path: &Path) -> bool {
-        matches!((path.canonicalize(), self.folder().canonicalize()), (Ok(path), Ok(folder)) if path.starts_with(&folder))
+        is_within(path, self.folder()) && !is_within(path, &self.inbox())
     }
 
     fn lock(&self) -> Result<FolderLock> {
         FolderLock::acquire(self.folder()).map_err(|error| Error::io(self.folder(), "write in it", &error))
     }
+}
+
+fn is_within(path: &Path, folder: &Path) -> bool {
+    matches!((path.canonicalize(), folder.canonicalize()), (Ok(path), Ok(folder)) if path.starts_with(&folder))
 }
 
 fn is_pipeline_of(pipeline: &Path, download: &Path) -> bool {

@@ -14,6 +14,8 @@ pub use build::Building;
 
 const ANIMALS: &str = "animals";
 const PAYLOADS: &str = "out";
+/// Within `PAYLOADS`. No animal has such a name.
+const INBOX: &str = "_inbox";
 
 pub struct Project {
     /// Empty for the working folder.
@@ -40,6 +42,11 @@ impl Project {
         Self::parse(Document::read(&file)?)
     }
 
+    /// Whether `path` is a project's folder, or its `foxconv.toml`.
+    pub fn is_at(path: &Path) -> bool {
+        path.join(keys::FILE).is_file() || path.file_name().is_some_and(|name| name.eq_ignore_ascii_case(keys::FILE))
+    }
+
     /// The one in the working folder, or else in the nearest folder above it.
     pub fn nearest() -> Result<Self> {
         Self::open(&Self::nearest_folder().ok_or_else(no_project)?)
@@ -50,7 +57,7 @@ impl Project {
         Some(PathBuf::from_iter(std::iter::repeat_n("..", levels)))
     }
 
-    fn parse(document: Document) -> Result<Self> {
+    pub fn parse(document: Document) -> Result<Self> {
         let keys: ProjectKeys = document.parse_as(keys::MANUAL)?;
         keys.check().map_err(|error| document.locate(error))?;
         let folder = document.path.as_deref().and_then(Path::parent).unwrap_or(Path::new("")).to_owned();
@@ -60,6 +67,16 @@ impl Project {
     /// As a command takes it.
     pub fn folder(&self) -> &Path {
         if self.folder.as_os_str().is_empty() { Path::new(".") } else { &self.folder }
+    }
+
+    /// Its `foxconv.toml`.
+    pub fn file(&self) -> PathBuf {
+        self.document.path.clone().unwrap_or_default()
+    }
+
+    /// Where a download may wait to be added. Unlike the rest of the project, it is no place to stay.
+    pub fn inbox(&self) -> PathBuf {
+        self.folder.join(PAYLOADS).join(INBOX)
     }
 
     pub fn about(&self) -> &ModKeys {

@@ -10,26 +10,10 @@ const LEGS = [
 /** The position of a vertex, counted from 1 as the rigs count. */
 const positionOf = (pose, vertex) => [pose[6 * vertex - 6], pose[6 * vertex - 5], pose[6 * vertex - 4]];
 
-/** Undoes `pack` in data.rs, and returns one pose a frame. */
-async function unpackPoses(section, clip) {
-  const text = atob(clip.samples);
-  const packed = new Uint8Array(text.length);
-  for (let i = 0; i < text.length; i++) packed[i] = text.charCodeAt(i);
-  const inflated = new Blob([packed]).stream().pipeThrough(new DecompressionStream("deflate"));
-  const planes = new Uint8Array(await new Response(inflated).arrayBuffer());
-
-  const vertices = section.uvs.length / 2;
-  const count = vertices * clip.frames;
-  const numbers = new Float32Array(6 * count);
-  const values = new Int16Array(count);
-  for (let channel = 0; channel < 6; channel++) {
-    const [origin, step] = channel < 3 ? [section.origin[channel], section.step] : [0, 1 / 127];
-    for (let i = 0, low = 2 * channel * count; i < count; i++, low++) {
-      values[i] = (i < vertices ? 0 : values[i - vertices]) + planes[low] + 256 * planes[low + count] - 128;
-      numbers[6 * i + channel] = origin + step * values[i];
-    }
-  }
-  return Array.from({ length: clip.frames }, (_, i) => numbers.subarray(6 * vertices * i, 6 * vertices * (i + 1)));
+/** Cuts the numbers of a clip into one pose a frame. */
+function framesOf(numbers, count) {
+  const length = numbers.length / count;
+  return Array.from({ length: count }, (_, i) => numbers.subarray(length * i, length * (i + 1)));
 }
 
 async function loadImage(url) {
@@ -37,6 +21,28 @@ async function loadImage(url) {
   image.src = url;
   await image.decode();
   return image;
+}
+
+/** The snow coats. Each is loaded when it is first wanted, since they are most of an animal's pictures. */
+class Coats {
+  images = new Map([[0, null]]);
+  /** It stands in for one that is on its way. */
+  shown = null;
+  isLoading = false;
+
+  constructor(media) {
+    this.media = media;
+  }
+
+  /** `number` counts from 1, and 0 is bare. */
+  choose(number) {
+    if (!this.images.has(number)) {
+      this.images.set(number, undefined);
+      loadImage(this.media.coat(number - 1)).catch(() => null).then((image) => this.images.set(number, image));
+    }
+    this.isLoading = this.images.get(number) === undefined;
+    if (!this.isLoading) this.shown = this.images.get(number);
+  }
 }
 
 function boundsOf(poses) {
@@ -59,30 +65,29 @@ const recordOf = ({ record }, { name }) => (record && Object.hasOwn(record.clips
 /** The rest pose plays as one more clip. None of the game's can have a space in its name. */
 const REST = { name: "rest pose", seconds: 1, looping: true, frames: 1, isRest: true };
 
-async function loadAnimal(data) {
-  const loadSection = async (section) => {
-    const load = async (clip) => ({ ...clip, poses: await unpackPoses(section, clip) });
-    return {
-      ...section,
-      image: section.texture && (await loadImage(section.texture)),
-      clips: await Promise.all([...section.clips, { ...REST, samples: section.rest }].map(load)),
-    };
+/**
+ * `media` has what `data` lacks: `numbers(section, clip)`, and the addresses `texture(section)` and `coat(index)`.
+ * They count from 0.
+ */
+async function loadAnimal(data, media) {
+  const loadSection = async (section, index) => {
+    const load = async (clip, i) => ({ ...clip, poses: framesOf(await media.numbers(index, i), clip.frames) });
+    const [image, ...clips] = await Promise.all([!section.is_hidden && loadImage(media.texture(index)), ...[...section.clips, REST].map(load)]);
+    return { ...section, image, clips };
   };
-  const [sections, coats] = await Promise.all([
-    Promise.all(data.sections.map(loadSection)),
-    Promise.all(data.coats.map(loadImage)),
-  ]);
+  const sections = await Promise.all(data.sections.map(loadSection));
   const clips = sections[0].clips.map((clip, index) => {
     const [timing, record] = [data.ground?.clips[clip.name], recordOf(data, clip)];
     // The rig's stride stops at the game's limit, and the record's is the true one.
     const stride = record?.stride ?? timing?.stride;
     const adapts = Boolean(timing) && record?.adapt !== 0;
-    return { ...clip, index, record, stride, adapts, gait: timing?.stride ? { ...timing, stride } : null };
+    const slides = record?.slide >= data.noticeable_slide;
+    return { ...clip, index, record, stride, adapts, slides, gait: timing?.stride ? { ...timing, stride } : null };
   });
   const standing = clips.find((clip) => clip.name === "idle") ?? clips[0];
   const visible = sections.filter((section) => section.image);
   const bounds = boundsOf(visible.map((section) => section.clips[standing.index].poses[0]));
-  return { ...data, sections, visible, coats, clips, standing, rest: clips.at(-1), bounds };
+  return { ...data, sections, visible, coats: new Coats(media), clips, standing, rest: clips.at(-1), bounds };
 }
 
 /** A sole's mean X and Y, and its lowest Z. */

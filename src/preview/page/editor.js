@@ -1,4 +1,4 @@
-// The Joints tab: dragging a joint or typing its figures, undoing that, and the lines to paste.
+// The Joints tab: dragging a joint or typing its figures.
 
 /** In pixels: how near a joint a mouse and a finger must be, and how much nearer a joint of the far side. */
 const GRAB_REACH = { mouse: 12, touch: 24 };
@@ -7,25 +7,23 @@ const FAR_SIDE_HANDICAP = 5;
 class Editor {
   hovered = null;
   drag = null;
-  /** The moves as they were before each change. */
-  history = [];
   /** `Skeleton.pose`, as last drawn. */
   places = new Map();
   inputs = [...byId("figures").querySelectorAll("input")];
 
-  constructor(animal, skeleton) {
-    this.skeleton = skeleton;
-    this.isPossible = skeleton?.movable.length > 0;
+  /** The `keeper` is told of each finished move, as `moved(skeleton, movesBefore)`, and has its own `updatePanel(editor)`. */
+  constructor(keeper) {
+    this.keeper = keeper;
+  }
+
+  take(skeleton) {
+    const chosen = byId("joint").value;
+    Object.assign(this, { skeleton, isPossible: skeleton?.movable.length > 0, hovered: null, places: new Map() });
     byId("editor").hidden = !this.isPossible;
     byId("no-joints").hidden = this.isPossible;
-    byId("result").hidden = true;
     setText("no-joints", skeleton ? "Convert it again with this foxconv to move its joints." : "foxconv gave this animal no skeleton, so there is no joint to move.");
-    if (!this.isPossible) return;
-    byId("joint").append(new Option("Choose a joint…", ""), ...skeleton.movable.map(({ name }) => new Option(name, name)));
-    setText("units", "These figures are the game’s centimetres. The lines to paste give the same spots on the model, which hold at any size.");
-    const old = skeleton.key === "joints" ? "`[joints]` and the joints under it" : "`[rig]` and its list of joints";
-    setText("where", `Paste them into your pipeline, in place of ${old}. The animal bends there once it is converted again. No pipeline yet? \`foxconv init DOWNLOAD -o ${animal.name}.toml\` writes one.`);
-    copyOnClick(byId("copy"), byId("lines"));
+    const option = ({ name }) => new Option(name, name, false, name === chosen);
+    byId("joint").replaceChildren(new Option("Choose a joint…", ""), ...(skeleton?.movable ?? []).map(option));
   }
 
   get selected() {
@@ -48,22 +46,18 @@ class Editor {
     return near.sort((a, b) => a.pixels - b.pixels)[0]?.joint;
   }
 
-  /** Remembers the moves so far for Undo, and gives them. */
-  checkpoint() {
-    this.history.push(new Map(this.skeleton.moves));
-    return this.history.at(-1);
-  }
-
-  undo() {
-    if (this.history.length && !this.drag) this.skeleton.moves = this.history.pop();
-  }
-
   dragTo(pixel, camera) {
-    const { joint, point, turn, grip } = this.drag;
+    const { joint, point, turn, grip, before } = this.drag;
     const isMirrored = byId("mirror").checked;
     const shift = turned(inverse(turn), subtract(camera.pointBeside(point, pixel), grip));
     if (isMirrored && !joint.twin) shift[1] = 0;
-    this.skeleton.shift(joint, shift, (this.drag.before ??= this.checkpoint()), isMirrored);
+    this.skeleton.shift(joint, shift, before, isMirrored);
+  }
+
+  drop() {
+    const before = this.drag?.before;
+    this.drag = null;
+    if (before && String([...before]) !== String([...this.skeleton.moves])) this.keeper.moved(this.skeleton, before);
   }
 
   type() {
@@ -71,11 +65,14 @@ class Editor {
     const figures = this.inputs.map((input) => input.valueAsNumber);
     if (!figures.every(Number.isFinite)) return;
     const shift = subtract(figures, skeleton.figuresOf(selected));
-    skeleton.shift(selected, shift, this.checkpoint(), byId("mirror").checked);
+    const before = new Map(skeleton.moves);
+    skeleton.shift(selected, shift, before, byId("mirror").checked);
+    this.keeper.moved(skeleton, before);
   }
 
   /** It must listen before the camera does, so that a press on a joint does not turn the view. */
-  listen(on, { canvas, camera, player }) {
+  listen(on, viewer) {
+    const { canvas, camera } = viewer;
     const canMove = (joint) => currentTab() === "joints" && Boolean(joint?.written);
     on(canvas, "pointerdown", (event) => {
       const joint = this.jointAt(event, camera);
@@ -83,10 +80,11 @@ class Editor {
       if (event.button !== 0 || !canMove(joint)) return;
       event.stopImmediatePropagation();
       canvas.setPointerCapture(event.pointerId);
-      if (player.running) player.toggle();
+      if (viewer.player.running) viewer.player.toggle();
       byId("joint").value = joint.name;
       const { point, turn } = this.places.get(joint);
-      this.drag = { joint, point, turn, grip: camera.pointBeside(point, pixelOf(event)), pointerId: event.pointerId };
+      const [grip, before] = [camera.pointBeside(point, pixelOf(event)), new Map(this.skeleton.moves)];
+      this.drag = { joint, point, turn, grip, before, pointerId: event.pointerId };
     });
     on(canvas, "pointermove", (event) => {
       if (this.drag?.pointerId === event.pointerId) return this.dragTo(pixelOf(event), camera);
@@ -94,28 +92,22 @@ class Editor {
       canvas.classList.toggle("over-joint", canMove(this.hovered));
     });
     on(canvas, "pointerleave", () => (this.hovered = null));
-    on(canvas, "lostpointercapture", () => (this.drag = null));
+    on(canvas, "lostpointercapture", () => this.drop());
     for (const input of this.inputs) on(input, "change", () => this.type());
-    on(byId("undo"), "click", () => this.undo());
-    on(byId("put-back"), "click", () => {
-      this.checkpoint();
-      this.skeleton.moves.clear();
-    });
   }
 
   updatePanel() {
     const { skeleton, selected } = this;
+    this.keeper.updatePanel(this);
     if (!this.isPossible) return;
     const figures = selected ? skeleton.figuresOf(selected) : ["", "", ""];
-    // Filling them only on a change leaves alone what is being typed.
-    if (this.shownFigures !== figures) this.inputs.forEach((input, axis) => Object.assign(input, { value: figures[axis], disabled: !selected }));
-    this.shownFigures = figures;
-    byId("result").hidden = skeleton.moves.size === 0 && this.history.length === 0;
-    byId("undo").disabled = this.history.length === 0;
-    const lines = skeleton.lines();
-    if (byId("lines").textContent !== lines) byId("lines").textContent = lines;
+    this.inputs.forEach((input, axis) => {
+      input.disabled = !selected;
+      if (input !== document.activeElement || !isBeingTyped(input)) fillBox(input, figures[axis]);
+    });
+    const stray = ({ name }) => `\`${name}\` is outside the skin.`;
     const refusal = (leg) => `\`${leg}\`, \`${leg}_lower\` and \`${leg}_paw\` must lie one under the other.`;
-    setText("misplaced", skeleton.misplacedLegs().map(refusal).join(" "));
+    setText("misplaced", [...skeleton.strays().map(stray), ...skeleton.misplacedLegs().map(refusal)].join(" "));
   }
 }
 

@@ -26,15 +26,18 @@ function aimEye(group, pose, [rightward, upward]) {
 }
 
 /**
- * Turns the eyes the way that the pointer lies from them on the screen. Aiming at a point in space would hold them
- * at their limit in every view but the one from the front.
+ * The shares of their limits that turn the eyes the way that the pointer lies from them on the screen. Aiming at a
+ * point in space would hold them at their limit in every view but the one from the front.
  */
-function followPointer(animal, pose, camera, [x, y]) {
+function towardPointer(animal, pose, camera, [x, y]) {
   const FULL_TURN_PIXELS = 160;
   const eyes = eyesOf(animal, pose);
   const [eyeX, eyeY] = camera.projector()(mean(eyes.map((eye) => eye.centre)));
   const side = dot(eyes[0].axes[1], camera.axes[0]) > 0 ? 1 : -1;
-  const shares = [side * (x - eyeX), eyeY - y].map((pixels) => clamp(pixels / FULL_TURN_PIXELS, -1, 1) || 0);
+  return [side * (x - eyeX), eyeY - y].map((pixels) => clamp(pixels / FULL_TURN_PIXELS, -1, 1) || 0);
+}
+
+function aimEyes(animal, pose, shares) {
   for (const group of animal.aim.groups) aimEye(group, pose.sections[group.section - 1], shares);
 }
 

@@ -54,7 +54,11 @@ const SKIER = {
 /** The skier's corners: the tail and the tip of the skis, and the top of the head. A flat figure, always seen side on. */
 function skierCorners({ centre, size }, camera, terrain) {
   const [right] = camera.axes;
-  const gap = dot(right.map(Math.abs), size) / 2 + 0.56 * SKIER.width;
+  const beside = dot(right.map(Math.abs), size) / 2 + 0.56 * SKIER.width;
+  // In a view that the user has zoomed or panned, it comes closer to stay in the picture.
+  const halfView = (camera.distance * camera.canvas.clientWidth) / 2 / camera.focalPixels;
+  const toEdge = dot(right, subtract(centre, camera.target)) + 0.8 * halfView;
+  const gap = camera.isFraming ? beside : Math.min(beside, toEdge);
   const onGround = (along) => {
     const [x, y] = add(centre, scale(right, along - gap));
     return [x, y, terrain.heightAt([x, y, 0])];

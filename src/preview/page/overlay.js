@@ -2,14 +2,14 @@
 
 const INK = "#1c2636";
 const HIGHLIGHT = "#ffc933";
+const ALARM = "#e01028";
 
 /** Whether a joint belongs to a leg on the side away from the camera. */
 const isFarSide = (joint, camera) => Boolean(joint.twin) && (joint.rest[1] - joint.twin.rest[1]) * camera.axes[2][1] < -0.3 * Math.abs(joint.rest[1] - joint.twin.rest[1]);
 
 class Overlay {
-  constructor(canvas, animal) {
+  constructor(canvas) {
     this.context = canvas.getContext("2d");
-    this.animal = animal;
   }
 
   begin(camera) {
@@ -26,7 +26,7 @@ class Overlay {
   }
 
   rigs(player, pose, show) {
-    const { context, animal } = this;
+    const [{ context }, { animal }] = [this, player];
     animal.ground?.paws.forEach((paw, leg) => {
       const body = pose.sections[animal.ground.section - 1];
       const sole = soleCentre(paw, body);
@@ -46,8 +46,8 @@ class Overlay {
     }
   }
 
-  /** `places` is `Skeleton.pose`. The joints in `lit` stand out. */
-  skeleton(places, lit) {
+  /** `places` is `Skeleton.pose`. The joints in `lit` stand out, and the `strays` are marked. */
+  skeleton(places, lit, strays) {
     const { context, camera } = this;
     const farFirst = [...places].sort(([a], [b]) => isFarSide(b, camera) - isFarSide(a, camera));
     const each = (draw) => {
@@ -70,6 +70,8 @@ class Overlay {
       const radius = lit.includes(joint) ? 7 : joint.parent ? 4.5 : 2;
       this.ring(point, radius, isMoved || lit.includes(joint) ? HIGHLIGHT : "#fff");
     });
+    context.strokeStyle = "#fff";
+    for (const joint of strays) this.ring(places.get(joint).point, 9, ALARM);
   }
 
   sole(paw, body) {
@@ -83,9 +85,9 @@ class Overlay {
   }
 
   /** The path of the game's target, a ring where it is now, and a dashed line from there to the sole. */
-  target(leg, sole, { clip, phase, terrain }) {
+  target(leg, sole, { animal, clip, phase, terrain }) {
     const STEPS = 64;
-    const at = (moment) => terrain.target(this.animal.ground, leg, clip.gait, moment);
+    const at = (moment) => terrain.target(animal.ground, leg, clip.gait, moment);
     if (clip.gait) this.line(Array.from({ length: STEPS + 1 }, (_, i) => at(i / STEPS)), 1.25);
     this.dashed([at(phase), sole], 2);
     this.ring(at(phase), 7, "#fff6");

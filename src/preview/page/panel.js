@@ -1,47 +1,22 @@
-// Fills in the words and figures. Text from the payload only ever becomes text nodes.
+// Fills in the words and figures.
 
-/** A paw that slides this many strides catches the eye. */
-const NOTICEABLE_SLIDE = 0.15;
+/** Why a switch that needs this is greyed. */
+const LACKS = {
+  ground: "Only for an animal that walks on four legs.",
+  aim: "Only for an animal with separate eyeballs.",
+  skeleton: "This animal has no skeleton.",
+};
 
-const byId = (id) => document.getElementById(id);
-
-function element(tag, properties, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children);
-  return made;
-}
-
-const faint = (text) => element("span", { className: "faint" }, text);
-const figure = (number, digits = 0) => (number ?? 0).toLocaleString("en", { maximumFractionDigits: digits });
-/** A message as nodes, with what stands between backticks as code. */
-const prose = (text) => text.split("`").map((piece, i) => (i % 2 ? element("code", {}, piece) : piece));
-const slides = ({ record }) => record?.slide >= NOTICEABLE_SLIDE;
 const slideOf = ({ record }) => `${figure(100 * record.slide)}%`;
-
-/** What each element was last told to say, so that an unchanged one keeps the user's selection. */
-const said = new Map();
-
-function setText(id, text) {
-  if (said.get(id) !== text) byId(id).replaceChildren(...prose(text));
-  said.set(id, text);
-}
 
 /** Fills a section of the panel, or hides it when there is nothing to say. */
 function fillSection(id, children) {
-  byId(id).append(...children);
+  byId(id).replaceChildren(...children);
   byId(id).closest("section").hidden = children.length === 0;
 }
 
-function copyOnClick(button, source) {
-  button.addEventListener("click", async () => {
-    getSelection().selectAllChildren(source);
-    button.textContent = await navigator.clipboard.writeText(`${source.textContent}\n`).then(() => "Copied", () => "Press Ctrl+C");
-    setTimeout(() => (button.textContent = "Copy"), 2000);
-  });
-}
-
 function clipChip(clip) {
-  const badge = slides(clip) ? [element("span", { className: "badge failed" }, `slides ${slideOf(clip)}`)] : [];
+  const badge = clip.slides ? [element("span", { className: "badge failed" }, `slides ${slideOf(clip)}`)] : [];
   return element("label", {}, element("input", { type: "radio", name: "clip", value: clip.name }), clip.name, ...badge);
 }
 
@@ -53,7 +28,7 @@ function clipFacts(clip) {
   if (record) facts.push(`Having so few frames puts it at most ${figure(record.error_cm, 2)} cm out.`);
   if (stride) facts.push(`A stride is ${figure(stride)} cm, which makes ${figure(stride / seconds / 100, 2)} m/s.`);
   if (record?.slide !== undefined) facts.push(`A paw on the ground slides ${slideOf(clip)} of a stride.`);
-  if (slides(clip)) facts.push("To cure that, correct its `stride_cm`, or leave only `name` in its `[[clip]]` to have foxconv make it.");
+  if (clip.slides) facts.push("The Warnings tab has the cure.");
   if (record?.adapt === 0) facts.push("The game must not bend its legs, so scripts pass `adapt = 0`.");
   return facts.join(" ");
 }
@@ -61,36 +36,44 @@ function clipFacts(clip) {
 /** What the picture cannot say for itself. */
 function caption({ clip, terrain }, show) {
   if (terrain.isUpClose) return clip.adapts ? "Legs as the game bends them up close" : "The game leaves this clip’s legs as they are";
-  if (!slides(clip)) return "";
+  if (!clip.slides) return "";
   return `From afar, paws slide ${slideOf(clip)} of a stride${show.prints ? ": the red smears" : ""}`;
 }
 
-function warningItem(message, { advice, lines } = {}) {
-  const item = element("li", {}, element("p", {}, ...prose(message)));
-  if (advice) item.append(element("p", { className: "faint" }, ...prose(advice)));
-  if (lines) {
-    const [code, button] = [element("pre", {}, lines), element("button", {}, "Copy")];
-    copyOnClick(button, code);
-    item.append(element("div", { className: "paste" }, code, button));
-  }
-  return item;
+/** `remedy` is the nodes that say or do something about it. */
+const warningItem = (message, remedy, className = "") => element("li", { className }, element("p", {}, ...prose(message)), ...remedy);
+const adviceOf = (advice) => element("p", { className: "faint" }, ...prose(advice));
+
+/** `remedies` gives the nodes for each of the record's `warning`s, and for the remark on `sliding`. */
+function fillWarnings({ blemishes, record, sliding }, remedies) {
+  const items = [
+    ...blemishes.map((blemish) => warningItem(blemish, [adviceOf("Convert the animal again.")])),
+    ...(record?.warnings ?? []).map((warning, i) => warningItem(warning.message, remedies.warning(warning, i))),
+  ];
+  byId("warnings").replaceChildren(...items, ...(sliding ? [warningItem(sliding.message, remedies.sliding(), "remark")] : []));
+  Object.assign(byId("warning-count"), { textContent: items.length, className: `badge ${items.length ? "warned" : "ready"}` });
+  byId("no-warnings").hidden = byId("warnings").children.length > 0;
 }
 
-function fillWarnings({ name, blemishes, record, cures }) {
-  const items = [
-    ...blemishes.map((blemish) => warningItem(blemish, { advice: "Convert the animal again." })),
-    ...cures.map((cure, i) => warningItem(record.warnings[i].message, cure)),
-  ];
-  byId("warnings").append(...items);
-  byId("warning-count").append(items.length);
-  byId("warning-count").classList.add(items.length ? "warned" : "ready");
-  byId("no-warnings").hidden = items.length > 0;
-  byId("init-command").textContent = `foxconv init DOWNLOAD -o ${name}.toml`;
-  tabInput(items.length ? "warnings" : "look").checked = true;
+function showNoAnimal(why) {
+  Object.assign(byId("status"), { textContent: why, hidden: false });
+}
+
+/** Without an error, the section goes. */
+function showFailure(error) {
+  if (error && byId("failure").hidden) byId("panels").scrollTop = 0;
+  byId("failure").hidden = !error;
+  setText("failure-text", error ?? "");
 }
 
 const tabInput = (tab) => byId("tabs").querySelector(`[value=${tab}]`);
 const currentTab = () => byId("tabs").querySelector(":checked").value;
+
+function showTab(tab) {
+  tabInput(tab).checked = true;
+  for (const panel of document.querySelectorAll("[data-tab]")) panel.hidden = panel.dataset.tab !== tab;
+  byId("panels").scrollTop = 0;
+}
 
 function budgetRow({ label, used, limit, is_bytes }) {
   const [size, suffix] = !is_bytes ? [1, ""] : limit >= 2 ** 20 ? [2 ** 20, " MiB"] : [2 ** 10, " KiB"];
@@ -98,38 +81,39 @@ function budgetRow({ label, used, limit, is_bytes }) {
   return element("label", {}, label, faint(`${figure(used / size, 1)} of ${figure(limit / size)}${suffix}`), meter);
 }
 
+function fillSwitches(animal) {
+  byId("snow").max = animal.coat_count;
+  byId("snow-row").hidden = animal.coat_count === 0;
+  document.querySelector("[data-view=eyes]").hidden = !animal.aim;
+  for (const toggle of document.querySelectorAll("[data-needs]")) {
+    const [isLacking, caption] = [!animal[toggle.dataset.needs], toggle.nextElementSibling];
+    if (toggle.disabled !== isLacking) toggle.checked = toggle.defaultChecked && !isLacking;
+    toggle.disabled = isLacking;
+    caption.dataset.usual ??= caption.textContent;
+    caption.textContent = isLacking ? LACKS[toggle.dataset.needs] : caption.dataset.usual;
+  }
+  const key = ({ name, colour }) => element("span", {}, element("i", { style: `background: ${colour}` }), name);
+  byId("legend").replaceChildren(...[...(animal.ground ? LEGS : []), ...(animal.aim ? [{ name: "eyes", colour: INK }] : [])].map(key));
+}
+
 function fillPanel(animal) {
-  const { name, record, ground, aim } = animal;
+  const { name, record, ground } = animal;
   const [length, , height] = animal.bounds.size;
-  document.title = `${name} · foxconv preview`;
+  document.title = `${name} · foxconv`;
   byId("name").textContent = name;
-  const { index } = document.body.dataset;
-  if (index) Object.assign(byId("back"), { href: index, hidden: false });
-  const heightKey = record?.height_cm ? ` (height = ${record.height_cm})` : "";
-  byId("size").textContent = `${figure(length)} cm long, ${figure(height)} cm tall${heightKey}`;
-  byId("clips").append(...animal.clips.map(clipChip));
-  fillWarnings(animal);
+  const back = ground && record?.height_cm ? `, ${figure(record.height_cm, 1)} cm at the shoulders` : "";
+  byId("size").textContent = `${figure(length)} cm long, ${figure(height)} cm tall${back}`;
+  byId("clips").replaceChildren(...animal.clips.map(clipChip));
   fillSection("budgets", animal.budgets.map(budgetRow));
   fillSection("notes", (record?.notes ?? []).map((note) => element("li", {}, ...prose(note))));
   fillSection("credits", animal.credits ? [animal.credits.trim()] : []);
-
-  byId("snow").max = animal.coats.length;
-  byId("snow-row").hidden = animal.coats.length === 0;
-  document.querySelector("[data-view=eyes]").hidden = !aim;
-  for (const toggle of document.querySelectorAll("[data-needs]")) {
-    toggle.disabled = !animal[toggle.dataset.needs];
-    toggle.checked &&= !toggle.disabled;
-  }
-  const key = (leg) => element("span", {}, element("i", { style: `background: ${leg.colour}` }), leg.name);
-  if (ground) byId("legend").append(...LEGS.map(key));
-  else byId("legend").append(element("div", {}, "The game bends no legs and leaves no pawprints for this animal: it has no ground rig."));
-  if (!aim) byId("legend").append(element("div", {}, "Its eyes cannot turn: it has no eye rig."));
+  fillSwitches(animal);
 }
 
 /** What the switches and sliders ask for. */
 function wishes() {
   const show = { coat: byId("snow").valueAsNumber, isEditing: currentTab() === "joints" };
-  for (const toggle of document.querySelectorAll("[type=checkbox]")) show[toggle.id] = toggle.checked;
+  for (const toggle of document.querySelectorAll("[type=checkbox][data-kept]")) show[toggle.id] = toggle.checked;
   show.bones ||= show.isEditing && !byId("bones").disabled;
   return show;
 }
@@ -148,8 +132,7 @@ function updatePanel(animal, player, show) {
   setText("clip-name", clip.name);
   setText("clip-facts", clipFacts(clip));
   setText("caption", caption(player, show));
-  setText("coat", show.coat ? `${show.coat} of ${animal.coats.length}` : "none");
+  setText("coat", show.coat ? `${show.coat} of ${animal.coat_count}` : "none");
   setText("degrees", byId("slope").valueAsNumber ? `${byId("slope").value}°` : "level");
-  for (const panel of document.querySelectorAll("[data-tab]")) panel.hidden = panel.dataset.tab !== currentTab();
 }
 

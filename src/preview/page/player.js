@@ -68,6 +68,16 @@ class Player {
     return (Math.round(this.phase * stepsOf(this.clip)) % this.clip.frames) + 1;
   }
 
+  /** What `resume` needs to go on from here, with this animal or another. */
+  get place() {
+    return { clips: [this.lastPlayed.name, this.clip.name], phase: this.phase, playing: this.playing, travel: this.travel };
+  }
+
+  resume({ clips, ...moment }) {
+    for (const clip of clips.map((name) => this.animal.clips.find((one) => one.name === name))) if (clip) this.choose(clip);
+    Object.assign(this, moment, { fade: null });
+  }
+
   choose(clip) {
     this.fade = { from: this.pose(), seconds: 0 };
     this.clip = clip;

@@ -25,16 +25,16 @@ function stampsOf(animal, clip, terrain) {
 }
 
 class Scene {
-  constructor(canvas, animal) {
+  /** It is filled as they are needed, so that the page opens quickly. */
+  textures = new Map();
+  buffers = [];
+  arrays = [];
+
+  constructor(canvas) {
     const gl = canvas.getContext("webgl2", { stencil: true });
     if (!gl) throw new Error("this browser has no WebGL 2. A contact sheet (foxconv preview -o FILE.png) needs none");
     this.gl = gl;
-    this.animal = animal;
     this.programs = Object.fromEntries(Object.entries(SHADERS).map(([name, sources]) => [name, this.link(sources)]));
-    this.meshes = animal.sections.flatMap((section, index) => (section.image ? [this.mesh(section, index)] : []));
-    // These two are filled as they are needed, so that the page opens quickly.
-    this.textures = new Map();
-    this.prints = { array: this.vertexArray(), buffer: this.buffer(new Float32Array(4), [[0, 4]]) };
     gl.blendFunc(gl.ONE, gl.ONE_MINUS_SRC_ALPHA);
     gl.enable(gl.BLEND);
     // Payload space is left-handed, which makes its clockwise faces anticlockwise on the screen.
@@ -43,6 +43,18 @@ class Scene {
     gl.stencilFunc(gl.EQUAL, 0, 0xff);
     gl.stencilOp(gl.KEEP, gl.KEEP, gl.INCR);
     gl.pixelStorei(gl.UNPACK_COLORSPACE_CONVERSION_WEBGL, gl.NONE);
+  }
+
+  /** In place of any earlier animal. */
+  take(animal) {
+    const { gl } = this;
+    this.buffers.splice(0).forEach((buffer) => gl.deleteBuffer(buffer));
+    this.arrays.splice(0).forEach((array) => gl.deleteVertexArray(array));
+    this.textures.forEach((texture) => gl.deleteTexture(texture));
+    this.textures.clear();
+    this.animal = animal;
+    this.meshes = animal.sections.flatMap((section, index) => (section.image ? [this.mesh(section, index)] : []));
+    this.prints = { array: this.vertexArray(), buffer: this.buffer(new Float32Array(4), [[0, 4]]) };
   }
 
   link(sources) {
@@ -62,9 +74,7 @@ class Scene {
   /** Adds a buffer to the bound vertex array. Each attribute is its location and its count of numbers. */
   buffer(numbers, attributes) {
     const { gl } = this;
-    const buffer = gl.createBuffer();
-    gl.bindBuffer(gl.ARRAY_BUFFER, buffer);
-    gl.bufferData(gl.ARRAY_BUFFER, numbers, gl.STATIC_DRAW);
+    const buffer = this.filled(gl.ARRAY_BUFFER, numbers);
     const stride = 4 * attributes.reduce((sum, [, size]) => sum + size, 0);
     let offset = 0;
     for (const [location, size] of attributes) {
@@ -75,8 +85,18 @@ class Scene {
     return buffer;
   }
 
+  filled(target, numbers) {
+    const { gl } = this;
+    const buffer = gl.createBuffer();
+    this.buffers.push(buffer);
+    gl.bindBuffer(target, buffer);
+    gl.bufferData(target, numbers, gl.STATIC_DRAW);
+    return buffer;
+  }
+
   vertexArray() {
     const array = this.gl.createVertexArray();
+    this.arrays.push(array);
     this.gl.bindVertexArray(array);
     return array;
   }
@@ -86,8 +106,7 @@ class Scene {
     const array = this.vertexArray();
     const pose = this.buffer(section.clips[0].poses[0], [[0, 3], [1, 3]]);
     this.buffer(new Float32Array(section.uvs), [[2, 2]]);
-    gl.bindBuffer(gl.ELEMENT_ARRAY_BUFFER, gl.createBuffer());
-    gl.bufferData(gl.ELEMENT_ARRAY_BUFFER, new Uint16Array(section.indices), gl.STATIC_DRAW);
+    this.filled(gl.ELEMENT_ARRAY_BUFFER, new Uint16Array(section.indices));
     return { index, array, pose, image: section.image, count: section.indices.length };
   }
 
@@ -131,8 +150,7 @@ class Scene {
     this.gl.drawElements(this.gl.TRIANGLES, mesh.count, this.gl.UNSIGNED_SHORT, 0);
   }
 
-  /** `coat` counts from 1, and 0 is bare. */
-  draw(camera, player, pose, { coat, prints, skier, bones }) {
+  draw(camera, player, pose, { prints, skier, bones }) {
     const { gl } = this;
     const { radius } = this.animal.bounds;
     this.ground = { reach: Math.max(4 * radius, skier ? 2 * (radius + SKIER.width) : 0), rise: player.terrain.rise };
@@ -156,11 +174,11 @@ class Scene {
     gl.disable(gl.STENCIL_TEST);
 
     // A pale coat lets the skeleton stand out.
-    this.drawAnimal(camera, coat, bones ? 0.35 : 0);
+    this.drawAnimal(camera, bones ? 0.35 : 0);
   }
 
   /** Draws the pose that `draw` was given once more, into the part of the canvas that `element` covers. */
-  drawInset(camera, element, coat) {
+  drawInset(camera, element) {
     const { gl } = this;
     const { offsetLeft, offsetTop, clientWidth, clientHeight } = element;
     const box = [offsetLeft, gl.canvas.clientHeight - offsetTop - clientHeight, clientWidth, clientHeight];
@@ -171,17 +189,17 @@ class Scene {
     gl.clearColor(0.8, 0.86, 0.93, 1);
     gl.clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT);
     gl.clearColor(0, 0, 0, 0);
-    this.drawAnimal(camera, coat, 0);
+    this.drawAnimal(camera, 0);
     gl.disable(gl.SCISSOR_TEST);
   }
 
-  drawAnimal(camera, coat, pallor) {
+  drawAnimal(camera, pallor) {
     const { gl } = this;
     gl.enable(gl.DEPTH_TEST);
     gl.enable(gl.CULL_FACE);
     this.use("animal", camera, { pallor, sun: unit(combine(camera.axes, [-0.3, 0.65, 0.7])) });
     for (const mesh of this.meshes) {
-      this.bindTexture(mesh.index === 0 && coat > 0 ? this.animal.coats[coat - 1] : mesh.image);
+      this.bindTexture((mesh.index === 0 && this.animal.coats.shown) || mesh.image);
       this.drawMesh(mesh);
     }
   }

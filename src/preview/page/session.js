@@ -11,8 +11,7 @@ function stateOf({ player, camera, skeleton, trackedEyes }) {
   return {
     controls: Object.fromEntries(keptControls().filter((one) => !one.disabled).map((one) => [one.id, one[settingOf(one)]])),
     tab: currentTab(),
-    clips: [player.lastPlayed.name, player.clip.name],
-    player: { phase: player.phase, playing: player.playing, travel: player.travel },
+    player: player.place,
     camera: { around, above, target, distance, isFraming },
     trackedEyes,
     moves: [...(skeleton?.moves ?? [])].map(([name, to]) => ({ name, from: skeleton.named(name).figures, to })),
@@ -24,9 +23,9 @@ function restore(viewer, state) {
   for (const control of keptControls().filter((one) => !one.disabled && one.id in state.controls)) {
     control[settingOf(control)] = state.controls[control.id];
   }
-  tabInput(state.tab).checked = true;
-  for (const clip of state.clips.map((name) => animal.clips.find((one) => one.name === name))) if (clip) player.choose(clip);
-  Object.assign(player, state.player, { fade: null });
+  showTab(state.tab);
+  player.resume(state.player);
+  viewer.readControls();
   Object.assign(camera, state.camera);
   viewer.trackedEyes = animal.aim ? state.trackedEyes : null;
   // A move is over once the conversion has put the joint somewhere else.
@@ -46,21 +45,27 @@ function keepAcrossReloads(viewer) {
   }
 }
 
-/** A page on disk may not read files, but it may run one: the script that `--watch` rewrites after each conversion. */
+/**
+ * A page on disk may not read files, but it may run one: the script that `--watch` keeps rewriting. Its news holds
+ * `until` a time, by which a watch that is still running has written more.
+ */
 function followNews({ watch, edition }) {
-  let isLeaving = false;
-  window.foxconvNews = (news) => {
-    if (news.error && byId("failure").hidden) byId("panels").scrollTop = 0;
-    byId("failure").hidden = !news.error;
-    setText("failure-text", news.error ?? "");
-    isLeaving = Boolean(news.edition) && news.edition !== edition;
-    if (isLeaving) location.reload();
+  let [isLeaving, lastsUntil] = [false, 0];
+  window.foxconvNews = (news, until) => {
+    lastsUntil = until;
+    showFailure(news.error);
+    const hasMoved = Boolean(news.moved) && Date.now() < until;
+    isLeaving = hasMoved || (Boolean(news.edition) && news.edition !== edition);
+    if (hasMoved) location.replace(news.moved);
+    else if (isLeaving) location.reload();
   };
   const ask = () => {
     const script = element("script", { src: `${watch}?${Date.now()}` });
-    script.onload = script.onerror = ({ type }) => {
+    script.onload = script.onerror = () => {
       script.remove();
-      byId("live").hidden = type === "error";
+      const isLive = Date.now() < lastsUntil;
+      Object.assign(byId("live"), { hidden: false, className: `badge ${isLive ? "ready" : "warned"}` });
+      setText("live", isLive ? "Reloads by itself" : "The watch has stopped");
       if (!isLeaving) setTimeout(ask, NEWS_EVERY_MS);
     };
     document.head.append(script);

@@ -2,6 +2,10 @@
 
 const LEG_PREFIXES = ["front_l", "front_r", "rear_l", "rear_r"];
 const TRUNK_COLOUR = "#2b3950";
+/** Skin that wraps a point less has it outside. Less than a half, since many meshes have holes. */
+const WRAPPED = 0.3;
+/** A share of the height. A joint this near the skin, as a sole is, counts as inside. */
+const SLACK = 0.02;
 
 /** The turn that best takes one set of centred points to another. Each round removes the torque that is left. */
 function bestTurn(from, to) {
@@ -21,14 +25,29 @@ function centred(points) {
   return { centre, offsets: points.map((point) => subtract(point, centre)) };
 }
 
+/** Sums the triangles' solid angles, which wrap a point inside the skin once and one outside it not at all. */
+function liesOutside({ skin, indices, slack }, point) {
+  let [wrapped, gap] = [0, Infinity];
+  for (let i = 0; i < indices.length; i += 3) {
+    const corners = [0, 1, 2].map((corner) => subtract(positionOf(skin, indices[i + corner] + 1), point));
+    const [a, b, c] = corners.map(unit);
+    wrapped += Math.atan2(dot(a, cross(b, c)), 1 + dot(a, b) + dot(b, c) + dot(c, a)) / (2 * Math.PI);
+    gap = Math.min(gap, Math.hypot(...mean(corners)));
+  }
+  return Math.abs(wrapped) < WRAPPED && gap > slack;
+}
+
 const shortened = (centimetres) => Number(centimetres.toFixed(2));
 
 class Skeleton {
   /** For each moved joint's name, its new place in the rest pose. */
   moves = new Map();
+  /** For each such place that has been tested, whether it is outside the skin. */
+  outside = new WeakMap();
 
-  constructor({ skeleton, sections, rest, record }) {
+  constructor({ skeleton, sections, rest, record, bounds }) {
     const [skin] = sections[0].clips[rest.index].poses;
+    this.surface = { skin, indices: sections[0].indices, slack: SLACK * bounds.size[2] };
     this.key = skeleton.key;
     this.perCm = skeleton.per_cm;
     this.decimals = skeleton.decimals;
@@ -87,6 +106,15 @@ class Skeleton {
     if (isMirrored && joint.twin?.written) move(joint.twin, [shift[0], -shift[1], shift[2]]);
   }
 
+  /** The moved joints that have left the body. */
+  strays() {
+    const isOutside = (figures) => {
+      if (!this.outside.has(figures)) this.outside.set(figures, liesOutside(this.surface, figures));
+      return this.outside.get(figures);
+    };
+    return [...this.moves].filter(([, figures]) => isOutside(figures)).map(([name]) => this.named(name));
+  }
+
   /** The legs that foxconv would refuse, since their hip, knee and paw do not lie one under the other. */
   misplacedLegs() {
     return LEG_PREFIXES.filter((leg) => {
@@ -95,20 +123,6 @@ class Skeleton {
       const [hip, knee, paw] = joints.map((joint) => this.figuresOf(joint)[2]);
       return !(hip > knee && knee > paw);
     });
-  }
-
-  /** They replace what the pipeline has, so they repeat the joints that it already gives. */
-  lines() {
-    const figures = (joint) => `[${this.writtenOf(joint).join(", ")}]`;
-    if (this.key === "joints") {
-      const given = this.movable.filter(({ name }) => this.moves.has(name) || this.pinned.includes(name));
-      return ["[joints]", ...given.map((joint) => `${joint.name} = ${figures(joint)}`)].join("\n");
-    }
-    const row = (joint) => {
-      const parent = joint.parent ? `parent = ${JSON.stringify(joint.parent.name)}, ` : "";
-      return `  { name = ${JSON.stringify(joint.name)}, ${parent}pivot = ${figures(joint)} },`;
-    };
-    return ["[rig]", "joints = [", ...this.movable.map(row), "]"].join("\n");
   }
 }
 

@@ -12,18 +12,38 @@ class Viewer {
   trackedEyes = null;
   /** What the camera was last framed for. */
   framed = {};
+  /** How far the keys have turned the eyes, as `aimEyes` takes it. */
+  glance = null;
+  /** Draws more on the overlay, given the pose. */
+  decorate = () => {};
 
-  constructor(animal) {
+  /** See `Editor` for the `keeper`. */
+  constructor(animal, keeper) {
+    this.canvas = byId("scene");
+    this.scene = new Scene(this.canvas);
+    this.overlay = new Overlay(byId("overlay"));
+    this.camera = new Camera(this.canvas, animal.bounds);
+    this.editor = new Editor(keeper);
+    this.take(animal);
+    listen(this);
+    byId("status").hidden = true;
+    byId("earlier").hidden = false;
+  }
+
+  /** In place of any earlier animal, with the same view and clip. */
+  take(animal) {
+    const place = this.player?.place ?? { clips: [], playing: !PREFERS_STILLNESS };
     fillPanel(animal);
     this.animal = animal;
-    this.canvas = byId("scene");
-    this.scene = new Scene(this.canvas, animal);
-    this.overlay = new Overlay(byId("overlay"), animal);
-    this.camera = new Camera(this.canvas, animal.bounds);
+    this.scene.take(animal);
+    this.camera.bounds = animal.bounds;
     this.skeleton = animal.skeleton && new Skeleton(animal);
-    this.editor = new Editor(animal, this.skeleton);
+    this.editor.take(this.skeleton);
     this.player = new Player(animal);
-    this.player.playing = !PREFERS_STILLNESS;
+    this.player.resume(place);
+    if (!animal.aim) this.trackedEyes = null;
+    this.readControls();
+    this.redraw();
   }
 
   redraw() {
@@ -42,18 +62,20 @@ class Viewer {
     this.editor.updatePanel();
     const pose = player.pose();
     this.moveCamera(pose, show, seconds);
-    const isFollowing = show.follow && this.pointer && !show.isEditing;
-    if (isFollowing) followPointer(animal, pose, camera, this.pointer);
+    const isFollowing = show.follow && (this.glance || this.pointer) && !["joints", "parts"].includes(currentTab());
+    if (isFollowing) aimEyes(animal, pose, this.glance ?? towardPointer(animal, pose, camera, this.pointer));
+    animal.coats.choose(show.coat);
     for (const canvas of [this.canvas, byId("overlay")]) {
       const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((side) => Math.round(side * devicePixelRatio));
       if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
     }
     this.scene.draw(camera, player, pose, show);
     byId("inset").hidden = !isFollowing || Boolean(this.trackedEyes);
-    if (byId("inset").clientWidth) this.scene.drawInset(this.closeUp(pose), byId("inset"), show.coat);
+    if (byId("inset").clientWidth) this.scene.drawInset(this.closeUp(pose), byId("inset"));
     this.drawOverlay(pose, show);
+    this.decorate(pose);
 
-    const isMoving = player.moving || camera.goal;
+    const isMoving = player.moving || camera.goal || animal.coats.isLoading;
     this.requested = false;
     this.drawnAt = isMoving ? now : null;
     if (isMoving) this.redraw();
@@ -68,7 +90,7 @@ class Viewer {
     overlay.rigs(player, pose, show);
     editor.places = show.bones ? skeleton.pose(pose.sections[0]) : new Map();
     if (!show.bones) return;
-    overlay.skeleton(editor.places, editor.lit);
+    overlay.skeleton(editor.places, editor.lit, skeleton.strays());
     // Names would dance about a moving animal.
     const others = player.moving ? [] : skeleton.joints.filter((joint) => !isFarSide(joint, camera));
     drawNames(overlay, editor.places, new Set([...editor.lit, ...others]));
@@ -112,8 +134,17 @@ class Viewer {
     this.trackedEyes = view === "eyes" ? this.closeUp(this.player.pose(), camera).target : null;
     if (view === "eyes") return camera.zoom(0.6);
     camera.face(view);
-    camera.isFraming = true;
-    this.framed = {};
+    this.frameAll();
+  }
+
+  /** Undoes any zoom or pan, and keeps the angle. */
+  frameAll() {
+    this.camera.isFraming = true;
+    Object.assign(this, { framed: {}, trackedEyes: null });
+  }
+
+  turnEyes(steps) {
+    this.glance = (this.glance ?? [0, 0]).map((share, axis) => clamp(share + steps[axis] / 2, -1, 1));
   }
 
   /** Takes up the controls that the player must know of. */
@@ -123,16 +154,12 @@ class Viewer {
     player.wanted = new Terrain(animal.ground, byId("slope").valueAsNumber, byId("heading").value, byId("close").checked);
   }
 
-  /** Joints are best judged standing still, from the side. */
+  /** Joints are best judged, and parts best picked, while it stands still. */
   enterTab() {
     const { player, animal } = this;
-    byId("panels").scrollTop = 0;
-    if (currentTab() === "joints" && this.skeleton) {
-      player.choose(animal.rest);
-      this.showView("side");
-    } else if (player.clip.isRest) {
-      player.choose(player.lastPlayed);
-    }
+    if (["joints", "parts"].includes(currentTab())) player.choose(animal.rest);
+    else if (player.clip.isRest) player.choose(player.lastPlayed);
+    this.redraw();
   }
 }
 

@@ -126,8 +126,9 @@ fn heading(payload: &Payload, mut canvas: Canvas) -> Canvas {
     let standing = visible.flat_map(|(_, section)| &section.clips[rows::standing(payload)].frames[0]);
     let size = Bounds::of(standing.map(|sample| sample.position)).size();
     let (vertices, mebibytes) = (skan.vertex_count(), skan.byte_count() as f32 / (1 << 20) as f32);
-    let key = payload.height_key().map(|key| format!(" ({key})")).unwrap_or_default();
-    let detail = format!("{:.0} cm long, {:.0} cm tall{key}, {vertices} vertices, {mebibytes:.1} MiB", size.x, size.z);
+    let back = payload.record.as_ref().and_then(|record| record.height_cm).filter(|_| payload.ground.is_some());
+    let back = back.map(|cm| format!(", {}", super::height_in_words(cm, true))).unwrap_or_default();
+    let detail = format!("{:.0} cm long, {:.0} cm tall{back}, {vertices} vertices, {mebibytes:.1} MiB", size.x, size.z);
     let end = font::write(&mut canvas, &payload.name, Vec2::new(MARGIN as f32 + 2.0, 13.5), 21.0, 2.8, INK);
     font::write(&mut canvas, &detail, Vec2::new(end + 14.0, 24.0), 10.5, 1.3, FAINT_INK);
     canvas
