@@ -147,7 +147,7 @@ pub struct Coats {
     drifts: Vec<Drift>,
 }
 
-/// A run of the undercoat's bytes that has snow on it, as 16-bit numbers, which are mixed many at a time.
+/// A run of the undercoat's bytes that has snow on it.
 struct Drift {
     start: usize,
     /// As `Gamma::fixed`.
@@ -161,11 +161,9 @@ impl Coats {
     pub fn at(&self, level: f32) -> Picture {
         let (gamma, level, mut coat) = (&*GAMMA, (level * 16384.0) as i16, self.undercoat.clone());
         for Drift { start, fur, gain } in &self.drifts {
-            let mut lights = *fur;
-            for (light, &gain) in lights.iter_mut().zip(gain) {
-                *light = (*light + ((i32::from(gain) * i32::from(level)) >> 16) as i16).max(0);
+            for ((byte, &fur), &gain) in coat.bytes[*start..].iter_mut().zip(fur).zip(gain) {
+                *byte = gamma.byte_of_fixed((fur + ((i32::from(gain) * i32::from(level)) >> 16) as i16).max(0));
             }
-            coat.bytes[*start..].iter_mut().zip(&lights).for_each(|(byte, &light)| *byte = gamma.byte_of_fixed(light));
         }
         coat
     }
