@@ -4,7 +4,7 @@
 Usage: run.py FOXCONV SHARED [PART...]
 SHARED is the folder with the corpus and the yardsticks. It needs hyperfine, GNU time, gltfpack, Blender with numpy, and numpy and Pillow.
 """
-import json, shlex, shutil, statistics, subprocess, sys, tempfile, zipfile
+import json, math, shlex, shutil, statistics, subprocess, sys, tempfile, zipfile
 from pathlib import Path
 
 sys.dont_write_bytecode = True
@@ -46,30 +46,43 @@ def convert(*arguments):
     return [FOXCONV, *arguments, "-o", OUT]
 
 
-def row(what, ours, other, ratio, unit="s"):
+def row(what: str, ours: float, other: float, ratio: float, unit: str = "s", target: tuple[float, float] | None = None) -> None:
+    """`target` is the least and the most that the ratio should be."""
     digits = 3 if unit == "s" else 0
-    print(f"| {what} | {ours:.{digits}f} {unit} | {other:.{digits}f} {unit} | {ratio:.2f} |", flush=True)
+    verdict = ""
+    if target:
+        least, most = target
+        verdict = (f"At least {least}" if least else f"At most {most}") + ("" if least <= ratio <= most else ": missed")
+    print(f"| {what} | {ours:.{digits}f} {unit} | {other:.{digits}f} {unit} | {ratio:.2f} | {verdict} |", flush=True)
+
+
+def at_least(ratio: float) -> tuple[float, float]:
+    return ratio, math.inf
+
+
+def at_most(ratio: float) -> tuple[float, float]:
+    return 0, ratio
 
 
 def fox():
     ours, yardstick = seconds(convert(FOX), YARDSTICK, rounds=40)
-    row("The fox; the yardstick", ours, yardstick, yardstick / ours)
+    row("The fox; the yardstick", ours, yardstick, yardstick / ours, target=at_least(18))
     print(f"The fox peaks at {max(mebibytes(convert(FOX)) for _ in range(5)):.0f} MiB.")
     sheet, yardstick = seconds([FOXCONV, "preview", OUT, "-o", HERE / "sheet.png"], YARDSTICK, rounds=5, cold=False)
-    row("Its contact sheet; the yardstick", sheet, yardstick, yardstick / sheet)
+    row("Its contact sheet; the yardstick", sheet, yardstick, yardstick / sheet, target=at_least(2))
 
 
 def blender():
     for name in ("khronos_fox", "quaternius_wolf", "m2m_horse"):
         peer = ["blender", "-b", "--factory-startup", "--python-exit-code", "1", "-P", SHARED / "tools/blender_bake.py", "--", ANIMALS[name], OUT]
         ours, theirs = seconds(convert(ANIMALS[name]), peer, rounds=15)
-        row(f"{name}; Blender", ours, theirs, theirs / ours)
+        row(f"{name}; Blender", ours, theirs, theirs / ours, target=at_least(15))
 
 
 def corpus():
     yardstick, *times = seconds(YARDSTICK, *map(convert, ANIMALS.values()), rounds=3)
     for (name, path), ours in zip(ANIMALS.items(), times):
-        row(f"{name} ({mebibytes(convert(path)):.0f} MiB); the yardstick", ours, yardstick, yardstick / ours)
+        row(f"{name} ({mebibytes(convert(path)):.0f} MiB); the yardstick", ours, yardstick, yardstick / ours, target=at_least(1))
 
 
 def batch():
@@ -77,20 +90,35 @@ def batch():
     # Its folder is never cleared, so after the first round it finds nothing to do.
     rerun = [FOXCONV, *command, "2", "-o", HERE / "kept"]
     one, two, again = seconds(convert(*command, "1"), convert(*command, "2"), rerun, rounds=5)
-    row("The corpus at `-j 2`; at `-j 1`", two, one, one / two)
-    row("An unchanged rerun; a cold run", again, two, two / again)
+    row("The corpus at `-j 2`; at `-j 1`", two, one, one / two, target=at_least(1.7))
+    row("An unchanged rerun; a cold run", again, two, two / again, target=at_least(10))
 
 
-def costs(what, large, small, rounds):
-    for (more, less), unit in ((seconds(large, small, rounds=rounds), "s"), (map(mebibytes, (large, small)), "MiB")):
-        row(what, more, less, more / less, unit)
+def painting() -> None:
+    """Each corpus animal that has no colours, against itself in one flat colour."""
+    flat = HERE / "flat.toml"
+    flat.write_text('[materials."*"]\ncolour = [120, 90, 60]\n')
+    listed = json.loads((SHARED / "corpus/animals.json").read_bytes()) + json.loads((SHARED / "corpus/hard.json").read_bytes())
+    for animal in listed:
+        painted = convert(SHARED / "corpus" / animal["entry"])
+        shutil.rmtree(OUT, ignore_errors=True)
+        if "was painted" in subprocess.run(painted, check=True, capture_output=True, text=True).stderr:
+            ours, plain = seconds(painted, [*painted, "--pipeline", flat], rounds=9)
+            row(f"{animal['name']}, painted; in one colour", ours, plain, ours / plain, target=at_most(1.25))
+
+
+def costs(what, large, small, rounds, most=(None, None)):
+    """`most` is the target for the ratio of times, and that for the ratio of memory."""
+    measures = ((seconds(large, small, rounds=rounds), "s"), (map(mebibytes, (large, small)), "MiB"))
+    for ((more, less), unit), limit in zip(measures, most):
+        row(what, more, less, more / less, unit, limit and at_most(limit))
 
 
 def herd():
     for copy in range(10):
         for name, path in ANIMALS.items():
             (HERE / f"{name}-{copy}.toml").write_text(f"source.file = '{path}'")
-    costs("240 animals; 24", *(convert("batch", HERE / pattern, "-j", "2") for pattern in ("*.toml", "*-0.toml")), rounds=2)
+    costs("240 animals; 24", *(convert("batch", HERE / pattern, "-j", "2") for pattern in ("*.toml", "*-0.toml")), rounds=2, most=(11, 1.5))
 
 
 def statue(vertices):
@@ -102,8 +130,8 @@ def dense():
     fewer, more = statue(50_000), statue(500_000)
     small, large = write_glb(fewer, HERE / "fewer.glb"), write_glb(more, HERE / "more.glb")
     gltfpack = ["gltfpack", "-i", large, "-o", HERE / "packed.glb", "-si", "0.005"]
-    costs(f"{len(more.rows):,} vertices; gltfpack", convert(large), gltfpack, rounds=10)
-    costs(f"{len(more.rows):,} vertices; {len(fewer.rows):,}", convert(large), convert(small), rounds=5)
+    costs(f"{len(more.rows):,} vertices; gltfpack", convert(large), gltfpack, rounds=10, most=(1, 2))
+    costs(f"{len(more.rows):,} vertices; {len(fewer.rows):,}", convert(large), convert(small), rounds=5, most=(12, 12))
 
 
 def awkward():
@@ -114,7 +142,7 @@ def awkward():
     costs("300 scattered OBJ groups; one", convert(scattered), convert(single), rounds=3)
 
 
-PARTS = {part.__name__: part for part in (fox, blender, corpus, batch, herd, dense, awkward)}
+PARTS = {part.__name__: part for part in (fox, blender, corpus, painting, batch, herd, dense, awkward)}
 for name in sys.argv[3:] or PARTS:
     PARTS[name]()
     shutil.rmtree(OUT, ignore_errors=True)
