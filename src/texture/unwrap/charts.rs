@@ -27,7 +27,7 @@ struct Charts {
     most_faces: usize,
 }
 
-/// The faces of each. Every face starts as a chart. Round by round, the smallest first, each then joins a neighbour if it can.
+/// The faces of each chart. Every face starts as one. Round by round, the smallest first, each joins a neighbour.
 pub fn charts(points: &[Vec3], triangles: &[Triangle], most_faces: usize) -> Vec<Vec<u32>> {
     let neighbours = neighbours(triangles);
     let normals = smooth_normals(points, triangles, &neighbours);
@@ -60,6 +60,7 @@ impl Charts {
             bordering.extend(self.owners_around(face).filter(|&other| other != chart));
         }
         bordering.sort_unstable();
+        // A long border saves vertices, and a small neighbour that faces the same way leaves room to grow.
         let appeal = |border: &[usize]| {
             let other = &self.each[border[0]];
             let alike = 1.0 + unit_or(own.facing, Vec3::z()).dot(&unit_or(other.facing, Vec3::z()));
