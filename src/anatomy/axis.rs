@@ -18,6 +18,9 @@ const LONGEST_SKULL: f32 = 2.0;
 const WIDEST_NECK: f32 = 1.25;
 /// A share of the way from the base of the neck to the nose.
 const SHORTEST_NECK: f32 = 0.33;
+/// A sine and a tangent: on a neck that is steeper than the first, the muzzle dips by the second at least.
+const UPRIGHT_NECK: f32 = 0.9;
+const MUZZLE_DIP: f32 = 0.25;
 /// A head this much wider than the neck behind it marks the throat.
 const HEAD_SWELL: f32 = 1.12;
 /// Near the rump, a ring this many times as wide as the tail so far, or this many body radii, is the body.
@@ -54,7 +57,13 @@ pub fn head(surface: &Surface, is_leg: &[bool], neck: Vec3, torso: &Torso) -> (V
     let head = ring(SKULL_SHARES.0 + thickness * (SKULL_SHARES.1 - SKULL_SHARES.0)).0;
     let throat = throat(surface, is_leg, neck, head).filter(|throat| (throat - neck).norm() < (head - neck).norm());
     let (head, way) = (throat.unwrap_or(head), surface.points[nose] - neck);
-    (head + way * (SHORTEST_NECK - (head - neck).norm() / way.norm()).max(0.0), surface.points[nose])
+    let (mut head, nose) =
+        (head + way * (SHORTEST_NECK - (head - neck).norm() / way.norm()).max(0.0), surface.points[nose]);
+    // A small head is soon passed, and the ring then lies some way down the neck.
+    if unit_or(head - neck, Vec3::x()).z > UPRIGHT_NECK {
+        head.z = head.z.max(nose.z + MUZZLE_DIP * (nose.x - head.x));
+    }
+    (head, nose)
 }
 
 /// The way that a neck leaves the body.

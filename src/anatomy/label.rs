@@ -16,9 +16,10 @@ const SHORTLIST: usize = 7;
 const MOST_ALIKE: usize = 2;
 
 /// As `Labelling::likeness`. The fitted statues are nearly all above the first. Under the second, the labelling is more
-/// often wrong than right.
+/// often wrong than right. Under the third, its legs are only bumps.
 pub const CONVINCING: f32 = 0.75;
 pub const PLAUSIBLE: f32 = 0.55;
+pub const FANCIFUL: f32 = 0.35;
 /// What the shape of a typical animal costs, with four legs, two and none.
 const TYPICAL: [f32; 3] = [-32.0, -19.0, -12.0];
 /// A head may be turned or raised, so one that faces within 66 degrees of a way faces it wholly.

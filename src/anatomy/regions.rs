@@ -128,7 +128,6 @@ fn leg_pull(surface: &Surface, joints: &Landmarks, torso: &Torso, limbs: &[Limb]
 /// `outward` is the way that the neck leaves the body.
 pub fn neck(surface: &Surface, [base, head, nose]: [Vec3; 3], outward: Vec3, torso: &Torso) -> Vec<[f32; 4]> {
     let (tip, belly) = (surface.nearest(nose), surface.nearest(torso.centre - Vec3::z() * torso.radius));
-    let negated = |field: Vec<f32>| field.into_iter().map(|value| -value).collect::<Vec<_>>();
     let in_shell = |point: &Vec3| {
         let from_neck = (point - base).cross(&unit_or(nose - base, outward)).norm();
         torso.shell.map_or(0.0, |half_width| SHELL_EDGE * (from_neck - SHELL_OPENING * half_width).max(0.0))
@@ -136,11 +135,15 @@ pub fn neck(surface: &Surface, [base, head, nose]: [Vec3; 3], outward: Vec3, tor
     let past_base: Vec<f32> =
         surface.points.iter().map(|point| (point - base).dot(&outward) - in_shell(point)).collect();
     // Filling from the belly takes in antlers and hanging ears; filling from the nose leaves out a raised tail.
-    let past_base = negated(surface.filled(&negated(surface.filled(&past_base, belly)), tip));
+    let past_base = surface.levelled(&surface.filled(&past_base, belly), tip);
     let end = (head - base).dot(&outward);
     let start = (-NECK_STARTS * torso.radius).min(end - SHORTEST_BEND * torso.radius);
-    let shares = |&past: &f32| NECK_RAMPS.map(|(from, to)| smoothstep((past - start) / (end - start), from, to));
-    past_base.iter().map(shares).collect()
+    past_base.iter().map(|past| along_neck((past - start) / (end - start))).collect()
+}
+
+/// The shares of a point by its `progress`, which is 0 where the neck starts to bend and 1 at the head.
+pub fn along_neck(progress: f32) -> [f32; 4] {
+    NECK_RAMPS.map(|(from, to)| smoothstep(progress, from, to))
 }
 
 pub fn tail(surface: &Surface, joints: [Vec3; 3]) -> Vec<[f32; 3]> {

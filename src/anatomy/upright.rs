@@ -21,6 +21,8 @@ pub struct Upright {
     pub neck: Vec3,
     pub head: Vec3,
     pub nose: Vec3,
+    /// With a neck that curves: how far each point is along it, as `regions::along_neck` takes that.
+    pub long_neck: Option<Vec<f32>>,
 }
 
 /// Wings and arms are no part of the trunk or the head, so the points that are `in_arms` are passed over.
@@ -55,13 +57,38 @@ pub fn find(surface: &Surface, in_arms: &[bool], is_bird: bool) -> Upright {
     let nose = min_by_key(skull, |point| (point.y - head.y).abs() - point.x).unwrap_or(head);
     let torso = Torso { centre, radius, backs: [centre.z + radius; 2], shell: None };
     match is_bird.then(|| long_neck(surface, nose, radius)).flatten() {
-        Some([neck, head]) => Upright { torso, outward: unit_or(head - neck, toward_head), neck, head, nose },
-        None => Upright { torso, outward: toward_head, neck, head, nose },
+        Some(([neck, head], progress)) => {
+            Upright { torso, outward: unit_or(head - neck, toward_head), neck, head, nose, long_neck: Some(progress) }
+        }
+        None => Upright {
+            torso,
+            outward: (toward_head + unit_or(head - neck, toward_head)).normalize(),
+            neck,
+            head,
+            nose,
+            long_neck: None,
+        },
+    }
+}
+
+impl Upright {
+    /// An ape's waist may be narrower than its neck, but its head is what lies above its `shoulders`.
+    pub fn above(self, surface: &Surface, shoulders: Vec3) -> Self {
+        /// As shares of the way from the armpits to the crown.
+        const NECK: f32 = 0.4;
+        const SKULL: f32 = 0.62;
+        let height = |share: f32| shoulders.z + share * (surface.bounds().high.z - shoulders.z);
+        let lowest = height(SKULL);
+        let skull = || surface.all().filter(|&point| surface.points[point].z > lowest);
+        let Some(head) = surface.centre(skull()).map(|centre| centre.xy().push(lowest)) else { return self };
+        let nose = min_by_key(skull().map(|point| surface.points[point]), |point| (point.y - head.y).abs() - point.x);
+        let neck = head.lerp(&shoulders, 0.5).xy().push(height(NECK));
+        Self { outward: unit_or(head - neck, Vec3::z()), neck, head, nose: nose.unwrap_or(head), ..self }
     }
 }
 
 /// The base and the top of a neck like a duck's or a swan's, which is narrow all along and so has no one throat.
-fn long_neck(surface: &Surface, nose: Vec3, radius: f32) -> Option<[Vec3; 2]> {
+fn long_neck(surface: &Surface, nose: Vec3, radius: f32) -> Option<([Vec3; 2], Vec<f32>)> {
     /// In trunk radii: the neck has met the breast where it is this thick, and is at least this far from the beak then.
     const BREAST: f32 = 0.62;
     const SHORTEST: f32 = 1.9;
@@ -72,5 +99,7 @@ fn long_neck(surface: &Surface, nose: Vec3, radius: f32) -> Option<[Vec3; 2]> {
     let thickness = |distance: f32| rings.at(distance).map_or(f32::INFINITY, |ring| ring.radius);
     let length = (1..).map(|steps| steps as f32 * surface.step).find(|&far| thickness(far) > BREAST * radius)?;
     let skull = (HEAD_LENGTH.0 * thickness(0.75 * length)).min(HEAD_LENGTH.1 * length);
-    (length > SHORTEST * radius).then_some([rings.at(length)?.centre, rings.at(skull)?.centre])
+    let (joints, start) = ([rings.at(length)?.centre, rings.at(skull)?.centre], length + BREAST * radius);
+    (length > SHORTEST * radius)
+        .then(|| (joints, from_nose.iter().map(|far| (start - far) / (start - skull)).collect()))
 }

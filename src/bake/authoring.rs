@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::Inputs;
+use crate::body::Role;
 use crate::body::Spots;
 use crate::fit::Fitted;
 use crate::fit::section_mesh::SectionMesh;
@@ -139,6 +140,8 @@ fn written<'a>(Inputs { animal, body, .. }: &Inputs<'a>, pins: Pins<'a>) -> Writ
         Pins::Found(_) => {
             // The root has no key.
             let joints = body.skeleton.names().zip(body.found_pivots().0.iter().copied()).skip(1);
+            // Ears come last, and no pin moves them.
+            let joints = joints.take(body.pivots.0.len().saturating_sub(1 + body.chains(Role::Ear).count()));
             joints.chain(body.nose.map(|nose| ("nose", nose))).map(|(name, at)| (name, animal.spot_at(at))).collect()
         }
     };

@@ -2,20 +2,18 @@
 
 use rayon::prelude::*;
 
-use super::{Inputs, Settings, aim, hidden};
+use super::{Inputs, Settings, aim, hidden, sides};
 use crate::body::{Plan, Role};
 use crate::clip::pass::floor::Floor;
 use crate::clip::{Clip, Deformer, Follower, Posture};
 use crate::fit::Fitted;
 use crate::fit::section_mesh::SectionMesh;
-use crate::math::{Triangle, Vec2, Vec3, area_vector, corners, unit_or};
+use crate::math::{Triangle, Vec2, Vec3};
 use crate::payload::skan::{self, Sample, Skan};
 use crate::skeleton::{JointId, carry};
 
 /// An animal sits on what is this near the ground, as a share of its diagonal. Its tail may have been lower still.
 const SEAT: f32 = 0.02;
-/// Likewise how high a bird without legs flies in its takes. Its ground is where a wing tip reaches in one frame.
-const HOVER: f32 = 0.15;
 
 pub struct Baked {
     pub skan: Skan,
@@ -103,7 +101,7 @@ fn sections(inputs: &Inputs, fitted: &Fitted, settings: &Settings) -> Vec<Sectio
 
 pub fn bake(inputs: &Inputs, fitted: &Fitted, settings: &Settings) -> Baked {
     let (subject, clips) = (inputs.subject(), &inputs.clips.each);
-    let legs = || inputs.body.legs.iter().flat_map(|legs| &legs.each);
+    let legs = || inputs.body.four_legs().into_iter().flat_map(|legs| &legs.each);
     let (coat, in_tail) = (fitted.sections[0].mesh.sources(), inputs.body.share_in(Role::Tail, inputs.animal));
     let anchors: Vec<JointId> = legs().flat_map(|leg| [leg.upper, leg.lower]).collect();
     let has_takes = clips.iter().any(|clip| clip.take.is_some());
@@ -132,7 +130,7 @@ pub fn bake(inputs: &Inputs, fitted: &Fitted, settings: &Settings) -> Baked {
     let (mut frames, anchors): (Vec<Vec<Vec<Vec<Sample>>>>, _) =
         clips.par_iter().zip(&fitted.timings).map(frames).unzip();
     // Folded feathers lie every way, so it is the spread wing that tells which way their faces look.
-    let is_flying = inputs.body.wings.as_ref().is_some_and(|wings| !wings.are_made);
+    let is_flying = inputs.body.own_wings().is_some();
     let at_rest = Posture { is_flying, ..Posture::default() };
     let section = |(index, section): (usize, Section)| {
         let clip = |(clip, frames): (&Clip, &mut Vec<Vec<Vec<Sample>>>)| skan::Clip {
@@ -141,7 +139,7 @@ pub fn bake(inputs: &Inputs, fitted: &Fitted, settings: &Settings) -> Baked {
             looping: clip.looping,
             frames: frames.iter_mut().map(|frame| std::mem::take(&mut frame[index])).collect(),
         };
-        with_faces_agreeing(skan::Section {
+        sides::with_faces_agreeing(skan::Section {
             rest: section.samples(&at_rest),
             uvs: section.uvs,
             triangles: section.triangles,
@@ -155,12 +153,8 @@ impl Baker<'_> {
     fn frame(&self, clip: &Clip, phase: f32) -> (Vec<Vec<Sample>>, Vec<Vec3>) {
         let (body, mut posture) = (self.inputs.body, clip.posture(self.inputs.subject(), phase));
         let mut sections: Vec<Vec<Sample>> = self.sections.iter().map(|section| section.samples(&posture)).collect();
-        let rise = self.floor.rise(clip, &sections[0].iter().map(|sample| sample.position.z).collect::<Vec<_>>());
-        let rise =
-            rise + if body.plan == Plan::Airborne && clip.take.is_some() { HOVER * self.floor.size } else { 0.0 };
-        let is_adrift = body.plan == Plan::Other || body.plan.swims() || clip.flying;
-        let is_grounded = body.legs.is_some() || clip.planted || clip.take.is_none() && !is_adrift;
-        let floor = if is_grounded { 0.0 } else { f32::NEG_INFINITY };
+        let rise = self.floor.rise(body, clip, &sections[0].iter().map(|sample| sample.position.z).collect::<Vec<_>>());
+        let floor = Floor::level(body, clip);
         for sample in sections.iter_mut().flatten() {
             sample.position.z = (sample.position.z + rise).max(floor);
         }
@@ -187,26 +181,4 @@ impl Section {
         }
         samples
     }
-}
-
-/// Simplifying, or a bone that mirrors, can leave faces whose normals point behind them. A few do no harm. Past that,
-/// those faces are turned over.
-fn with_faces_agreeing(mut section: skan::Section) -> skan::Section {
-    let facing = |&triangle: &Triangle| {
-        let corners = corners(&section.rest, triangle);
-        let normal: Vec3 = corners.iter().map(|corner| unit_or(corner.normal, Vec3::z())).sum();
-        area_vector(corners.map(|corner| corner.position)).dot(&normal)
-    };
-    let facings: Vec<f32> = section.triangles.iter().map(facing).collect();
-    if facings.iter().map(|facing| facing.max(0.0)).sum::<f32>()
-        > 0.025 * facings.iter().map(|facing| facing.abs()).sum::<f32>()
-    {
-        section
-            .triangles
-            .iter_mut()
-            .zip(facings)
-            .filter(|(_, facing)| *facing > 0.0)
-            .for_each(|(triangle, _)| triangle.swap(1, 2));
-    }
-    section
 }

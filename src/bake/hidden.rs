@@ -10,7 +10,7 @@ pub fn core(inputs: &Inputs, fitted: &Fitted) -> (Vec3, Vec<u32>) {
     let (animal, coat) = (inputs.animal, &fitted.sections[0].mesh);
     let (positions, sources) = (coat.positions(animal), coat.sources());
     let body =
-        inputs.body.legs.as_ref().map(|legs| mean(legs.each.iter().map(|leg| inputs.body.found_pivots()[leg.upper])));
+        inputs.body.four_legs().map(|legs| mean(legs.each.iter().map(|leg| inputs.body.found_pivots()[leg.upper])));
     let body = body.or(animal.surface.centre(animal.surface.all())).unwrap_or_default();
     let middle = |triangle: Triangle| mean(corners(&positions, triangle));
     let mut faces = coat.triangles.clone();

@@ -7,6 +7,7 @@ mod features;
 mod frames;
 mod ground;
 mod hidden;
+mod sides;
 mod textures;
 
 use crate::body::Body;
@@ -88,7 +89,7 @@ struct Moving {
 
 fn moving(inputs: &Inputs, fitted: &Fitted, settings: &Settings) -> Result<Moving> {
     let baked = frames::bake(inputs, fitted, settings);
-    let ground = match &inputs.body.legs {
+    let ground = match inputs.body.four_legs() {
         Some(legs) => Some(ground::rig(inputs, legs, settings.paw_ramp, &fitted.sections[0].mesh, &baked)?),
         None => None,
     };
@@ -131,7 +132,6 @@ fn may_adapt(clip: &Clip, baked: &skan::Clip, body: &Body, ground: &GroundRig) -
         return false;
     }
     let leg = Centimetres(body.leg_height());
-    let is_left_to_game =
-        body.legs.as_ref().is_some_and(|legs| legs.game_plants) && clip.take.is_none() && !clip.planted;
+    let is_left_to_game = body.four_legs().is_some_and(|legs| legs.game_plants) && clip.take.is_none() && !clip.planted;
     if is_left_to_game { adapt::keeps_stance(ground, baked, leg) } else { adapt::is_on_target(ground, baked, leg) }
 }

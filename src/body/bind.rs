@@ -47,6 +47,8 @@ const AGREEMENT: f32 = 0.85;
 const CONFINED: [f32; LIMBS] = [0.46, 0.46, 0.46, 0.46, 0.7, 0.0];
 /// Nor do they serve a leg if, at this many places, they differ by this much across a seam. It would gape.
 const GAPING: (usize, f32) = (4, 0.25);
+/// What the artist gives this much to the tail is no leg.
+const SURELY_TAIL: f32 = 0.9;
 /// A smaller weight is none.
 const FAINT: f32 = 0.002;
 
@@ -252,6 +254,21 @@ impl<'a> Assignment<'a> {
         weights.filter(|weight| self.places[weight.0].is_some_and(|place| place.0 == limb)).map(|weight| weight.1).sum()
     }
 
+    /// A tail that hangs against the hind legs looks like a part of them, but its artist knows better. Tells whether
+    /// that changed any of the shares `by_shape`.
+    fn free_tail(&self, own: &Own, by_shape: &mut [Shares]) -> bool {
+        let pulls = Vec::from_iter((0..by_shape.len()).map(|vertex| self.pull(own, vertex, TAIL)));
+        let is_taken = |(shares, &pull): (&Shares, &f32)| shares[2][0] + shares[3][0] > MOSTLY && pull > SURELY_TAIL;
+        if !by_shape.iter().zip(&pulls).any(is_taken) {
+            return false;
+        }
+        for (shares, pull) in by_shape.iter_mut().zip(pulls) {
+            shares.as_flattened_mut().iter_mut().for_each(|share| *share *= 1.0 - pull);
+            shares[TAIL] = [pull; LINKS];
+        }
+        true
+    }
+
     /// For each leg, at how many places the artist's weights pull a seam open that the shape's keep shut.
     fn gaping(&self, own: &Own, by_shape: &[Shares]) -> [usize; 4] {
         let surface = &own.animal.surface;
@@ -306,8 +323,11 @@ pub fn skin(own: &Own, artist: Option<&Artist>, pivots: &Pivots, moved: [bool; 4
         vertices.for_each(|vertex| skin.weights.push(own.weights(vertex, &own.shares(vertex))));
         return (skin, false);
     };
-    let by_shape: Vec<Shares> = vertices.clone().map(|vertex| own.shares(vertex)).collect();
-    let assignment = Assignment::new(own, &by_shape, artist, pivots, moved);
+    let mut by_shape: Vec<Shares> = vertices.clone().map(|vertex| own.shares(vertex)).collect();
+    let mut assignment = Assignment::new(own, &by_shape, artist, pivots, moved);
+    if assignment.free_tail(own, &mut by_shape) {
+        assignment = Assignment::new(own, &by_shape, artist, pivots, moved);
+    }
     vertices
         .for_each(|vertex| skin.weights.push(own.weights(vertex, &assignment.shares(own, vertex, &by_shape[vertex]))));
     (skin, !assignment.serves[..TAIL].contains(&false))

@@ -7,6 +7,7 @@ use crate::skeleton::{JointId, Skeleton};
 
 /// Left and right.
 pub const WING_NAMES: [&str; 2] = ["wing_l", "wing_r"];
+pub const EAR_NAMES: [&str; 2] = ["ear_l", "ear_r"];
 pub const ARM_NAMES: [&str; 2] = ["arm_l", "arm_r"];
 
 #[derive(Debug, Clone)]
@@ -38,6 +39,7 @@ pub fn of(skeleton: &Skeleton) -> Vec<Chain> {
     }
     chains.extend(WING_NAMES.map(|name| limb(Role::Wing, name)));
     chains.extend(ARM_NAMES.map(|name| limb(Role::Arm, name)));
+    chains.extend(EAR_NAMES.map(|name| chain(Role::Ear, &[name])));
     chains.retain(|chain| !chain.joints.is_empty());
     chains
 }

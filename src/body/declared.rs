@@ -104,7 +104,7 @@ fn add_legs(body: &mut Body, animal: &PlacedMesh, foot: Foot, keys: &GroundKeys)
         };
         skin.weights.push(weights.iter().flat_map(split).filter(|weight| weight.1 > 0.0));
     }
-    (body.skin, body.back, body.legs) = (skin, Centimetres(torso.backs[0]), Some(legs));
+    (body.skin, body.back, body.stance) = (skin, Centimetres(torso.backs[0]), super::Stance::Four(Box::new(legs)));
     Ok(paws)
 }
 

@@ -117,7 +117,7 @@ mod tests {
     #[test]
     fn a_leg_without_a_knee_gets_a_ring_there() {
         let (_, animal, body) = crate::body::specimen::standing();
-        for leg in &body.legs.as_ref().unwrap().each {
+        for leg in &body.four_legs().unwrap().each {
             let knee = body.pivots[leg.lower];
             let ring = animal
                 .positions

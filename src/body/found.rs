@@ -179,6 +179,7 @@ pub fn build(
         skeleton,
         pivots,
         skin,
+        hands: settings.species.map(|species| species.hands).unwrap_or_default(),
         nose: Some(joints.nose),
         back: Centimetres(torso.height()),
         ..Body::default()
@@ -280,7 +281,7 @@ mod tests {
     #[test]
     fn a_statue_gets_legs_of_three_segments_and_a_foot_in_order() {
         let (_, _, body) = specimen::standing();
-        for leg in &body.legs.as_ref().unwrap().each {
+        for leg in &body.four_legs().unwrap().each {
             let heights: Vec<f32> = leg.joints().map(|joint| body.pivots[joint].z).collect();
             assert_eq!(heights.len(), if leg.index < 2 { 5 } else { 4 });
             assert!(heights.is_sorted_by(|above, below| above > below), "{heights:?}");

@@ -25,7 +25,7 @@ impl Body {
     /// For a vertex of the mesh, which rests at `positions`.
     pub fn leg_row(&self, positions: &[Vec3], vertex: u32) -> Option<LegRow> {
         let vertex = vertex as usize;
-        let legs = self.legs.as_ref()?;
+        let legs = self.four_legs()?;
         let (leg, pull) = min_by_key(legs.each.iter().map(|leg| (leg, leg.pull(&self.skin, vertex))), |pull| -pull.1)
             .filter(|pull| pull.1 > FAINTEST_PULL)?;
         let lower = self.skin.share(vertex, |joint| joint == leg.lower || joint == leg.foot);

@@ -29,8 +29,7 @@ pub fn build(animal: &PlacedMesh, stroke: Stroke) -> Option<Body> {
     let end = min_by_key(surface.all(), |&point| -from_nose[point])?;
     let length = Some(from_nose[end]).filter(|length| length.is_finite() && *length > surface.step)?;
     // A fin keeps the distance of its root, and so stays stiff.
-    let stations = surface.filled(&Vec::from_iter(from_nose.iter().map(|distance| -distance)), end);
-    let stations: Vec<f32> = stations.into_iter().map(|station| -station).collect();
+    let stations = surface.levelled(&from_nose, end);
     let rings = Rings::new(surface, &stations, |point| from_nose[point] - stations[point] < surface.step);
 
     let back = Centimetres(animal.bounds.size().z);

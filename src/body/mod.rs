@@ -6,6 +6,7 @@ mod bind;
 mod boxes;
 mod chains;
 mod declared;
+mod ears;
 mod edge_loops;
 mod found;
 mod grip;
@@ -26,6 +27,7 @@ use indexmap::IndexMap;
 pub use crate::anatomy::chains::Role;
 use crate::anatomy::limbs;
 use crate::diagnostics::{Error, Log, Result, WarningKind};
+use crate::lists::quantile;
 use crate::math::Vec3;
 use crate::mesh::surface::Point;
 use crate::model::Model;
@@ -33,7 +35,7 @@ use crate::orient::{Footing, PlacedMesh};
 use crate::pipeline::{Foot, GroundKeys, RigKeys};
 use crate::skeleton::skin::Skin;
 use crate::skeleton::{JointId, ModelPose, Pivots, Skeleton};
-use crate::species::{self, Species, Stroke};
+use crate::species::{self, Hands, Species, Stroke};
 use crate::units::{Centimetres, Spot};
 pub use grip::LegRow;
 pub use legs::{FAINT_PULL, Leg, Legs, Paws, sole_centre};
@@ -46,10 +48,14 @@ pub enum Plan {
     Walking(Foot),
     Sprawling,
     Hopping,
-    /// A hopper whose legs are one lump with its body.
-    Crouching,
+    /// A hopper whose legs are one lump with its body, or that has only two on the ground, as a kangaroo does.
+    Crouching {
+        has_free_hands: bool,
+    },
     /// These three have a pair of legs. The last stands upright on them, as an ape does.
-    Strutting,
+    Strutting {
+        pecks: bool,
+    },
     Waddling {
         pecks: bool,
     },
@@ -66,11 +72,11 @@ pub enum Plan {
 impl Plan {
     /// Whether it can have a gait, though it has no feet to put down.
     pub fn moves_whole(self) -> bool {
-        matches!(self, Self::Crouching | Self::Legless(_))
+        matches!(self, Self::Crouching { .. } | Self::Legless(_))
     }
 
     pub fn is_birds(self) -> bool {
-        matches!(self, Self::Strutting | Self::Waddling { .. } | Self::Airborne)
+        matches!(self, Self::Strutting { .. } | Self::Waddling { .. } | Self::Airborne)
     }
 
     pub fn swims(self) -> bool {
@@ -89,15 +95,26 @@ pub struct Body {
     pub pivots: Pivots,
     /// For each vertex of the mesh.
     pub skin: Skin,
-    /// The four of a ground rig, or a biped's two.
-    pub legs: Option<Legs>,
-    pub pair: Option<Legs<2>>,
+    pub stance: Stance,
     pub wings: Option<wings::Wings>,
+    /// For one that stands on all four.
+    pub hands: Hands,
     pub nose: Option<Vec3>,
+    /// Where it is bushiest.
+    pub tail_radius: f32,
     /// The height of the back at the shoulders; without legs, the whole height.
     pub back: Centimetres,
     /// For an animal that was caught in mid-stride, or whose jaw was closed.
     pub squaring: Option<Squaring>,
+}
+
+/// The legs that bend to hold their paws on the ground. `bake` makes the game's ground rig from four.
+#[derive(Debug, Default)]
+pub enum Stance {
+    Four(Box<Legs>),
+    Two(Box<Legs<2>>),
+    #[default]
+    None,
 }
 
 /// How the animal as it was found became the rest shape.
@@ -223,6 +240,14 @@ pub fn build(
         Finding::NoFourLegs(why) => (simpler(&animal, model, &why, settings, log), Guesses::default()),
     };
     body.chains = chains::of(&body.skeleton);
+    let in_tail = body.share_in(Role::Tail, &animal);
+    let tail = animal.positions.iter().zip(in_tail).filter(|(_, share)| *share > 0.9).map(|(position, _)| position.y);
+    body.tail_radius = (quantile(tail.clone(), 0.97) - quantile(tail, 0.03)).min(0.4 * body.back.0) / 2.0;
+    let is_boxy = body.four_legs().is_some_and(|legs| legs.are_rigid);
+    if let Some(species) = settings.species.filter(|_| settings.rig.joints.is_empty() && !is_boxy) {
+        ears::add(&mut body, &animal, model, species);
+        body.chains = chains::of(&body.skeleton);
+    }
     Ok((animal, body, guesses))
 }
 
@@ -259,16 +284,18 @@ fn without_four_legs(animal: &PlacedMesh, model: &Model, species: Option<&Specie
     let is_flying =
         size.y > size.x.max(size.z) || !model.takes.is_empty() && species.is_some_and(|species| species.flies);
     let is_ape = kind.map_or(size.z > MANLIKE * size.x, |kind| kind == species::Plan::Walker);
+    // A bird of prey bends over what it holds down, and tears at it.
+    let pecks = species.is_none_or(|species| species.feeds != species::Feeds::Hunt);
     let plan = match (kind, species.and_then(|species| species.stroke)) {
         _ if size.z < 1e-3 * size.max() => Plan::Other,
         (_, Some(stroke)) => Plan::Legless(stroke),
         // Its own takes suit a figure that may be anything better than a guess would.
         (None, _) if is_ape && !model.takes.is_empty() => Plan::Other,
         _ if legs.is_some() && is_ape => Plan::Striding,
-        _ if legs.is_some() => Plan::Strutting,
+        _ if legs.is_some() => Plan::Strutting { pecks },
         (Some(species::Plan::Biped), _) if has(Role::Wing) => Plan::Airborne,
-        (Some(species::Plan::Biped), _) if !is_flying => Plan::Strutting,
-        (Some(species::Plan::Hopper), _) => Plan::Crouching,
+        (Some(species::Plan::Biped), _) if !is_flying => Plan::Strutting { pecks },
+        (Some(species::Plan::Hopper), _) => Plan::Crouching { has_free_hands: false },
         (Some(species::Plan::Walker), _) => Plan::Sitting,
         (None, _) if matches!(animal.footing, Footing::Lump | Footing::Down(_) | Footing::Four(_)) => Plan::Sitting,
         _ => Plan::Other,
@@ -320,20 +347,28 @@ impl Body {
 
     /// The length that a motion's shifts are measured in.
     pub fn leg_height(&self) -> f32 {
-        match (&self.legs, &self.pair, self.plan) {
-            (Some(legs), ..) => legs.height,
-            (_, Some(pair), _) => pair.height,
-            (.., Plan::Legless(_)) => legless::length(self),
+        match (&self.stance, self.plan) {
+            (Stance::Four(legs), _) => legs.height,
+            (Stance::Two(pair), _) => pair.height,
+            (_, Plan::Legless(_)) => legless::length(self),
             _ => self.back.0,
         }
     }
 
     /// Four, two or none.
     pub fn each_leg(&self) -> &[Leg] {
-        self.legs
-            .as_ref()
-            .map(|legs| &legs.each[..])
-            .or(self.pair.as_ref().map(|pair| &pair.each[..]))
-            .unwrap_or_default()
+        match &self.stance {
+            Stance::Four(legs) => &legs.each,
+            Stance::Two(pair) => &pair.each,
+            Stance::None => &[],
+        }
+    }
+
+    pub fn four_legs(&self) -> Option<&Legs> {
+        if let Stance::Four(legs) = &self.stance { Some(legs) } else { None }
+    }
+
+    pub fn two_legs(&self) -> Option<&Legs<2>> {
+        if let Stance::Two(pair) = &self.stance { Some(pair) } else { None }
     }
 }

@@ -2,12 +2,14 @@
 
 use super::chains::{ARM_NAMES, WING_NAMES};
 use super::legs::{Leg, Legs};
-use super::{Body, Plan, Squaring};
+use super::{Body, Plan, Squaring, Stance};
 use crate::anatomy::chains::{Member, Role};
 use crate::anatomy::landmarks::LEG_SUFFIXES;
 use crate::anatomy::limbs::Limb;
+use crate::anatomy::torso::Torso;
 use crate::anatomy::upright::{self, Upright};
 use crate::anatomy::{LEG_NAMES, axis, regions};
+use crate::lists::{largest, min_by_key};
 use crate::math::{Quat, Vec3, smoothstep};
 use crate::mesh::surface::{Point, Surface};
 use crate::orient::PlacedMesh;
@@ -36,6 +38,11 @@ const HANGING: f32 = 0.3;
 const SOLE: f32 = 0.08;
 /// From the middle of a bird to its rear end: where its tail starts to follow, and follows wholly.
 const BIRD_TAIL: (f32, f32) = (0.4, 0.8);
+/// As shares of the whole height: a hopper's foot lies lower than the first, and its heel no lower than the second.
+const HOPPER_FOOT: f32 = 0.18;
+const HOPPER_HEEL: f32 = 0.1;
+/// In body radii: how far past the leg itself its haunch follows it.
+const HAUNCH_REACH: f32 = 0.8;
 /// In body radii: what lies this low stays on the ground while the chest breathes.
 const SEAT: f32 = 0.5;
 
@@ -69,7 +76,10 @@ fn arms(animal: &PlacedMesh, plan: Plan) -> Vec<Arm> {
     /// As a share of its length: how far a joint's bend reaches.
     const BEND: f32 = 0.12;
     let surface = &animal.surface;
-    let members = animal.limbs.iter().filter(|limb| matches!(limb.role, Role::Wing | Role::Arm));
+    let members = animal.limbs.iter().filter(|limb| match limb.role {
+        Role::Foreleg => matches!(plan, Plan::Crouching { .. }),
+        role => matches!(role, Role::Wing | Role::Arm),
+    });
     let arm = |(side, limb): (usize, &Member)| {
         let joints = [limb.line[limb.line.len() - 1], limb.line[limb.line.len() / 2]];
         let span = limb.line[0] - joints[0];
@@ -123,21 +133,51 @@ fn hidden_leg(surface: &Surface, centre: Vec3, side: f32, height: f32) -> Shape 
     }
 }
 
+/// A hopper's hind leg, whose long foot lies along the ground. None if the limb does not reach the ground.
+fn haunch(animal: &PlacedMesh, limb: &Member, torso: &Torso) -> Option<Shape> {
+    let (surface, height) = (&animal.surface, animal.bounds.size().z);
+    let low = || limb.points.iter().map(|&point| surface.points[point]).filter(|point| point.z < HOPPER_FOOT * height);
+    let (toe, rear) = (min_by_key(low(), |point| point.z - point.x)?, min_by_key(low(), |point| point.x)?);
+    let side = (toe.y - torso.centre.y).signum();
+    // A foot may slope up from its toes.
+    let instep = largest(low().filter(|point| point.x > (toe.x + rear.x) / 2.0).map(|point| point.z));
+    let heel = Vec3::new(rear.x + 0.15 * (toe.x - rear.x), toe.y, (HOPPER_HEEL * height).max(1.4 * instep));
+    let hip = Vec3::new(heel.x + 0.15 * (toe.x - rear.x), toe.y, torso.centre.z);
+    let outside = surface.distances(limb.points.iter().copied(), |_| true);
+    let pull = |point: Point| {
+        let outboard = (surface.points[point].y - torso.centre.y) * side / torso.radius;
+        let own = smoothstep(outside[point], surface.step, 0.0);
+        smoothstep(outside[point], HAUNCH_REACH * torso.radius, 0.0) * smoothstep(outboard, 0.0, 0.35).max(own)
+    };
+    Some(Shape { joints: vec![hip, heel, toe], length: hip.z, pulls: surface.all().map(pull).collect() })
+}
+
+fn haunches(animal: &PlacedMesh, torso: &Torso) -> Option<[Shape; 2]> {
+    let limbs = animal.limbs.iter().filter(|limb| limb.role == Role::HindLeg);
+    Vec::from_iter(limbs.filter_map(|limb| haunch(animal, limb, torso))).try_into().ok()
+}
+
 /// `limbs` are a biped's legs, if they show.
 pub fn build(animal: &PlacedMesh, plan: Plan, limbs: Option<[Limb; 2]>, pins: &super::Spots) -> Body {
     let pinned = |name: &str, found: Vec3| pins.get(name).map_or(found, |&pin| animal.point_at(pin));
     let (surface, height) = (&animal.surface, animal.bounds_without_wings().size().z);
     let (arms, is_bird) = (arms(animal, plan), plan.is_birds());
     let in_arms: Vec<bool> = surface.all().map(|point| arms.iter().any(|arm| arm.shares[point][0] > 0.5)).collect();
-    let Upright { torso, outward, neck, head, nose } = upright::find(surface, &in_arms, is_bird);
+    let found = upright::find(surface, &in_arms, is_bird);
+    let Upright { torso, outward, neck, head, nose, long_neck } = match &arms[..] {
+        [left, right] if plan == Plan::Striding => found.above(surface, left.joints[0].lerp(&right.joints[0], 0.5)),
+        _ => found,
+    };
     let [neck, head, nose] = [pinned("neck", neck), pinned("head", head), pinned("nose", nose)];
-    let shapes = matches!(plan, Plan::Strutting | Plan::Striding).then(|| match &limbs {
+    let shapes = matches!(plan, Plan::Strutting { .. } | Plan::Striding).then(|| match &limbs {
         Some(limbs) if plan == Plan::Striding => limbs.each_ref().map(|limb| upright_leg(surface, limb, height)),
         Some(limbs) => limbs.each_ref().map(|limb| found_leg(surface, limb, height)),
         None => [-1.0, 1.0].map(|side| hidden_leg(surface, torso.centre, side, height)),
     });
-    let waddles =
-        plan == Plan::Strutting && limbs.as_ref().is_none_or(|limbs| limbs[0].length() < SHORTEST_STRUT * height);
+    let has_feet = shapes.is_some();
+    let shapes = shapes.or_else(|| matches!(plan, Plan::Crouching { .. }).then(|| haunches(animal, &torso))?);
+    let waddles = matches!(plan, Plan::Strutting { .. })
+        && limbs.as_ref().is_none_or(|limbs| limbs[0].length() < SHORTEST_STRUT * height);
     let (tail, tail_shares) = if is_bird {
         let behind =
             |share: f32| torso.centre.x + share * (animal.bounds.low.x - torso.centre.x).min(-2.0 * torso.radius);
@@ -149,16 +189,34 @@ pub fn build(animal: &PlacedMesh, plan: Plan, limbs: Option<[Limb; 2]>, pins: &s
     } else {
         let tail =
             axis::tail(surface, &vec![false; surface.points.len()], torso.centre - Vec3::x() * torso.radius, &torso);
+        // With no tail, the farthest thing behind an upright animal is the back of its head.
+        let tail = if plan == Plan::Striding && tail[0].z > torso.centre.z { [torso.centre; 3] } else { tail };
         (tail, regions::tail(surface, tail))
     };
-    let neck_shares = regions::neck(surface, [neck, head, nose], outward, &torso);
+    let neck_shares = match long_neck {
+        Some(progress) if !pins.contains_key("neck") && !pins.contains_key("head") => {
+            progress.into_iter().map(regions::along_neck).collect()
+        }
+        _ => regions::neck(surface, [neck, head, nose], outward, &torso),
+    };
 
     let mut body = Body {
-        plan: if waddles { Plan::Waddling { pecks: head.z < PECKING * animal.bounds.size().x } } else { plan },
+        plan: match (plan, &shapes) {
+            (Plan::Strutting { pecks }, _) if waddles => {
+                Plan::Waddling { pecks: pecks && head.z < PECKING * animal.bounds.size().x }
+            }
+            (Plan::Crouching { .. }, Some([left, right])) => {
+                let toes = left.joints[2].x.max(right.joints[2].x) + torso.radius / 4.0;
+                let is_forepaw = |point: &Vec3| point.x > toes && point.z < HOPPER_HEEL * height;
+                Plan::Crouching { has_free_hands: !surface.points.iter().any(is_forepaw) }
+            }
+            _ => plan,
+        },
         nose: Some(nose),
         back: Centimetres(height),
         ..Body::default()
     };
+    let body_plan = body.plan;
     let mut add = |name: &str, parent: Option<JointId>, pivot: Vec3| {
         body.pivots.0.push(pinned(name, pivot));
         body.skeleton.push(name, parent)
@@ -183,8 +241,12 @@ pub fn build(animal: &PlacedMesh, plan: Plan, limbs: Option<[Limb; 2]>, pins: &s
         spine,
     );
     let tails = chain(&crate::anatomy::landmarks::TAIL_NAMES.map(String::from), &tail, root);
-    let arm_joints: Vec<Vec<JointId>> =
-        arms.iter().map(|arm| chain(&[arm.name.into(), format!("{}_lower", arm.name)], &arm.joints, spine)).collect();
+    // Forelegs that it sits on stay under it when it bows.
+    let shoulders = if body_plan == (Plan::Crouching { has_free_hands: false }) { root } else { spine };
+    let arm_joints: Vec<Vec<JointId>> = arms
+        .iter()
+        .map(|arm| chain(&[arm.name.into(), format!("{}_lower", arm.name)], &arm.joints, shoulders))
+        .collect();
     let legs = shapes.as_ref().map(|shapes| {
         [0, 1].map(|side| {
             let suffixes =
@@ -219,7 +281,7 @@ pub fn build(animal: &PlacedMesh, plan: Plan, limbs: Option<[Limb; 2]>, pins: &s
         let total: f32 = weights.iter().map(|weight| weight.1).sum();
         body.skin.weights.push(weights.into_iter().map(|(joint, weight)| (joint, weight / total)));
     }
-    if let Some((shapes, joints)) = shapes.zip(legs) {
+    if let Some((shapes, joints)) = shapes.zip(legs).filter(|_| has_feet) {
         let each = [0, 1].map(|side| {
             let (own, count) = (&joints[side], joints[side].len());
             Leg { middle: (count > 3).then_some(own[1]), ..Leg::new(2 + side, own[0], own[count - 2], own[count - 1]) }
@@ -232,7 +294,7 @@ pub fn build(animal: &PlacedMesh, plan: Plan, limbs: Option<[Limb; 2]>, pins: &s
                 pair.each.iter_mut().for_each(|leg| leg.stand.x = ahead);
                 (pair.back, pair.stoutness) = (height, if waddles { 1.0 } else { 0.0 });
                 pair.are_hidden = limbs.is_none();
-                (body.skin, body.pair) = (pair.with_rigid_soles(&body.skin), Some(pair));
+                (body.skin, body.stance) = (pair.with_rigid_soles(&body.skin), Stance::Two(Box::new(pair)));
             }
             Err(_) => body.plan = Plan::Sitting,
         }

@@ -1,7 +1,7 @@
 //! Stands an animal square. One that was caught in mid-stride or in a leap gets a new rest shape.
 
 use super::reach::{Base, Step};
-use super::{Body, Legs, Squaring};
+use super::{Body, Legs, Squaring, Stance};
 use crate::anatomy::landmarks::{Landmarks, LegLandmarks};
 use crate::anatomy::limbs::Limb;
 use crate::anatomy::raised::{LIFTED, PAW_REACH, is_raised};
@@ -134,7 +134,7 @@ pub fn stand(mut body: Body, mut legs: Legs, flattenings: [Flattening; 4], posit
         body.pivots = PerJoint(pose.0.iter().zip(&base.pivots.0).map(|(by, &pivot)| carry(by, pivot)).collect());
         body.squaring = Some(Squaring { found: base.pivots, pose });
     }
-    Body { legs: Some(legs), ..body }
+    Body { stance: Stance::Four(Box::new(legs)), ..body }
 }
 
 #[cfg(test)]
@@ -168,7 +168,7 @@ mod tests {
         assert!(specimen::standing().2.squaring.is_none());
         let (_, _, body) = specimen::striding(12.0);
         assert!(body.squaring.is_some());
-        let soles = body.legs.unwrap().each.map(|leg| sole_centre(&leg.marks_at_rest));
+        let soles = body.four_legs().unwrap().each.each_ref().map(|leg| sole_centre(&leg.marks_at_rest));
         assert!(soles.iter().all(|sole| sole.z.abs() < 0.01), "{soles:?}");
         assert!((soles[0].x - soles[1].x).abs() < 1.0 && (soles[2].x - soles[3].x).abs() < 1.0, "{soles:?}");
     }

@@ -164,7 +164,7 @@ fn name_of_motion(entry: &Entry, reader: &Reader) -> Option<&'static str> {
     let seconds = cut.to - cut.from;
     match (entry.measured, entry.action) {
         (_, Action::BeatingWings) => Some("fly"),
-        (Some(measured), _) if body.pair.is_some() => {
+        (Some(measured), _) if body.two_legs().is_some() => {
             let (speed, leg) = (measured.gait.stride / seconds, body.leg_height());
             let is_fast = speed * speed > RUNNING_PACE * gait::GRAVITY * leg;
             let leaps = measured.gait.stance < 0.45 || measured.gait.stride > RUNNING_STRIDE * leg;

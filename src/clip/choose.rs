@@ -161,7 +161,7 @@ impl Candidate<'_> {
             }
             None => entry.stays_put && entry.upright && entry.keys.looping == Some(true),
         };
-        is_sound && subject.body.legs.is_some()
+        is_sound && subject.body.four_legs().is_some()
     }
 
     /// Whether it can be the clip `name`. Where one can be generated instead, it must also move like it.
@@ -169,11 +169,13 @@ impl Candidate<'_> {
         let entry = &self.entry;
         let plain = self.by_motion.or(clip_names::standard(&self.words));
         let named = plain == Some(name) || name == clip_names::SWIM && has_word(&self.words, &[name]);
-        let is_alive = if body.legs.is_some() { entry.moves() } else { entry.motion > FROZEN };
+        let is_alive = if body.four_legs().is_some() { entry.moves() } else { entry.motion > FROZEN };
         // The rest shape comes from the idle, so wings that had to be folded are spread in that.
-        let has_wings_out = body.pair.is_some() && body.wings.as_ref().is_some_and(|wings| !wings.are_made);
+        let has_wings_out = body.two_legs().is_some() && body.own_wings().is_some();
         let is_sound = match name {
-            "walk" => entry.measured.is_some_and(|measured| measured.drift < WORST_WALK_DRIFT || body.pair.is_some()),
+            "walk" => {
+                entry.measured.is_some_and(|measured| measured.drift < WORST_WALK_DRIFT || body.two_legs().is_some())
+            }
             "trot" | "bound" => entry.measured.is_some(),
             "run" | "gallop" => entry.measured.zip(entry.cut.as_ref()).is_some_and(|(measured, cut)| {
                 speeds::can_run(measured.gait.stride, cut.to - cut.from, gait::back(body))

@@ -45,11 +45,13 @@ impl Deformer {
             skin.move_samples(&mut rest, &squaring.pose);
         }
         let spread = body.wings.as_ref().map(|_| rest.clone());
-        for (wings, (index, &vertex)) in body.wings.iter().cycle().zip(vertices.iter().enumerate()) {
-            let Some(folded) = wings.folded(vertex, rest[index]) else { continue };
-            rest[index] = folded;
-            if wings.are_made {
-                source.place(index, &animal.rest_pose, folded);
+        if let Some(wings) = &body.wings {
+            for (index, &vertex) in vertices.iter().enumerate() {
+                let Some(folded) = wings.folded(vertex, rest[index]) else { continue };
+                rest[index] = folded;
+                if wings.are_made {
+                    source.place(index, &animal.rest_pose, folded);
+                }
             }
         }
         Self { source, rest, spread, skin }

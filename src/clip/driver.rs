@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use super::flaws::Flaws;
 use super::gauge::{Gauge, SkinDistortion};
 use super::library::Library;
-use super::pass::lie::{self, Fold};
+use super::pass::folds::{self, Fold};
 use super::pass::nose::{self, Reach};
 use super::recipe::{Detail, Recipe};
 use super::source::{EFFORTS, GaitChoice, Proposal, Source, motions};
@@ -19,18 +19,20 @@ use crate::math::{Vec3, ramp, spread_out};
 use crate::pipeline::{ClipKeys, GaitKeys};
 
 /// For a clip that an animal can do without. Legs that fold under it are thin for only a moment.
-const LEAVE_OUT_ABOVE: SkinDistortion = SkinDistortion { strain: 1.1, thinning: 0.6, tear: 0.033 };
-/// A fold is held for hours, and the way down to it is harder on the skin still. So it gets this share of the limits.
-const FOLD_MARGIN: f32 = 0.85;
+const LEAVE_OUT_ABOVE: SkinDistortion =
+    SkinDistortion { strain: 1.1, thinning: 0.62, caving: f32::INFINITY, tear: 0.035 };
 /// No neck need bend more than artists' do, just to sleep.
-const DOZE_ABOVE: SkinDistortion = SkinDistortion { strain: 0.9, thinning: 0.38, tear: 0.023 };
+const DOZE_ABOVE: SkinDistortion = SkinDistortion { strain: 0.9, thinning: 0.38, caving: 0.66, tear: 0.024 };
 /// The way down starts to be calmed, and is at its calmest, at these shares of the limits.
 const CALMING: (f32, f32) = (0.7, 1.05);
-/// Enough to judge a still pose, one that is held, a reach for the ground, and the swing of a head or a tail.
+/// Enough to judge a still pose, one that is held, a reach for the ground, a bite, and the swing of a head or a tail.
 const STILL: Detail = Detail::Sketch(1);
 const HELD: Detail = Detail::Sketch(2);
 const REACH: Detail = Detail::Sketch(3);
+const BITE: Detail = Detail::Sketch(4);
 const SWING: Detail = Detail::Sketch(7);
+/// The shares of its own motions that a standard clip may keep while it reaches down.
+const BITES: [f32; 3] = [1.0, 0.65, 0.35];
 /// A motion lowers the head if it does so by this many leg heights.
 const LOWERS_HEAD: f32 = 0.1;
 /// A head or a tail that ploughs the ground is raised by this many degrees at a time.
@@ -74,7 +76,7 @@ impl Probes {
 
     fn gauge(&self, subject: Subject) -> Option<&Gauge> {
         // Not `get_or_init`: while making one, this thread may take up another clip, which would wait for ever.
-        if let (None, Some(legs)) = (self.gauge.get(), &subject.body.legs) {
+        if let (None, Some(legs)) = (self.gauge.get(), subject.body.four_legs()) {
             drop(self.gauge.set(Gauge::new(subject, legs)));
         }
         self.gauge.get()
@@ -94,8 +96,7 @@ impl Animator<'_> {
     pub fn bears(&self, clip: &Clip) -> bool {
         let Some((gauge, track)) = self.gauge().zip(clip.track.as_ref()) else { return true };
         let trial = Track { poses: track.poses.iter().step_by(3).cloned().collect(), bases: track.bases.clone() };
-        let SkinDistortion { strain, thinning, tear } = gauge.distortion(self.subject, &trial);
-        strain < LEAVE_OUT_ABOVE.strain && thinning < LEAVE_OUT_ABOVE.thinning && tear < LEAVE_OUT_ABOVE.tear
+        gauge.distortion(self.subject, &trial).over(LEAVE_OUT_ABOVE).worst() < 1.0
     }
 
     /// The clip, and its gait as a pipeline would give it. `key` is the clip's own in the pipeline.
@@ -107,7 +108,8 @@ impl Animator<'_> {
         key: &str,
     ) -> Result<(Clip, Option<GaitKeys>)> {
         let Proposal { looping, lying, flying, planted, is_standard, .. } = proposal;
-        let mut recipe = Recipe { flying, ..Recipe::of(self, &source, proposal.waves, planted) };
+        let mut recipe =
+            Recipe { flying, free_legs: proposal.free_legs, ..Recipe::of(self, &source, proposal.waves, planted) };
 
         let (gait_keys, is_borne) = settle_gait(&mut recipe, &proposal.gaits, keys, key)?;
         if lying && recipe.gait.is_none() && matches!(source, Source::Motions(_)) {
@@ -153,7 +155,15 @@ impl Animator<'_> {
 }
 
 /// The first choice whose excess is at most 1; failing that, the first that is about as good as any.
-fn first_within_limits<T>(choices: impl IntoIterator<Item = T>, mut excess: impl FnMut(&T) -> f32) -> Option<T> {
+fn first_within_limits<T>(choices: impl IntoIterator<Item = T>, excess: impl FnMut(&T) -> f32) -> Option<T> {
+    first_within_limits_or_near(AS_GOOD, choices, excess)
+}
+
+fn first_within_limits_or_near<T>(
+    as_good: f32,
+    choices: impl IntoIterator<Item = T>,
+    mut excess: impl FnMut(&T) -> f32,
+) -> Option<T> {
     let mut tried = Vec::new();
     for choice in choices {
         match excess(&choice) {
@@ -162,7 +172,7 @@ fn first_within_limits<T>(choices: impl IntoIterator<Item = T>, mut excess: impl
         }
     }
     let best = smallest(tried.iter().map(|tried| tried.1));
-    min_by_key(tried, |tried| f32::from(tried.1 > AS_GOOD * best)).map(|tried| tried.0)
+    min_by_key(tried, |tried| f32::from(tried.1 > as_good * best)).map(|tried| tried.0)
 }
 
 /// Takes the longest and liveliest steps that the animal bears. Also tells whether it bears them at full effort.
@@ -194,11 +204,12 @@ fn settle_gait(
 }
 
 fn settle_fold(recipe: &mut Recipe) {
-    let Some(legs) = &recipe.animator.subject.body.legs else { return };
+    let Some(legs) = recipe.animator.subject.body.four_legs() else { return };
     recipe.animator.gauge();
     // Without the clip's own motions, so that it lies alike in every clip.
     let folded = |&fold: &Fold| Recipe { fold: Some(fold), ..recipe.with_waves(Waves::default()) };
-    let choose = || first_within_limits(lie::folds(legs), |fold| folded(fold).excess(STILL) / FOLD_MARGIN);
+    // A pose that is held for hours is never the second best, if none is borne.
+    let choose = || first_within_limits_or_near(1.0, folds::of(legs), |fold| folded(fold).excess(STILL));
     recipe.fold = *recipe.animator.probes.fold.get_or_init(choose);
 }
 
@@ -223,28 +234,36 @@ fn settle_nose(recipe: &mut Recipe, height: f32, is_standard: bool, key: &str) -
         recipe.waves = nose::eased(waves, height, lowest);
         return Ok(());
     }
-    let lies = recipe.fold.is_some();
-    let (reaching, mut braced) = (library.waves(&[if lies { "drooping" } else { "reaching" }], key)?, waves.clone());
-    // A paw that is set ahead would leave a gait's curve.
-    if is_standard && recipe.gait.is_none() && !lies && height < margin {
-        braced.0.extend(library.waves(&["bracing"], key)?.0);
-    }
     let supplenesses = EFFORTS.into_iter().filter(|&suppleness| suppleness <= recipe.effort);
-    let reaches = supplenesses.map(|suppleness| {
+    let reached = if recipe.fold.is_some() {
+        let holds = &library.waves(&["drooping"], key)?;
         // A sleeper's curl asks as much of its neck as the drooping does.
-        let waves = if lies { braced.scaled(suppleness, 1.0) } else { braced.clone() };
-        nose::reached(body, &waves, Reach { holds: &reaching, suppleness, lies }, height, lowest)
-    });
-    let excess = |reach: &Waves| {
-        let reaching = recipe.with_waves(reach.clone());
-        if lies {
-            // A sleeper whose neck is too stiff may as well doze with its head up.
-            let SkinDistortion { strain, thinning, tear } = reaching.distortion(&reaching.pose(HELD).track, DOZE_ABOVE);
-            return strain.max(thinning).max(tear);
+        let droop = |suppleness| {
+            nose::reached(body, &waves.scaled(suppleness, 1.0), Reach { holds, suppleness, lies: true }, height, lowest)
+        };
+        // One whose neck is too stiff may as well doze with its head up.
+        first_within_limits(supplenesses.map(droop), |droop| {
+            let drooping = recipe.with_waves(droop.clone());
+            drooping.distortion(&drooping.pose(HELD).track, DOZE_ABOVE).worst()
+        })
+    } else {
+        let (holds, mut braced) = (&library.waves(&["reaching"], key)?, waves.clone());
+        // A paw that is set ahead would leave a gait's curve.
+        if is_standard && recipe.gait.is_none() && height < margin {
+            braced.0.extend(library.waves(&["bracing"], key)?.0);
         }
-        reaching.excess(HELD).max((lowest(reach) - height) / (0.5 * margin))
+        // The reach comes first, and its own motions are then as lively as the neck still bears.
+        let livelinesses = if is_standard { &BITES[..] } else { &BITES[..1] };
+        let calmest = livelinesses[livelinesses.len() - 1];
+        let calm = braced.scaled(1.0, calmest);
+        let reach = |suppleness| nose::reached(body, &calm, Reach { holds, suppleness, lies: false }, height, lowest);
+        let reach = first_within_limits(supplenesses.map(reach), |reach| {
+            recipe.with_waves(reach.clone()).excess(HELD).max((lowest(reach) - height) / (0.5 * margin))
+        });
+        let lively = reach.iter().flat_map(|reach| livelinesses.iter().map(|share| reach.scaled(1.0, share / calmest)));
+        first_within_limits_or_near(1.0, lively, |waves| recipe.with_waves(waves.clone()).excess(BITE))
     };
-    recipe.waves = first_within_limits(reaches, excess).unwrap_or_default();
+    recipe.waves = reached.unwrap_or_default();
     Ok(())
 }
 
@@ -257,11 +276,11 @@ enum End {
 /// Pitches a low head or tail up until it no longer ploughs the ground. With `fade`, the clip still starts at rest.
 fn keep_off_ground(recipe: &mut Recipe, end: End, fade: bool) {
     let Animator { subject, probes, .. } = recipe.animator;
-    let (part, joint, upward) = match end {
-        End::Head => (&probes.head, "neck", -1.0),
-        End::Tail => (&probes.tail, "tail", 1.0),
+    let (part, role, upward) = match end {
+        End::Head => (&probes.head, Role::Neck, -1.0),
+        End::Tail => (&probes.tail, Role::Tail, 1.0),
     };
-    let Some(joint) = subject.body.skeleton.find(joint) else { return };
+    let Some(joint) = subject.body.root_of(role) else { return };
     let floor = smallest(part.positions(&Posture::default()).iter().map(|point| point.z)).min(0.0);
     let lies = recipe.fold.is_some();
     for _ in 0..MOST_RAISINGS {

@@ -5,7 +5,7 @@ use super::gauge::SkinDistortion;
 use super::recipe::{Detail, Recipe};
 use crate::diagnostics::{Log, WarningKind, listed};
 
-const WARN_ABOVE: SkinDistortion = SkinDistortion { strain: 1.4, thinning: 0.55, tear: 0.05 };
+const WARN_ABOVE: SkinDistortion = SkinDistortion { strain: 1.4, thinning: 0.55, caving: 0.8, tear: 0.05 };
 /// A pose that is held shows its flaws for longer.
 const LYING: SkinDistortion = SkinDistortion { thinning: 0.45, ..WARN_ABOVE };
 
@@ -41,8 +41,8 @@ pub fn warn(clips: &[Clip], log: &mut Log) {
     };
     let (neck, legs) = ("`neck` and `head`", "the legs' joints");
     tell(WarningKind::TornSkin, "joints.head", "the skin tears at the head or neck", neck, |skin| skin.tear > 1.0);
-    tell(WarningKind::DistortedLegs, "joints", "the legs go thin", legs, |skin| skin.thinning > 1.0);
+    tell(WarningKind::DistortedLegs, "joints", "the legs go thin", legs, |skin| skin.of_legs() > 1.0);
     tell(WarningKind::DistortedLegs, "joints", "the skin stretches badly", legs, |skin| {
-        skin.strain > 1.0 && skin.thinning <= 1.0
+        skin.strain > 1.0 && skin.of_legs() <= 1.0
     });
 }

@@ -91,6 +91,14 @@ fn goes_backward(paths: &[Vec<Vec3>; 4]) -> bool {
     areas.iter().sum::<f32>() < -0.3 * areas.iter().map(|area| area.abs()).sum::<f32>()
 }
 
+impl Gait {
+    /// How far a `leg` is through its step: from -1 to 0 while it is down, and from 0 to 1 in the air.
+    pub(super) fn moment(&self, leg: usize, phase: f32) -> f32 {
+        let past_lift_off = (phase + self.offsets[leg]).fract() - self.stance;
+        past_lift_off / if past_lift_off < 0.0 { self.stance } else { 1.0 - self.stance }
+    }
+}
+
 /// The short way round a cycle from one phase to another.
 pub fn phases_apart(a: f32, b: f32) -> f32 {
     ((a - b + 0.5).rem_euclid(1.0) - 0.5).abs()
@@ -168,7 +176,7 @@ pub fn allowed_stride(stride: f32) -> f32 {
 
 /// The height that sets an animal's tempo.
 pub fn back(body: &Body) -> f32 {
-    body.legs.as_ref().map_or(body.back.0, |legs| legs.back)
+    body.four_legs().map_or(body.back.0, |legs| legs.back)
 }
 
 /// How long a cycle takes at a `pace`. Animals of any size move alike at the same pace.

@@ -20,8 +20,6 @@ const NECK_ABOVE: f32 = 0.4;
 const TOUCHING: f32 = 0.015;
 /// In leg heights. It is added to each edge, so that tiny ones do not count for much.
 const EDGE_SLACK: f32 = 0.01;
-/// A few places that cave in are as ugly as many that thin: at this quantile the legs may lose only so much more.
-const WORST_FEW: (f32, f32) = (0.94, 0.25);
 /// A direction that no edge of a model is likely to lie across.
 const ASKEW: Vec3 = Vec3::new(0.83, 0.29, 0.47);
 
@@ -31,8 +29,30 @@ pub struct SkinDistortion {
     pub strain: f32,
     /// The share of their thickness that the legs lose, 90th percentile. Artists' lose about 0.27.
     pub thinning: f32,
+    /// Likewise at the 94th. A few places that cave in are as ugly as many that thin.
+    pub caving: f32,
     /// How far touching points of the head and neck part, in heights of the back, 99th percentile. Artists': 0.02.
     pub tear: f32,
+}
+
+impl SkinDistortion {
+    /// As shares of `limits`.
+    pub fn over(self, limits: Self) -> Self {
+        Self {
+            strain: self.strain / limits.strain,
+            thinning: self.thinning / limits.thinning,
+            caving: self.caving / limits.caving,
+            tear: self.tear / limits.tear,
+        }
+    }
+
+    pub fn worst(self) -> f32 {
+        self.strain.max(self.of_legs()).max(self.tear)
+    }
+
+    pub fn of_legs(self) -> f32 {
+        self.thinning.max(self.caving)
+    }
 }
 
 /// A point on one of `Gauge::triangles`.
@@ -199,7 +219,8 @@ impl Gauge {
         }
         SkinDistortion {
             strain: libm::logf(quantile(ratios, 0.99).max(1.0)),
-            thinning: quantile(losses.iter().copied(), 0.9).max(quantile(losses, WORST_FEW.0) - WORST_FEW.1),
+            thinning: quantile(losses.iter().copied(), 0.9),
+            caving: quantile(losses, 0.94),
             tear: quantile(gaps, 0.99) / self.back,
         }
     }

@@ -12,7 +12,7 @@ use crate::body::Plan;
 use crate::diagnostics::{Error, Result};
 use crate::pipeline::Foot;
 use crate::pipeline::{ClipKeys, MotionKeys};
-use crate::species::Stroke;
+use crate::species::{Hands, Stroke};
 
 /// What a file of the library holds. It is written as a pipeline is.
 #[derive(Default, Deserialize)]
@@ -35,20 +35,24 @@ macro_rules! library {
 }
 
 /// The standard clips and their motions, and then what replaces some of them for such a body.
-pub fn built_in(body: &Body) -> Vec<&'static LibraryFile> {
+pub fn built_in(body: &Body, holds_paws: bool) -> Vec<&'static LibraryFile> {
     let strutting = || library!("motions-strutting");
     let flat_footed = || library!("motions-flat-footed");
     let waddling = || library!("motions-waddling");
+    let bowing = || library!("motions-bowing");
+    let crouching = || library!("motions-crouching");
     let own = match body.plan {
         Plan::Other | Plan::Walking(Foot::Toe) => vec![],
         Plan::Walking(Foot::Hoof) => vec![library!("motions-hoofed")],
         Plan::Walking(Foot::Flat) => vec![flat_footed()],
         Plan::Sprawling => vec![flat_footed(), library!("motions-sprawling")],
         Plan::Hopping => vec![library!("motions-hopping")],
-        Plan::Crouching => vec![library!("motions-crouching")],
-        Plan::Strutting => vec![strutting()],
+        Plan::Crouching { has_free_hands: false } => vec![crouching()],
+        Plan::Crouching { has_free_hands: true } => vec![crouching(), library!("motions-springing")],
+        Plan::Strutting { pecks: true } => vec![strutting()],
+        Plan::Strutting { pecks: false } => vec![strutting(), bowing()],
         Plan::Waddling { pecks: true } => vec![strutting(), waddling()],
-        Plan::Waddling { pecks: false } => vec![strutting(), waddling(), library!("motions-bowing")],
+        Plan::Waddling { pecks: false } => vec![strutting(), waddling(), bowing()],
         Plan::Striding => vec![library!("motions-striding")],
         Plan::Legless(Stroke::Swims) => vec![library!("motions-swimming")],
         Plan::Legless(Stroke::Dives) => vec![library!("motions-diving")],
@@ -58,7 +62,10 @@ pub fn built_in(body: &Body) -> Vec<&'static LibraryFile> {
         Plan::Sitting => vec![library!("motions-sitting")],
     };
     let flying = body.wings.as_ref().map(|_| library!("motions-flying"));
-    [library!("motion-library")].into_iter().chain(own).chain(flying).collect()
+    let Hands { hold_food, sit_up } = if holds_paws { Hands::default() } else { body.hands };
+    let sitting_up = sit_up.then(|| library!("motions-sitting-up"));
+    let feeding = hold_food.then(|| if sit_up { library!("motions-nibbling") } else { library!("motions-handling") });
+    [library!("motion-library")].into_iter().chain(own).chain(flying).chain(sitting_up).chain(feeding).collect()
 }
 
 pub struct Library {
@@ -70,7 +77,7 @@ pub struct Library {
 impl Library {
     /// With `holds_paws`, built-in motions leave the paws in their places.
     pub fn new(body: &Body, own: &IndexMap<String, MotionKeys>, holds_paws: bool) -> Result<Self> {
-        let built_in = built_in(body);
+        let built_in = built_in(body, holds_paws);
         let mut motions = IndexMap::new();
         // They serve any rig, so they may name joints that this one lacks.
         for (name, motion) in built_in.iter().flat_map(|library| &library.motions) {
@@ -102,7 +109,7 @@ impl Library {
         }
         // The first file's clips are a quadruped's. Of those, any animal can stand idle.
         let clips = built_in.iter().enumerate().flat_map(|(i, file)| {
-            file.clips.iter().filter(move |clip| i > 0 || body.legs.is_some() || clip.name == "idle")
+            file.clips.iter().filter(move |clip| i > 0 || body.four_legs().is_some() || clip.name == "idle")
         });
         Ok(Self { clips: clips.collect(), motions })
     }

@@ -223,8 +223,8 @@ fn make(
 
 /// Where the source has a walk, the paws stand in the middle of its steps, so that it needs the least change.
 fn stands(body: &Body, entries: &[Entry]) -> [Vec3; 4] {
-    let Some(legs) = &body.legs else {
-        return [0, 1, 0, 1].map(|side| body.pair.as_ref().map(|pair| pair.each[side].stand).unwrap_or_default());
+    let Some(legs) = body.four_legs() else {
+        return [0, 1, 0, 1].map(|side| body.two_legs().map(|pair| pair.each[side].stand).unwrap_or_default());
     };
     let centres = |name: &str| Some(entries.iter().find(|entry| entry.keys.name == name)?.measured?.centres);
     let walked = centres("walk").or_else(|| centres("trot"));

@@ -2,22 +2,25 @@
 
 use super::driver::Animator;
 use super::gauge::SkinDistortion;
-use super::pass::lie::{self, Fold};
+use super::pass::folds::Fold;
 use super::pass::plant::Footing;
-use super::pass::{fly, hop};
+use super::pass::{fly, hands, hop, lie};
 use super::source::{Source, borrowed};
 use super::track::Track;
 use super::waves::Waves;
 use super::{Deformer, Posture, gait};
-use crate::body::{Legs, Plan};
+use crate::body::{Legs, Plan, Stance};
 use crate::lists::smallest;
 use crate::math::{curve, smoothstep};
 use crate::payload::rigs::Gait;
 use crate::units::Degrees;
 
-/// What a clip is eased to stay within. Running and lying may thin the legs more.
-const EASE_ABOVE: SkinDistortion = SkinDistortion { strain: 0.95, thinning: 0.38, tear: 0.029 };
-const FOLDED_THINNING: f32 = 0.18;
+/// What a clip is eased to stay within.
+const EASE_ABOVE: SkinDistortion = SkinDistortion { strain: 0.95, thinning: 0.38, caving: 0.63, tear: 0.029 };
+/// These are added to `thinning` and `caving`. Most of a leg that is lain on is out of sight, but a stout one
+/// takes the flank with it where it caves in.
+const RUNNING_ALLOWANCE: [f32; 2] = [0.18, 0.13];
+const LYING_ALLOWANCE: [f32; 2] = [0.19, 0.13];
 /// How far the back may sink for the legs to reach, in its own heights, by the share of the cycle that a paw is down.
 const CROUCHES: [[f32; 2]; 3] = [[0.28, 0.1], [0.4, 0.046], [0.6, 0.036]];
 
@@ -41,6 +44,7 @@ pub struct Recipe<'a> {
     pub fold: Option<Fold>,
     pub planted: bool,
     pub flying: bool,
+    pub free_legs: [bool; 4],
     pub gait: Option<Gait>,
     pub roll: Option<Degrees>,
 }
@@ -53,7 +57,8 @@ pub struct Posed {
 
 impl<'a> Recipe<'a> {
     pub fn of(animator: &'a Animator<'a>, source: &'a Source<'a>, waves: Waves, planted: bool) -> Self {
-        Self { animator, source, effort: 1.0, waves, fold: None, planted, flying: false, gait: None, roll: None }
+        let (fold, flying, free_legs, gait, roll) = Default::default();
+        Self { animator, source, effort: 1.0, waves, fold, planted, flying, free_legs, gait, roll }
     }
 }
 
@@ -67,19 +72,26 @@ impl Recipe<'_> {
             Source::LyingDown(lying_down) => lying_down.track(body, self.effort, detail),
         };
         self.waves.lay_over(body, self.animator.turns(), &mut track);
-        if let (Some(legs), Some(fold)) = (&body.legs, self.fold) {
+        if let (Some(legs), Some(fold)) = (body.four_legs(), self.fold) {
             lie::lie(body, legs, fold, &mut track);
         }
-        if let (Source::Motions(_), Plan::Crouching, Some(gait)) = (self.source, body.plan, self.gait) {
-            hop::hop(body, gait, &mut track);
+        if let (Source::Motions(_), Plan::Crouching { .. }) = (self.source, body.plan) {
+            hop::hop(body, self.gait, &mut track);
+        }
+        if matches!(self.source, Source::Motions(motions) if motions.is_feed()) && self.free_legs[1] {
+            hands::feed(
+                body,
+                &Vec::from_iter(body.each_leg().iter().filter(|leg| self.free_legs[leg.index])),
+                &mut track,
+            );
         }
         if let Some(wings) = body.wings.as_ref().filter(|_| self.flying && !matches!(self.source, Source::Take(_))) {
             fly::fly(body, wings, &mut track);
         }
         let mut crouch = 0.0;
-        match (&body.legs, &body.pair) {
-            (Some(legs), _) if self.planted => crouch = self.plant_four(legs, &mut track),
-            (_, Some(pair)) if self.planted => self.plant_two(pair, &mut track),
+        match &body.stance {
+            Stance::Four(legs) if self.planted => crouch = self.plant_four(legs, &mut track),
+            Stance::Two(pair) if self.planted => self.plant_two(pair, &mut track),
             _ => {}
         }
         Posed { track, crouch }
@@ -87,7 +99,16 @@ impl Recipe<'_> {
 
     fn footing<'a, const COUNT: usize>(&'a self, legs: &'a Legs<COUNT>, roll: Degrees) -> Footing<'a, COUNT> {
         let Animator { subject, stands, .. } = *self.animator;
-        Footing { body: subject.body, legs, stands, gait: self.gait, roll: roll.0.to_radians() }
+        let follows_through = matches!(self.source, Source::Motions(motions) if motions.follows_through);
+        Footing {
+            body: subject.body,
+            legs,
+            stands,
+            gait: self.gait,
+            roll: roll.0.to_radians(),
+            free: self.free_legs,
+            follows_through,
+        }
     }
 
     /// Tells how far the body came down.
@@ -133,34 +154,33 @@ impl Recipe<'_> {
         Self { waves, ..self.clone() }
     }
 
-    /// Whether it runs, leaps or lies.
-    fn is_folded(&self) -> bool {
-        match self.source {
-            Source::Borrowed(_) => self.gait.is_none_or(|gait| gait.stance < 0.4 || gait::lands_together(&gait, 0)),
-            Source::LyingDown(_) => true,
-            _ => self.fold.is_some() || self.gait.is_some_and(|gait| gait.stance <= CROUCHES[0][0]),
+    /// How much more the legs may thin, if it runs, leaps or lies.
+    fn allowance(&self) -> [f32; 2] {
+        if self.fold.is_some() || matches!(self.source, Source::LyingDown(_)) {
+            let stoutness = self.animator.subject.body.four_legs().map_or(0.0, |legs| legs.stoutness);
+            return LYING_ALLOWANCE.map(|allowance| allowance * (1.0 - stoutness * stoutness));
         }
+        let is_folded = match self.source {
+            Source::Borrowed(_) => self.gait.is_none_or(|gait| gait.stance < 0.4 || gait::lands_together(&gait, 0)),
+            _ => self.gait.is_some_and(|gait| gait.stance <= CROUCHES[0][0]),
+        };
+        if is_folded { RUNNING_ALLOWANCE } else { [0.0; 2] }
     }
 
     /// As shares of `limits`. An artist's own take is not second-guessed.
     pub fn distortion(&self, track: &Track, limits: SkinDistortion) -> SkinDistortion {
         let gauge = self.animator.gauge().filter(|_| !matches!(self.source, Source::Take(_)));
         let own = gauge.map(|gauge| gauge.distortion(self.animator.subject, track)).unwrap_or_default();
-        let most_thinning = limits.thinning + if self.is_folded() { FOLDED_THINNING } else { 0.0 };
-        SkinDistortion {
-            strain: own.strain / limits.strain,
-            thinning: own.thinning / most_thinning,
-            tear: own.tear / limits.tear,
-        }
+        let [thinning, caving] = self.allowance();
+        own.over(SkinDistortion { thinning: limits.thinning + thinning, caving: limits.caving + caving, ..limits })
     }
 
     /// Over 1 if it distorts the skin too much, or a gait crawls.
     pub fn excess(&self, detail: Detail) -> f32 {
         let Posed { track, crouch } = self.pose(detail);
-        let SkinDistortion { strain, thinning, tear } = self.distortion(&track, EASE_ABOVE);
-        let gait_on_four = self.gait.zip(self.animator.subject.body.legs.as_ref());
+        let gait_on_four = self.gait.zip(self.animator.subject.body.four_legs());
         let crawling = gait_on_four.map_or(0.0, |(gait, legs)| crouch / (curve(&CROUCHES, gait.stance) * legs.back));
-        strain.max(thinning).max(tear).max(crawling)
+        self.distortion(&track, EASE_ABOVE).worst().max(crawling)
     }
 
     /// The least height that any vertex of `part` comes to.

@@ -5,7 +5,7 @@ use super::outgrowths::Outgrowths;
 use super::skull::Skull;
 use super::table::Build;
 use crate::anatomy::eyes::Ball;
-use crate::body::Body;
+use crate::body::{Body, Plan};
 use crate::math::{Vec2, Vec3, smoothstep};
 use crate::model::Model;
 use crate::orient::PlacedMesh;
@@ -28,6 +28,10 @@ pub struct Head {
 
 impl Head {
     pub fn find(animal: &PlacedMesh, model: &Model, body: &Body, build: &Build) -> Option<Self> {
+        // Eyes on a rump are worse than none.
+        if body.plan == Plan::Sitting && !animal.is_understood {
+            return None;
+        }
         let skull = Skull::find(animal, body, build.has_beak)?;
         let outgrowths = Outgrowths::find(animal, model, body, &skull, build);
         let face = Face::find(animal, &skull, &outgrowths, build);

@@ -99,7 +99,7 @@ pub fn coat(inputs: &Inputs, settings: &Settings, log: &mut Log) -> Result<Coat>
 
 /// For each part.
 fn to_paint(bare: &[bool], body: &Body, species: Option<&Species>, settings: &Settings, log: &mut Log) -> Vec<bool> {
-    let is_animal = species.is_some() || body.legs.is_some();
+    let is_animal = species.is_some() || body.four_legs().is_some();
     match settings.keys.paint {
         Some(true) if settings.keeps_uvs => unused("paint", "`texture.rebake` is off", log),
         Some(true) => return vec![true; bare.len()],

@@ -187,7 +187,7 @@ impl<'a> Frame<'a> {
     fn measure(animal: &PlacedMesh, body: &Body, head: Option<&'a Head>, pulls: &Pulls, weighted: Weighted) -> Self {
         let positions = &animal.positions;
         let joint = |role: Role| body.root_of(role).map(|joint| body.found_pivots()[joint]);
-        let trunk = match &body.legs {
+        let trunk = match body.four_legs() {
             // The shoulders and the thighs are the trunk's too, though they follow the legs.
             Some(legs) if body.plan != Plan::Hopping => {
                 let upper = |vertex: usize| pulls.legs[vertex] * f32::from(positions[vertex].z > legs.belly);
@@ -211,7 +211,7 @@ impl<'a> Frame<'a> {
         let tail_root = joint(Role::Tail).unwrap_or(trunk.centre);
         let tail = (0..positions.len()).filter(|&vertex| pulls.tail[vertex] > 0.5);
         let tail_length = largest(tail.map(|vertex| (positions[vertex] - tail_root).norm())).max(animal.surface.step);
-        let leg_top = match (&body.legs, &body.pair) {
+        let leg_top = match (body.four_legs(), body.two_legs()) {
             (Some(legs), _) => {
                 let half_depth = (legs.back - legs.belly) / 2.0;
                 let belly = legs.belly.max(0.25 * legs.back);
@@ -228,7 +228,7 @@ impl<'a> Frame<'a> {
         };
         // Folded wings do not reach it, and so show no tips.
         let half_span = (animal.bounds.size().xy().max() / 2.0).max(animal.surface.step);
-        let sits_on_its_legs = matches!(body.plan, Plan::Crouching | Plan::Sitting);
+        let sits_on_its_legs = matches!(body.plan, Plan::Crouching { .. } | Plan::Sitting);
         Self { head, trunk, neck, tail_root, tail_length, leg_top, sits_on_its_legs, half_span }
     }
 

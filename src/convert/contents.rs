@@ -42,7 +42,7 @@ pub fn of(job: &Job, Converted { animated, fitted, .. }: &Converted) -> Contents
     let drawn = fitted.sections.iter().map(|section| section.mesh.sources());
     let drawn = Vec::from_iter(drawn.map(|sources| pick(&mesh.parts, &sources)));
     let index = |part: &PartId| parts.get_index_of(names[part.0]).expect("every name is listed");
-    let library = library::built_in(&animated.animal.body);
+    let library = library::built_in(&animated.animal.body, animated.animal.keys.clips.always_adapt);
     let files = job.source.names();
     let files_that = |is_wanted: fn(Kind) -> bool| files.iter().filter(move |file| is_wanted(kind(file))).cloned();
     Contents {

@@ -20,7 +20,7 @@ pub struct Outcome<'a> {
 
 impl<'a> Outcome<'a> {
     pub fn of(payload: &Payload, body: &'a Body, clips: &'a Clips) -> Self {
-        let motions = library::built_in(body).into_iter().flat_map(|file| file.motions.keys());
+        let motions = library::built_in(body, false).into_iter().flat_map(|file| file.motions.keys());
         Self {
             has_legs: payload.ground.is_some(),
             has_eyes: payload.aim.is_some(),

@@ -28,7 +28,7 @@ impl Armature {
     /// by its artist's, which reach into wings and fins.
     pub fn new(Subject { model, animal, body }: Subject, vertices: &[u32]) -> Self {
         let mut armature = Self::default();
-        let lacks_joints = body.legs.is_none() && body.wings.as_ref().is_none_or(|wings| !wings.are_made);
+        let lacks_joints = body.four_legs().is_none() && body.wings.as_ref().is_none_or(|wings| !wings.are_made);
         let artist = (lacks_joints && !model.takes.is_empty()).then(|| Artist::of(animal, model)).flatten();
         let vertices = vertices.iter().map(|&vertex| vertex as usize);
         if let Some(artist) = artist {

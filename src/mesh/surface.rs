@@ -145,6 +145,13 @@ impl Surface {
         self.flood(&seeds, onward).costs
     }
 
+    /// Lowers each hill of `field` to the pass by which it is reached from `from`. In distances from the nose, and seen
+    /// from the tail, an ear or a fin thereby gets the one value of its root.
+    pub fn levelled(&self, field: &[f32], from: Point) -> Vec<f32> {
+        let negated = |field: &[f32]| Vec::from_iter(field.iter().map(|value| -value));
+        negated(&self.filled(&negated(field), from))
+    }
+
     /// Raises each hollow of `field` to the pass by which it is reached from `from`. An antler that sweeps back
     /// thereby gets the one value of its root.
     pub fn filled(&self, field: &[f32], from: Point) -> Vec<f32> {

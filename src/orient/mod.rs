@@ -54,6 +54,8 @@ pub struct PlacedMesh {
     pub limbs: Vec<Member>,
     /// Whether it was stood up or straightened.
     pub is_reshaped: bool,
+    /// Whether its legs were told, with some confidence, and so its head.
+    pub is_understood: bool,
     /// The pins that marked a part of the animal as it came, and so are no joints of the neutral pose.
     pub spent_pins: Vec<String>,
 }
@@ -97,7 +99,11 @@ pub fn place(mut mesh: Mesh, model: &Model, settings: &Settings, log: &mut Log) 
     };
     let origin = keys.origin.unwrap_or_else(|| {
         let decimals = decimals_for(bounds.diagonal(), 6);
-        (turn.transpose() * ground_under_middle(turned, &limbs)).map(|value| round_to(value, decimals)).into()
+        let mut ground = ground_under_middle(turned, &limbs);
+        if matches!(stood.footing, Footing::Lump | Footing::Down(_)) {
+            ground.z = resting_level(turned);
+        }
+        (turn.transpose() * ground).map(|value| round_to(value, decimals)).into()
     });
     let scale = keys.scale.unwrap_or_else(|| round_to_digits(working_scale(turned, &limbs, model.metres_per_unit), 4));
     let source_to_payload = Affine::linear(turn * scale) * Affine::translation(-Vec3::from(origin));
@@ -112,7 +118,7 @@ pub fn place(mut mesh: Mesh, model: &Model, settings: &Settings, log: &mut Log) 
 impl PlacedMesh {
     /// `sizing` takes the `stood` animal to payload space.
     fn new(mesh: Mesh, stood: Stood, sizing: Affine, source_to_payload: Affine) -> Result<Self> {
-        let Stood { rest_pose, surface, footing, mut limbs, is_reshaped, spent_pins } = stood;
+        let Stood { rest_pose, surface, footing, mut limbs, is_reshaped, is_understood, spent_pins } = stood;
         let (rest_pose, surface) = (rest_pose.then(sizing), surface.moved(sizing));
         limbs.iter_mut().flat_map(|limb| &mut limb.line).for_each(|point| *point = sizing.point(*point));
         let rest = mesh.shape.samples(&rest_pose);
@@ -137,6 +143,7 @@ impl PlacedMesh {
             footing,
             limbs,
             is_reshaped,
+            is_understood,
             spent_pins,
         })
     }
@@ -180,6 +187,31 @@ fn ground_under_middle(surface: &Surface, limbs: &[Limb]) -> Vec3 {
     }
     // By the paws alone, since a tail may hang lower.
     mean(limbs.iter().map(|limb| limb.root(surface))).xy().push(smallest(limbs.iter().map(|limb| limb.bottom)))
+}
+
+/// The height from which an animal that sits or lies is held up on every side. What hangs lower, such as a tail over the
+/// edge of a plinth, could not bear it.
+fn resting_level(surface: &Surface) -> f32 {
+    /// As a share of its height.
+    const DEEPEST: f32 = 0.08;
+    /// As a share of its skin. Less is a claw, or a scrap of what it stood on.
+    const BEARING: f32 = 0.005;
+    let (bounds, centre) = (surface.bounds(), surface.centre(surface.all()).unwrap_or_default());
+    let mut lowest_first = Vec::from_iter(surface.all());
+    lowest_first.sort_by(|&a, &b| surface.points[a].z.total_cmp(&surface.points[b].z));
+    let bearing = BEARING * surface.web.areas.iter().sum::<f32>();
+    let lowest_toward = |side: Vec3| {
+        let mut own = lowest_first.iter().filter(|&&point| (surface.points[point] - centre).dot(&side) >= 0.0);
+        let mut area = 0.0;
+        let bears = |&&point: &&Point| {
+            area += surface.web.areas[point];
+            area >= bearing
+        };
+        own.find(bears).map_or(bounds.low.z, |&point| surface.points[point].z)
+    };
+    let sides = (0..8).map(|eighth| libm::sincosf(eighth as f32 * std::f32::consts::FRAC_PI_4));
+    let level = largest(sides.map(|(sine, cosine)| lowest_toward(Vec3::new(cosine, sine, 0.0))));
+    level.min(bounds.low.z + DEEPEST * bounds.size().z)
 }
 
 /// Centimetres per source unit until the true size is known. Pipelines of version 1 measure at this scale without

@@ -7,7 +7,7 @@ use crate::anatomy::frame;
 use crate::anatomy::graph::coarsen;
 use crate::anatomy::label::{self, CONVINCING, Evidence, Labelling, Legs};
 use crate::anatomy::weights::WEIGHTS;
-use crate::lists::min_by_key;
+use crate::lists::{min_by_key, smallest};
 use crate::math::Vec3;
 use crate::mesh::Mesh;
 use crate::mesh::instant::Instant;
@@ -60,11 +60,11 @@ impl Reading {
             }
         }
         ranked.retain(|labelling| match labelling.legs {
-            Legs::Two(legs) if self.is_walker => self.rise(labelling, legs).normalize().dot(&labelling.up) > UPRIGHT,
             // Wing tips and the corners of a tail are twins too, but feet are under the body and the head.
             Legs::Two(legs) => {
                 let above_paws = [self.all.centre - self.paws(legs), self.rise(labelling, legs)];
-                self.is_marked || above_paws.iter().all(|offset| offset.dot(&labelling.up) > 0.0)
+                let steepness = smallest(above_paws.map(|offset| offset.normalize().dot(&labelling.up)));
+                if self.is_walker { steepness > UPRIGHT } else { self.is_marked || steepness > 0.0 }
             }
             _ => true,
         });
@@ -84,6 +84,13 @@ impl Reading {
         let (rise, up) = (self.rise(labelling, hind), labelling.up);
         let is_free = |&hand: &usize| (self.all.tip(hand) - self.paws(hind)).dot(&up) > HANDS_FREE * rise.dot(&up);
         rise.normalize().dot(&up) > UPRIGHT && fore.iter().all(is_free)
+    }
+
+    /// Where the head lies by its own shape, for when no legs are found that could tell.
+    pub fn toward_head(&self, ranked: &[Labelling]) -> Vec3 {
+        let legless = || ranked.iter().filter(|labelling| labelling.legs == Legs::None);
+        let best = smallest(legless().map(|labelling| labelling.cost));
+        legless().map(|one| (self.all.tip(one.nose) - self.all.centre) * libm::expf(best - one.cost)).sum()
     }
 
     pub fn figure(&self, labelling: &Labelling) -> Figure {

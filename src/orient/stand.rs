@@ -6,7 +6,7 @@ use super::reshape::{Means, reshape};
 use super::survey::SETTLED;
 use crate::anatomy::chains::{self, Member, Role};
 use crate::anatomy::doubt::{self, Doubt};
-use crate::anatomy::label::{CONVINCING, Labelling, Legs, PLAUSIBLE};
+use crate::anatomy::label::{CONVINCING, FANCIFUL, Labelling, Legs, PLAUSIBLE};
 use crate::anatomy::limbs;
 use crate::anatomy::neutral::{self, Build, Neutral, Warp};
 use crate::cleanup::strip::Found;
@@ -22,6 +22,8 @@ use crate::species::Plan;
 
 /// A leg that shows less than these shares of the whole height, and of the longest leg, cannot be rigged.
 const SHORTEST_LEG: (f32, f32) = (0.04, 0.25);
+/// A hopper's long foot shows even when the rest of its leg is hidden in its haunch, so it must show more.
+const SHORTEST_HAUNCH: f32 = 0.07;
 /// A cosine. A pipeline that turns the animal farther from how it was labelled means it to lie that way.
 const AS_LABELLED: f32 = 0.7;
 /// As `Warp::strain`. Past the first, a tenth of the skin is stretched by three quarters, which shows. Past the second
@@ -49,6 +51,8 @@ pub struct Stood {
     pub footing: Footing,
     pub limbs: Vec<Member>,
     pub is_reshaped: bool,
+    /// Whether its legs were told, with some confidence, and so its head.
+    pub is_understood: bool,
     /// The pins that marked a part of the animal as it came, which has since moved.
     pub spent_pins: Vec<String>,
 }
@@ -75,17 +79,18 @@ pub fn stand(
     let figure = figure.facing_ahead(turn);
     let species = settings.species;
     let may_fly = species.map_or(matches!(labelling.legs, Legs::Two(_)), |species| species.plan == Plan::Biped);
+    let is_credible = reading.is_marked || labelling.likeness > PLAUSIBLE && !is_far_fetched;
     let mut stood = Stood {
         rest_pose: reading.rest.pose(mesh, model).then(turn),
         surface: figure.surface.clone(),
         footing: Footing::Legless,
         limbs: chains::find(&figure, &reading.all, may_fly),
         is_reshaped: false,
+        is_understood: is_credible && labelling.legs != Legs::None,
         spent_pins: Vec::new(),
     };
 
     let is_wanted = settings.may_reshape && settings.found == Found::Free && figure.across().y > AS_LABELLED;
-    let is_credible = reading.is_marked || labelling.likeness > PLAUSIBLE && !is_far_fetched;
     let build = Build {
         foot: species.map(|species| species.foot),
         crouches: species.is_some_and(|species| species.plan == Plan::Hopper),
@@ -108,12 +113,13 @@ pub fn stand(
     };
 
     // Legs that could be squared only by tearing the skin are seldom the real ones.
-    let is_mislabelled = is_far_fetched || !reading.is_marked && labelling.likeness < CONVINCING && strain > TORN;
+    let least_likeness = if strain > TORN { CONVINCING } else { FANCIFUL };
+    let is_mislabelled = is_far_fetched || !reading.is_marked && labelling.likeness < least_likeness;
     let is_mislabelled = is_mislabelled && !settings.has_all_joints;
     let stands = settings.found == Found::Free && (stood.is_reshaped || stands_as_it_is && !is_mislabelled);
     let feet = stood.soles();
     stood.footing = match labelling.legs {
-        Legs::Four { .. } if stands && are_clear_of_body(&stood.surface, &feet) => Footing::Four(feet),
+        Legs::Four { .. } if stands && are_clear_of_body(&stood.surface, &feet, build) => Footing::Four(feet),
         Legs::None => Footing::Legless,
         _ if species.is_none() && !is_credible => Footing::Legless,
         Legs::Two(_) if stands => Footing::Two(feet),
@@ -138,6 +144,7 @@ impl Stood {
             footing: Footing::Legless,
             limbs: Vec::new(),
             is_reshaped: false,
+            is_understood: true,
             spent_pins: Vec::new(),
         }
     }
@@ -182,12 +189,13 @@ fn spent_pins(settings: &Settings, reading: &Reading, surface: &Surface, warp: &
     marks.filter(|mark| is_spent(turn.point(mark.place))).map(|mark| mark.name.to_owned()).collect()
 }
 
-fn are_clear_of_body(surface: &Surface, feet: &[Point]) -> bool {
+fn are_clear_of_body(surface: &Surface, feet: &[Point], build: Build) -> bool {
     let legs = limbs::grow(surface, feet);
     let ground = smallest(legs.iter().map(|leg| leg.bottom));
     let tops = || legs.iter().map(|leg| leg.top - ground);
     let ahead = |first: usize| legs[first].root(surface).x + legs[first + 1].root(surface).x;
-    let shortest = (SHORTEST_LEG.0 * surface.bounds().size().z).max(SHORTEST_LEG.1 * largest(tops()));
+    let of_height = if build.crouches { SHORTEST_HAUNCH } else { SHORTEST_LEG.0 };
+    let shortest = (of_height * surface.bounds().size().z).max(SHORTEST_LEG.1 * largest(tops()));
     smallest(tops()) > shortest && ahead(0) > ahead(2)
 }
 

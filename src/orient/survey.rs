@@ -146,8 +146,10 @@ impl Surveyor<'_> {
         });
         keys.forward.get_or_insert_with(|| {
             let heading = frame::heading(&figure, up.unit(), (reading.evidence.forward + stride) / OTHER_UP);
-            let forward = Direction::rounded(heading.forward);
-            let is_odd = best.legs != Legs::None && best.likeness < PLAUSIBLE && !reading.is_marked || !is_believed;
+            let has_false_legs = best.legs != Legs::None && best.likeness < PLAUSIBLE && !reading.is_marked;
+            let is_backward = has_false_legs && reading.toward_head(&ranked).dot(&heading.forward) < 0.0;
+            let forward = Direction::rounded(if is_backward { -heading.forward } else { heading.forward });
+            let is_odd = has_false_legs || !is_believed;
             if heading.clarity < UNCLEAR || is_odd || doubt::find(&reading.all, &ranked) == Some(Doubt::Heading) {
                 let message = format!("it is not clear which end is the head; took {forward} as forward");
                 log.warn(WarningKind::UnsureHeading, "orient.forward", message).cure_with(forward);

@@ -142,3 +142,16 @@ fn a_perched_bird_stands_on_its_feet_and_not_on_its_tail() {
     assert!(bird.feet().len() == 2 && bird.feet().iter().all(|foot| foot.z < 1.0), "{:?}", bird.feet());
     assert!(bird.at(y_up(at(-17.0, 0.0, -4.0))).z > 0.0 && bird.at(y_up(at(16.0, 0.0, 31.0))).x > 5.0);
 }
+
+#[test]
+fn a_lump_rests_on_its_belly_and_not_on_a_tail_that_hangs_lower() {
+    let at = Vec3::new;
+    let tubes = [
+        Tube::new(at(-20.0, 0.0, 20.0), at(20.0, 0.0, 20.0), 20.0, 8),
+        Tube::new(at(-20.0, 0.0, 20.0), at(-30.0, 0.0, -2.5), 1.0, 4),
+    ];
+    let (_, mesh) = specimen::read(&specimen::obj(&tubes));
+    let positions = positions_of(&mesh.shape.samples);
+    let level = resting_level(&Surface::new(&positions, &mesh.triangles));
+    assert!((-0.1..1.0).contains(&level), "{level}");
+}

@@ -39,6 +39,7 @@ pub struct Species {
     pub stroke: Option<Stroke>,
     /// Whether it howls, barks or bellows.
     pub calls: bool,
+    pub hands: Hands,
     pub nocturnal: bool,
     pub habitat: Habitat,
     /// Whether the name is a loose word for animals of many sizes, as "deer" is for a roe and an elk.
@@ -76,6 +77,13 @@ pub enum Plan {
     Biped,
     /// In none of these ways, as with fish, snakes and seals.
     Other,
+}
+
+/// What it does with its forepaws, besides walking on them.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Hands {
+    pub hold_food: bool,
+    pub sit_up: bool,
 }
 
 /// How a body without legs gets about.

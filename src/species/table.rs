@@ -74,6 +74,7 @@ impl Table {
         let [mut herds, mut flies, mut nocturnal] = from.map_or([false; 3], |s| [s.herds, s.flies, s.nocturnal]);
         let mut stroke = from.and_then(|s| s.stroke);
         let [mut sprawls, mut calls] = from.map_or([false; 2], |s| [s.sprawls, s.calls]);
+        let mut hands = from.map(|s| s.hands).unwrap_or_default();
         let mut young_word = inherited.and_then(|kind| kind.young_word);
         let (mut is_young, mut weak, mut vague) = (false, false, false);
         for word in traits {
@@ -96,6 +97,8 @@ impl Table {
                 "herds" | "-herds" => herds = word == "herds",
                 "flies" | "-flies" => flies = word == "flies",
                 "nocturnal" | "-nocturnal" => nocturnal = word == "nocturnal",
+                "handles" => hands.hold_food = true,
+                "sits" => hands.sit_up = true,
                 "sprawls" => sprawls = true,
                 "swims" => stroke = Some(Stroke::Swims),
                 "dives" => stroke = Some(Stroke::Dives),
@@ -121,6 +124,7 @@ impl Table {
             sprawls,
             stroke,
             calls,
+            hands,
             nocturnal,
             habitat,
             vague,

@@ -176,3 +176,46 @@ fn a_sleeper_loses_the_rumpled_sheet_that_it_was_scanned_on() {
     assert!(cat.warnings("parts.keep").contains("the sheet") && cat.bounds().1.y < 18.0, "{:?}", cat.bounds());
     assert_eq!(cat.clip_names(), ["idle"]);
 }
+
+/// It sits on long hind feet, with small arms and ears that stand up.
+fn kangaroo() -> Vec<Limb> {
+    vec![
+        (vec3(0.0, 0.27, -0.03), 0.075, vec3(0.0, 0.4, 0.07), 0.05),
+        (vec3(0.0, 0.42, 0.08), 0.028, vec3(0.0, 0.5, 0.11), 0.024),
+        (vec3(0.0, 0.52, 0.115), 0.036, vec3(0.0, 0.5, 0.2), 0.014),
+        (vec3(0.02, 0.54, 0.1), 0.011, vec3(0.04, 0.62, 0.09), 0.011),
+        (vec3(0.0, 0.22, -0.08), 0.035, vec3(0.0, 0.07, -0.28), 0.012),
+        (vec3(0.05, 0.25, 0.0), 0.04, vec3(0.06, 0.02, -0.04), 0.015),
+        (vec3(0.06, 0.012, -0.04), 0.015, vec3(0.06, 0.01, 0.09), 0.013),
+    ]
+}
+
+#[test]
+fn a_kangaroo_pushes_off_with_its_toes_and_its_ears_trail() {
+    let kangaroo = convert("kangaroo.glb", &statue(&kangaroo(), 0.008));
+    assert_steps(&kangaroo);
+    let [toe, heel, nose, ear] = [[0.06, 0.0, 0.1], [0.06, 0.0, -0.05], [0.0, 0.5, 0.21], [0.04, 0.63, 0.09]]
+        .map(|place| kangaroo.vertex_at(place));
+    let (foot, face) =
+        [(toe, heel), (nose, ear)].map(|(a, b)| (kangaroo.positions[a] - kangaroo.positions[b]).norm()).into();
+    let frames = &kangaroo.clip("gallop").frames;
+    assert!(frames.iter().any(|frame| frame[heel].z - frame[toe].z > 0.8 * foot));
+    assert!(frames.iter().any(|frame| (frame[nose] - frame[ear]).norm() > 1.02 * face));
+}
+
+#[test]
+fn a_marmot_sits_up_to_watch_and_a_monkey_feeds_from_its_paw() {
+    let [marmot, monkey] = ["marmot.glb", "monkey.glb"].map(|file| convert(file, &dog()));
+    // The front of the animal, low down.
+    let forepaws = |payload: &Payload, clip: &str| {
+        let height = extent(&payload.positions, 2);
+        [-1.0, 1.0].map(|side: f32| {
+            let is_paw = |at: &Vec3| at.z < 0.03 * height && at.x > 0.0 && at.y * side > 0.0;
+            let paw = payload.positions.iter().position(is_paw).unwrap();
+            payload.clip(clip).frames.iter().all(|frame| frame[paw].z > 0.2 * height)
+        })
+    };
+    assert_eq!([forepaws(&marmot, "alert"), forepaws(&marmot, "feed")], [[true; 2], [false; 2]]);
+    assert_eq!([forepaws(&monkey, "alert"), forepaws(&monkey, "feed")], [[false; 2], [false, true]]);
+    assert_eq!(marmot.record["clips"]["alert"]["adapt"], 0.0);
+}

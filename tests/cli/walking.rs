@@ -79,7 +79,8 @@ fn a_statue_gets_the_nine_clips_with_its_paws_planted() {
         assert_near(point(&paw["rest"]), dog.placed([x, 0.0, z + 0.015]), 2.0);
     }
     let nose = dog.vertex_at(NOSE);
-    assert!(dog.clip("feed").frames.iter().all(|frame| frame[nose].z < 10.0), "the nose stays high");
+    let is_down = Vec::from_iter(dog.clip("feed").frames.iter().map(|frame| frame[nose].z < 10.0));
+    assert!(is_down[0] && !is_down[is_down.len() / 2], "it bites, and then looks up");
     let looping = Vec::from_iter(dog.clips.iter().filter(|clip| !clip.looping).map(|clip| &clip.name));
     assert_eq!(looping, ["pounce", "shake", "lie_down", "call"]);
     let nose_height = |clip: &str| dog.clip(clip).frames[0][nose].z;

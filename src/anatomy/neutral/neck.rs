@@ -5,8 +5,8 @@ use super::{Natural, ahead, elevation};
 use crate::anatomy::figure::{Figure, Rings};
 use crate::anatomy::mirror::{Mirror, Plane};
 use crate::lists::{min_by_key, quantile};
-use crate::math::{Quat, Rigid, Vec3, least_turn, pitch, pitch_of, ramp, smoothstep, unit_or};
-use crate::mesh::surface::Point;
+use crate::math::{Quat, Rigid, Vec3, least_turn, pitch, pitch_of, ramp, smoothstep, unit_or, weighted_mean};
+use crate::mesh::surface::{Point, Surface};
 use crate::skeleton::carry;
 
 /// A head is no longer than so many trunk radii, and than this share of the way from the nose to the shoulders.
@@ -48,6 +48,8 @@ pub struct Neck<'a> {
     plane: Plane,
     is_turned: bool,
     has_proboscis: bool,
+    /// A flat face has no tip that would tell its plane better than the crown does.
+    keeps_nose: bool,
     /// The node of the `nose`.
     pub tip: Point,
     /// Whether the figure's nose looks like one, and not like a horn, an ear or a brow.
@@ -74,7 +76,11 @@ impl<'a> Neck<'a> {
 
         let head = figure.points_of(|node| stations[node] <= skull && !figure.is_leg(node));
         let mirror = Mirror::within(&figure.surface, &head, &figure.points_of(|node| stations[node] <= length));
-        let face = unit_or(tip - back, Vec3::x());
+        let is_pointed = rings.at(skull / 2.0).is_some_and(|ring| ring.radius < SLENDER * skull / 2.0);
+        let toward_tip = unit_or(tip - back, Vec3::x());
+        let is_crown = !is_pointed && toward_tip.z >= RAISED;
+        let flat_face = is_crown.then(|| flat_face(&figure.surface, &head, mirror.centre)).flatten();
+        let face = flat_face.unwrap_or(toward_tip);
         let carried = least_turn(unit_or(body.foot(tip) - body.foot(base), face), face) * body.normal;
         // A face that points straight down does not tell which way is level.
         let level = unit_or(Vec3::z().cross(&face) + carried * face.z * face.z, carried);
@@ -93,8 +99,7 @@ impl<'a> Neck<'a> {
 
         // The labelled tip may be a whisker, a horn or an ear.
         let is_central = plane.offset(tip).abs() < (OFF_CENTRE * radius).max(graph.step);
-        let is_pointed = rings.at(skull / 2.0).is_some_and(|ring| ring.radius < SLENDER * skull / 2.0);
-        let is_muzzle = is_central && (is_pointed || face.z < RAISED);
+        let is_muzzle = is_central && !is_crown;
         let in_plane = face - plane.normal * face.dot(&plane.normal);
         let lead = if is_muzzle { face } else { in_plane.xy().push(face.z.min(0.0)) };
         let onward = unit_or(lead + plane.normal.cross(&Vec3::z()) * (1.0 + face.z.min(0.0)), face);
@@ -102,14 +107,15 @@ impl<'a> Neck<'a> {
         let reach =
             |&node: &Point| 2.0 * plane.offset(graph.points[node]).abs() - (graph.points[node] - back).dot(&onward);
         let tip = min_by_key(nodes, reach).unwrap_or(figure.nose);
+        let keeps_nose = is_turned && flat_face.is_some();
         let has_proboscis = rings.at(PROBOSCIS.1 * radius).is_some_and(|ring| ring.radius < PROBOSCIS.0 * radius);
         let (joints, nose) = ([base, middle, plane.foot(back)], plane.foot(graph.points[tip]));
-        Self { figure, stations, joints, from_nose, nose, tip, plane, is_turned, has_proboscis, is_muzzle }
+        Self { figure, stations, joints, from_nose, nose, tip, plane, is_turned, has_proboscis, keeps_nose, is_muzzle }
     }
 
     /// Whether the figure's nose is well away from the one that the head's symmetry suggests.
     pub fn finds_another_nose(&self) -> bool {
-        self.figure.from_nose[self.tip] > SHORTEST_EAR * self.figure.radius && !self.has_proboscis
+        self.figure.from_nose[self.tip] > SHORTEST_EAR * self.figure.radius && !self.has_proboscis && !self.keeps_nose
     }
 
     /// How much a node belongs to the head.
@@ -171,6 +177,15 @@ impl<'a> Neck<'a> {
         }
         rig.lay(bone(head, self.joints[2], joint), true, |node| self.head_share(node));
     }
+}
+
+/// The way that a head without a muzzle looks, as an owl's does: to the side that has most of its detail, if one has.
+fn flat_face(surface: &Surface, head: &[Point], centre: Vec3) -> Option<Vec3> {
+    /// With all the detail in one spot, it would be 1.
+    const ONE_SIDED: f32 = 0.35;
+    let ways =
+        head.iter().map(|&point| (unit_or(surface.points[point] - centre, Vec3::zeros()), surface.web.detail[point]));
+    weighted_mean(ways)?.xy().push(0.0).try_normalize(ONE_SIDED)
 }
 
 /// `likely` are normals that follow from the neck, and `face` is the way that the nose points.

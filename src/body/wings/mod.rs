@@ -67,6 +67,9 @@ pub fn give(
     settings: &Settings,
     log: &mut Log,
 ) {
+    if !body.plan.is_birds() {
+        return;
+    }
     let shape = settings.species.and_then(shape::of);
     let is_spread = !body.chain(Role::Wing).is_empty();
     // An artist who made it fly gave it wings, though the rest pose hides them.
@@ -75,15 +78,15 @@ pub fn give(
     let is_complete = has_flight && model.takes.iter().any(|take| clip_names::is_locomotion(&take.name));
     let is_wanted =
         if is_spread { settings.may_fold && !is_complete } else { settings.may_make && shape.is_some() && !has_flight };
-    let is_bird = body.plan.is_birds() && (shape.is_some() || settings.species.is_none());
-    let Some(trunk) = (is_wanted && is_bird).then(|| Trunk::measure(animal, body)).flatten() else { return };
+    let flies = shape.is_some() || settings.species.is_none();
+    let Some(trunk) = (is_wanted && flies).then(|| Trunk::measure(animal, body)).flatten() else { return };
     let folding = match shape.filter(|_| !is_spread) {
         Some(shape) => made::add(animal, body, &trunk, shape, Palette::new(model, images, &Default::default())),
         None => own::fold(animal, body, &trunk),
     };
-    let Some(mut folding) = folding else { return };
+    let Some(folding) = folding else { return };
     match (body.plan, is_spread) {
-        (Plan::Airborne, _) => folding.folds.clear(),
+        (Plan::Airborne, _) => {}
         (_, true) => log.note("its wings are folded in the clips that foxconv makes for the ground"),
         (_, false) => log.note("it was given wings to fly with, which are out of sight on the ground"),
     }
@@ -103,6 +106,11 @@ impl Wings {
 }
 
 impl Body {
+    /// If its artist modelled them spread.
+    pub fn own_wings(&self) -> Option<&Wings> {
+        self.wings.as_ref().filter(|wings| !wings.are_made)
+    }
+
     /// How many of the mesh's vertices are the download's. They come first.
     pub fn modelled_vertices(&self, animal: &PlacedMesh) -> usize {
         let made = self.wings.as_ref().filter(|wings| wings.are_made);

@@ -6,7 +6,7 @@
 use super::slices::Slices;
 use super::trunk::Trunk;
 use super::{Fold, Folding};
-use crate::body::{Body, Role};
+use crate::body::{Body, Plan, Role};
 use crate::math::{
     Quat, Vec3, area_vector, corners, curve, least_turn, mean, ramp, smoothstep, unit_or, weighted_mean,
 };
@@ -29,7 +29,8 @@ pub fn fold(animal: &PlacedMesh, body: &Body, trunk: &Trunk) -> Option<Folding> 
     let mut roots = body.chains(Role::Wing).map(|wing| wing[0]);
     let mut wing = |side: f32| Wing::measure(animal, body, trunk, roots.next()?, side);
     let wings = [wing(-1.0)?, wing(1.0)?];
-    let mut folds: Vec<Fold> = wings.iter().flat_map(|wing| wing.folds(animal, trunk)).collect();
+    let lands = body.plan != Plan::Airborne;
+    let mut folds: Vec<Fold> = wings.iter().filter(|_| lands).flat_map(|wing| wing.folds(animal, trunk)).collect();
     folds.sort_by_key(|fold| fold.vertex);
     folds.dedup_by_key(|fold| fold.vertex);
     let [left, right] = &wings;

@@ -61,7 +61,7 @@ fn stretch_neck(body: &Body, tipping: Quat, pose: &mut LocalPose) {
 }
 
 fn draw_up_legs(body: &Body, tipping: Quat, pose: &mut LocalPose) {
-    let Some(pair) = &body.pair else { return };
+    let Some(pair) = body.two_legs() else { return };
     let share = if pair.are_hidden { HIDDEN } else { 1.0 };
     for leg in &pair.each {
         let line = body.pivots[leg.foot] - body.pivots[leg.upper];

@@ -3,6 +3,8 @@
 
 pub mod floor;
 pub(super) mod fly;
+pub(super) mod folds;
+pub(super) mod hands;
 pub(super) mod hop;
 pub(super) mod lie;
 pub(super) mod nose;

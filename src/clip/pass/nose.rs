@@ -11,17 +11,23 @@ use crate::pipeline::Foot;
 const STEEPEST_NECK: f32 = 68.0;
 const STEEPEST_MUZZLE: f32 = 66.0;
 const STEEPEST_SNOUT: f32 = 54.0;
+const STEEPEST_BEAK: f32 = 88.0;
+/// Likewise for an animal that lies. The long neck of a hoofed one would arch.
+const STEEPEST_DROOP: f32 = 44.0;
+const STEEPEST_HOOFED_DROOP: f32 = 33.0;
 const STEEPEST_CHIN: f32 = 20.0;
 /// A neck is curved inside, so it grows as it reaches: by this share of its length and this many leg heights.
 const UNCURLING: (f32, f32) = (0.12, 0.09);
 /// In degrees: the bend by which it has grown fully.
 const UNCURLED_AT: f32 = 45.0;
 /// In degrees: the most that the head tips up against the neck, and that a neck bends.
-const MOST_LIFT: f32 = 62.0;
+const MOST_LIFT: f32 = 54.0;
 const MOST_BEND: f32 = 125.0;
 /// A neck that is shorter than the first, in heights of the animal, bends only so far. From the second it bends freely.
 const NECK_LENGTHS: (f32, f32) = (0.16, 0.45);
 const LEAST_BEND: f32 = 30.0;
+/// A bird's neck is curved already, and would kink past this.
+const MOST_BIRDS_BEND: f32 = 85.0;
 /// How many times its written holds a built-in motion may take.
 const MOST_STRETCH: f32 = 2.0;
 const SEARCH_STEPS: usize = 7;
@@ -70,7 +76,7 @@ pub fn reached(body: &Body, waves: &Waves, reach: Reach, wanted: f32, lowest: im
 /// A shell or a ball of fleece cannot bend, so the whole of it tips by as much.
 fn tip_shell(body: &Body, waves: &mut Waves) {
     let Some((whole, spine)) = body.skeleton.find("body").zip(body.skeleton.find("spine")) else { return };
-    if body.legs.as_ref().is_some_and(|legs| legs.carry_shell) {
+    if body.four_legs().is_some_and(|legs| legs.carry_shell) {
         waves.entry(whole, PITCH).hold += std::mem::take(&mut waves.entry(spine, PITCH).hold);
     }
 }
@@ -80,20 +86,29 @@ fn limit_neck(body: &Body, waves: &mut Waves, Reach { suppleness, lies, .. }: Re
     let hold =
         |name: &str| body.skeleton.find(name).and_then(|joint| waves.get(joint, PITCH)).map_or(0.0, |wave| wave.hold);
     let (trunk, steepness) = (hold("body") + hold("spine"), |direction| pitch_of(direction).to_degrees());
-    let room = STEEPEST_NECK - steepness(body.pivots[head] - body.pivots[neck]);
     let line = body.pivots[head] - body.pivots[neck];
+    let is_hoofed = body.four_legs().is_some_and(|legs| legs.foot == Foot::Hoof);
+    let (steepest_neck, steepest) = match (lies, is_hoofed) {
+        (true, true) => (STEEPEST_HOOFED_DROOP, STEEPEST_CHIN),
+        (true, false) => (STEEPEST_DROOP, STEEPEST_CHIN),
+        (false, true) => (STEEPEST_NECK, STEEPEST_MUZZLE),
+        _ if body.plan.is_birds() => (STEEPEST_NECK, STEEPEST_BEAK),
+        _ => (STEEPEST_NECK, STEEPEST_SNOUT),
+    };
+    let room = steepest_neck - steepness(line);
     // Only a quadruped's skin is tried for what it bears.
     let length =
-        if body.legs.is_some() { 1.0 } else { ramp(line.norm() / body.back.0, NECK_LENGTHS.0, NECK_LENGTHS.1) };
-    let most = LEAST_BEND + (MOST_BEND - LEAST_BEND) * length;
-    let bend = hold("neck").min((room - trunk).max(0.0)).min(suppleness * room.min(most));
+        if body.four_legs().is_some() { 1.0 } else { ramp(line.norm() / body.back.0, NECK_LENGTHS.0, NECK_LENGTHS.1) };
+    let most = (LEAST_BEND + (MOST_BEND - LEAST_BEND) * length).min(if body.plan.is_birds() {
+        MOST_BIRDS_BEND
+    } else {
+        MOST_BEND
+    });
+    let bend = hold("neck").min((room - trunk).max(0.0)).min(suppleness * room.clamp(0.0, most));
     let muzzle = body.nose.map_or(0.0, |nose| steepness(nose - body.pivots[head]));
-    let steepest = match body.legs.as_ref().map(|legs| legs.foot) {
-        _ if lies => STEEPEST_CHIN,
-        Some(Foot::Hoof) => STEEPEST_MUZZLE,
-        _ => STEEPEST_SNOUT,
-    };
-    let nod = hold("head").min(steepest.max(muzzle) - muzzle - trunk - bend).max(-MOST_LIFT * suppleness);
+    // A head that is carried tucked in can open out until it is in line with the neck.
+    let most_lift = MOST_LIFT.max(muzzle - steepness(line));
+    let nod = hold("head").min(steepest.max(muzzle) - muzzle - trunk - bend).max(-most_lift * suppleness);
     (waves.entry(neck, PITCH).hold, waves.entry(head, PITCH).hold) = (bend, nod);
     let growth = (line * UNCURLING.0 / body.leg_height() + unit_or(line, Vec3::x()) * UNCURLING.1)
         * ramp(bend, 0.0, UNCURLED_AT)

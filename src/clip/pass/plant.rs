@@ -9,7 +9,7 @@ use crate::lists::{largest, quantile, smallest};
 use crate::math::{Rigid, Vec3, curve, mean, pitch, ramp, smoothstep};
 use crate::payload::rigs::Gait;
 use crate::pipeline::Foot;
-use crate::skeleton::LocalPose;
+use crate::skeleton::{LocalPose, carry};
 
 /// How a paw tips through a step, as shares of its roll. From -1 to 0 it is down, and from 0 to 1 in the air: it peels
 /// off heel first, trails, and comes down toe up. A hoof breaks over late; a flat foot lifts its heel early and lands on it.
@@ -21,6 +21,13 @@ const HIND_ROLL: f32 = 0.75;
 /// Through the swing: how freely the wrist gives, and how far it folds of itself, as a share of the roll.
 const LOOSENESS: [[f32; 2]; 4] = [[-0.12, 0.0], [0.26, 1.0], [0.7, 1.0], [1.0, 0.0]];
 const FOLD: [[f32; 2]; 4] = [[-0.08, 0.0], [0.36, 0.55], [0.58, 0.48], [0.94, 0.0]];
+/// At a run a paw goes on backward after it lifts, and reaches past its landing place before it strikes. Through the swing:
+/// how far ahead and how high that takes it, as shares of its sweep along the ground, and how it tips, in radians.
+const FOLLOW_AHEAD: [[f32; 2]; 5] = [[0.0, 0.0], [0.26, -0.4], [0.52, 0.0], [0.76, 0.37], [1.0, 0.0]];
+const FOLLOW_UP: [[f32; 2]; 5] = [[0.0, 0.0], [0.22, 0.3], [0.5, 0.0], [0.78, 0.32], [1.0, 0.0]];
+const FOLLOW_TIP: [[f32; 2]; 5] = [[0.0, 0.0], [0.22, 0.7], [0.5, 0.0], [0.78, -0.8], [1.0, 0.0]];
+/// The shares of the kick and of the reach that a foreleg and a hind leg take.
+const FOLLOW_SHARES: [[f32; 2]; 2] = [[0.35, 1.0], [1.0, 0.3]];
 /// In leg heights: a paw that a motion lifts this high bears no weight.
 const AIRBORNE: f32 = 0.1;
 /// In radians: a take's wrist is locked when it is bent less than the first, and free past the second.
@@ -39,6 +46,9 @@ pub struct Footing<'a, const COUNT: usize = 4> {
     pub gait: Option<Gait>,
     /// In radians.
     pub roll: f32,
+    /// The legs that are off the ground, and keep the pose that they have.
+    pub free: [bool; 4],
+    pub follows_through: bool,
 }
 
 impl<const COUNT: usize> Footing<'_, COUNT> {
@@ -51,14 +61,12 @@ impl<const COUNT: usize> Footing<'_, COUNT> {
         let mut step = Step {
             sole: stand + own.shift,
             turn: own.turn,
-            swing: ramp(own.shift.z, 0.0, AIRBORNE * self.legs.height),
+            swing: ramp(own.shift.z, 0.0, AIRBORNE * self.legs.height).max(f32::from(self.free[leg.index])),
             fold: 0.0,
         };
         step.sole.z = step.sole.z.max(0.0);
         if let Some(gait) = self.gait {
-            let ((ahead, up), past_lift_off) =
-                (gait.target(leg.index, phase), (phase + gait.offsets[leg.index]).fract() - gait.stance);
-            let moment = past_lift_off / if past_lift_off < 0.0 { gait.stance } else { 1.0 - gait.stance };
+            let ((ahead, up), moment) = (gait.target(leg.index, phase), gait.moment(leg.index, phase));
             let tipping = match self.legs.foot {
                 Foot::Hoof => &HOOF_ROLL,
                 Foot::Toe => &TOE_ROLL,
@@ -68,6 +76,15 @@ impl<const COUNT: usize> Footing<'_, COUNT> {
             step.turn = pitch(self.roll * curve(tipping, moment) * if is_front(leg.index) { 1.0 } else { HIND_ROLL })
                 * step.turn;
             (step.swing, step.fold) = (step.swing.max(curve(&LOOSENESS, moment)), self.roll * curve(&FOLD, moment));
+            if self.follows_through {
+                let share = FOLLOW_SHARES[leg.index / 2][usize::from(moment > 0.5)] * (1.0 - self.legs.stoutness);
+                let [ahead, up, tip] =
+                    [&FOLLOW_AHEAD, &FOLLOW_UP, &FOLLOW_TIP].map(|shape| share * curve(shape, moment));
+                step.sole += Vec3::new(ahead, 0.0, up) * gait.stride * gait.stance;
+                step.turn = pitch(tip) * step.turn;
+                // The wrist opens for the reach.
+                step.fold *= smoothstep(moment, 0.75, 0.5);
+            }
         }
         step
     }
@@ -114,7 +131,26 @@ impl Footing<'_> {
     /// bob to reach.
     pub fn generated(&self, track: &mut Track) -> f32 {
         let steps: Vec<[Step; 4]> = track.keys_mut().map(|(phase, pose, _)| self.steps(phase, pose)).collect();
-        self.stepping(track, &steps, |_| 1.0)
+        if self.free[0] && self.free[1] {
+            track.keys_mut().for_each(|(_, pose, _)| self.sit_up(pose));
+        }
+        let free = self.legs.each.iter().filter(|leg| self.free[leg.index]).flat_map(Leg::joints);
+        let kept: Vec<_> =
+            free.map(|joint| (joint, Vec::from_iter(track.poses.iter().map(|pose| pose[joint])))).collect();
+        let crouch = self.stepping(track, &steps, |_| 1.0);
+        for (joint, locals) in kept {
+            track.poses.iter_mut().zip(locals).for_each(|(pose, local)| pose[joint] = local);
+        }
+        crouch
+    }
+
+    /// Has the body turn about its haunches, instead of about its middle.
+    fn sit_up(&self, pose: &mut LocalPose) {
+        let Body { skeleton, pivots, .. } = self.body;
+        let model = skeleton.model_pose(pose, pivots);
+        let [_, strayed] = self.legs.girdles(|hip| carry(&model[hip], pivots[hip]) - pivots[hip]);
+        let wanted: Vec3 = skeleton.roots().map(|root| pose[root].shift).sum();
+        skeleton.move_roots(pose, pivots, Rigid::from(wanted - strayed));
     }
 
     /// Has each key take its `steps`. The body comes down as far as the paws need. In a gait, a share of that need
@@ -180,10 +216,11 @@ mod tests {
     #[test]
     fn a_paw_follows_the_games_curve_and_rolls_while_its_wrist_locks_under_weight() {
         let (_, _, body) = specimen::standing();
-        let legs = body.legs.as_ref().unwrap();
+        let legs = body.four_legs().unwrap();
         let (leg, stands) = (&legs.each[0], legs.each.each_ref().map(|leg| leg.stand));
         let mut track = Waves::default().track(&body, 20);
-        Footing { body: &body, legs, stands, gait: Some(WALK), roll: 1.4 }.generated(&mut track);
+        Footing { body: &body, legs, stands, gait: Some(WALK), roll: 1.4, free: [false; 4], follows_through: false }
+            .generated(&mut track);
         let (mut most_roll, mut most_fold) = (0.0f32, 0.0f32);
         for key in 0..20 {
             let (model, (ahead, up)) = (track.model_pose(&body.skeleton, key), WALK.target(0, track.phase(key)));
@@ -201,12 +238,20 @@ mod tests {
     #[test]
     fn the_body_dips_only_near_a_step_that_is_out_of_reach() {
         let (_, _, body) = specimen::standing();
-        let legs = body.legs.as_ref().unwrap();
+        let legs = body.four_legs().unwrap();
         let stands = legs.each.each_ref().map(|leg| leg.stand);
         let mut track = Waves::default().track(&body, 10);
         let mut steps = vec![stands.map(|sole| Step { sole, ..Step::default() }); 11];
         steps[1][0].sole.x += 0.7 * legs.height;
-        let footing = Footing { body: &body, legs, stands, gait: Some(WALK), roll: 0.0 };
+        let footing = Footing {
+            body: &body,
+            legs,
+            stands,
+            gait: Some(WALK),
+            roll: 0.0,
+            free: [false; 4],
+            follows_through: false,
+        };
         footing.stepping(&mut track, &steps, |apart| smoothstep(apart, 0.3, 0.0));
         let (chest, shoulder) = (body.skeleton.roots().next().unwrap(), body.pivots[legs.each[0].upper]);
         let dip = |key| shoulder.z - carry(&track.model_pose(&body.skeleton, key)[chest], shoulder).z;

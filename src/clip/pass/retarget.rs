@@ -80,7 +80,7 @@ impl<'a> SampledClip<'a> {
         let [front, rear] = [ends[0], ends[ends.len() - 1]].map(|joint| pose[joint]);
         let middle = body.skeleton.roots().next().map_or(Vec3::zeros(), |root| body.pivots[root]);
         let turn = eased(front.rotation, rear.rotation, 0.5);
-        let Some(legs) = &body.legs else {
+        let Some(legs) = body.four_legs() else {
             return (turn, carry(&front, middle).lerp(&carry(&rear, middle), 0.5) - middle);
         };
         // An arched back tips more in its middle than from end to end, and it is the ends that the legs must hold up.
@@ -123,7 +123,7 @@ impl<'a> SampledClip<'a> {
         let head = self.overshoot(body, "head", |body| body.head().zip(body.nose));
         let tail = self.overshoot(body, "tail", joint("tail_tip"));
         let taken_back = |name: &str| match name {
-            "head" | "jaw" => head,
+            "head" | "jaw" | "ear_l" | "ear_r" => head,
             _ if NECK_NAMES.contains(&name) => neck,
             _ if TAIL_NAMES.contains(&name) => tail,
             _ => None,
@@ -157,12 +157,11 @@ impl<'a> SampledClip<'a> {
         let wings = |body: &Body| Vec::from_iter(body.chains(Role::Wing).map(|wing| [wing[0], wing[wing.len() - 1]]));
         let (root, trunks) =
             (body.skeleton.roots().next()?, Vec::from_iter((0..=self.spans()).map(|key| self.trunk(key))));
-        // However the lender is held in the air, that is level flight.
-        let level = trunks[0].0.inverse() * lent.tipping;
         let usual = mean(trunks.iter().map(|trunk| trunk.1));
         let pose = |key: usize| {
             let (mut pose, (trunk, shift)) = (body.skeleton.unposed(), trunks[key]);
-            pose[root].turn = trunk * level * lent.tipping.inverse();
+            // However the lender is held in the air, that is level flight.
+            pose[root].turn = trunk * trunks[0].0.inverse();
             pose[root].shift = (shift - usual) * own.folding.span / lent.folding.span;
             for ((from, to), levelling) in wings(self.lender).into_iter().zip(wings(body)).zip(lent.folding.levelling) {
                 let [arm, hand] = from.map(|joint| self.poses[key][joint].rotation);

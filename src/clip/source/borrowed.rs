@@ -112,7 +112,7 @@ pub fn propose<'a>(animator: &Animator, source: RetargetSource<'a>, key: &str) -
     let sampled = SampledClip::sample(source.lender, &cut);
     let looping = keys.looping == Some(true);
     let lying = keys.lying.unwrap_or(looping && measured.is_none() && clip_names::is_lying(&keys.name));
-    let flying = keys.flying.unwrap_or(is_flight && body.legs.is_none());
+    let flying = keys.flying.unwrap_or(is_flight && body.four_legs().is_none());
     if flying && (body.wings.is_none() || source.lender.body.wings.is_none()) {
         let remedy =
             "borrow from a bird whose wings are spread when it is converted, for a `species` of bird that flies";
@@ -125,6 +125,7 @@ pub fn propose<'a>(animator: &Animator, source: RetargetSource<'a>, key: &str) -
     let is_near_the_curve = take::is_near_the_curve(&keys.name, measured);
     let borrowed = Borrowed { cut, sampled, lent: measured.map(|measured| measured.gait), is_near_the_curve, flying };
     let proposal = Proposal {
+        free_legs: Default::default(),
         looping,
         lying,
         flying,
@@ -212,7 +213,7 @@ impl Borrowed<'_> {
     fn steps(&self, animator: &Animator, gait: Option<Gait>, effort: f32, index: usize, afloat: f32) -> Vec<Step> {
         let (body, sampled) = (animator.subject.body, &self.sampled);
         let (leg, keys, scale) = (body.each_leg()[index].index, 0..=sampled.spans(), sampled.scale(body));
-        let spacing = body.legs.as_ref().and_then(|legs| legs.spacing).unwrap_or(1.0);
+        let spacing = body.four_legs().and_then(|legs| legs.spacing).unwrap_or(1.0);
         let stand = animator.stands[leg].component_mul(&Vec3::new(1.0, spacing, 0.0));
         let phase = |key: usize| key as f32 / sampled.spans() as f32;
         let shift = |key: usize| sampled.paw(index, key).shift - Vec3::z() * afloat;

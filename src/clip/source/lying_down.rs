@@ -22,6 +22,7 @@ const WATCHED: usize = 1500;
 const FITTING_ROUNDS: usize = 4;
 /// The share of the clip by which one end of the animal is ahead of the other.
 const LEAD: f32 = 0.3;
+const TAIL_LEADS: f32 = 0.55;
 /// Tipping the body moves the legs, so it is put on them this many times.
 const SETTLINGS: usize = 2;
 /// From this share of the way down, legs press into the ground as far as they will lie.
@@ -46,7 +47,7 @@ pub fn propose(
     key: &str,
 ) -> Result<(Source<'static>, Proposal)> {
     let subject = animator.subject;
-    if subject.body.legs.is_none() {
+    if subject.body.four_legs().is_none() {
         return Err(needs_legs(key, &keys.name));
     }
     let named = |name: &str| others.iter().copied().find(|clip| clip.name == name);
@@ -88,7 +89,7 @@ impl LyingDown {
     pub fn track(&self, body: &Body, effort: f32, detail: Detail) -> Track {
         let spans = if detail == Detail::Full { SPANS } else { TRIAL_SPANS };
         let mut track = Track::unposed(&body.skeleton, spans, vec![body.base()]);
-        let Some(legs) = &body.legs else { return track };
+        let Some(legs) = body.four_legs() else { return track };
         let ends = [&self.standing, &self.lying].map(|pose| body.skeleton.model_pose(pose, &body.pivots));
         for (phase, pose, _) in track.keys_mut() {
             let first = smoothstep(phase, 0.0, 1.0 - LEAD * effort);
@@ -97,7 +98,11 @@ impl LyingDown {
             // The trunk settles last, or it would roll over while its legs still stand.
             let joints = self.standing.0.iter().zip(&self.lying.0);
             *pose = PerJoint(joints.map(|(from, to)| from.blend(to, first * second)).collect());
-            Moment { body, legs, ends: &ends, down }.settle(pose);
+            // The tail is out of the way before the haunches come down on it.
+            for &joint in body.chain(Role::Tail) {
+                pose[joint] = self.standing[joint].blend(&self.lying[joint], smoothstep(phase, 0.0, TAIL_LEADS));
+            }
+            Moment { body, legs, ends: &ends, down, effort }.settle(pose);
         }
         track
     }
@@ -110,6 +115,7 @@ struct Moment<'a> {
     ends: &'a [ModelPose; 2],
     /// How far the shoulders and the haunches have come, from 0 to 1.
     down: [f32; 2],
+    effort: f32,
 }
 
 impl Moment<'_> {
@@ -124,8 +130,8 @@ impl Moment<'_> {
             tipping = lowering.rotation * tipping;
         }
         self.fold_legs(pose);
-        let levelling = eased(Quat::identity(), tipping.inverse(), LEVELLING);
-        for joint in ["neck", "tail"].into_iter().filter_map(|name| skeleton.find(name)) {
+        let levelling = eased(Quat::identity(), tipping.inverse(), LEVELLING * self.effort);
+        for joint in [Role::Neck, Role::Tail].into_iter().filter_map(|role| self.body.root_of(role)) {
             pose[joint].turn = levelling * pose[joint].turn;
         }
     }
@@ -168,12 +174,13 @@ fn clearance(leg: &Leg, model: &ModelPose, pivots: &Pivots) -> f32 {
 
 #[test]
 fn it_sits_first_and_ends_as_it_will_lie() {
-    use crate::clip::pass::lie;
+    use crate::clip::pass::{folds, lie};
     let (_, _, mut body) = crate::body::specimen::standing();
-    body.legs.as_mut().unwrap().foot = Foot::Toe;
-    let legs = body.legs.as_ref().unwrap();
+    let crate::body::Stance::Four(legs) = &mut body.stance else { panic!("it has four legs") };
+    legs.foot = Foot::Toe;
+    let legs = body.four_legs().unwrap();
     let mut rest = Track::unposed(&body.skeleton, 1, vec![body.base()]);
-    lie::lie(&body, legs, lie::folds(legs)[0], &mut rest);
+    lie::lie(&body, legs, folds::of(legs)[0], &mut rest);
     let source = LyingDown { standing: body.skeleton.unposed(), lying: rest.poses[0].clone() };
     let track = source.track(&body, 1.0, Detail::Full);
     let moved = |track: &Track, key: usize, joint: JointId| {

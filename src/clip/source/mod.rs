@@ -28,6 +28,8 @@ pub struct Proposal {
     pub lying: bool,
     pub flying: bool,
     pub planted: bool,
+    /// The legs that its waves move as arms, and that are not planted.
+    pub free_legs: [bool; 4],
     /// Whether the skeleton is posed at all. If not, the source is left as it is.
     pub is_posed: bool,
     pub waves: Waves,

@@ -1,7 +1,7 @@
 //! A clip of motions alone: the pipeline's, or those of the standard clip of its name.
 
 use super::{EFFORTS, GaitChoice, Proposal, Source, needs_legs, needs_wings, refuse_without_legs};
-use crate::body::{Body, Legs, Plan};
+use crate::body::{Body, Legs, Plan, Role};
 use crate::clip::driver::Animator;
 use crate::clip::gait;
 use crate::clip::recipe::Detail;
@@ -9,10 +9,12 @@ use crate::clip::track::Track;
 use crate::clip::waves::{PITCH, Waves};
 use crate::clip_names;
 use crate::diagnostics::{Error, Result};
+use crate::lists::largest;
 use crate::math::{Vec3, pitch_of, ramp};
 use crate::payload::limits;
 use crate::payload::rigs::Gait;
-use crate::pipeline::{ClipKeys, GaitKeys};
+use crate::pipeline::{ClipKeys, Foot, GaitKeys};
+use crate::skeleton::JointId;
 use crate::units::{Degrees, Seconds, round_to};
 
 /// Spans between the keys of a clip, and of a trial of one.
@@ -35,11 +37,21 @@ const QUICKEST_BEAT: f32 = 0.6;
 /// In degrees above level: a neck or a tail that is carried so low or so high is not lowered or raised any further.
 const NECK_CARRIAGE: (f32, f32) = (0.0, 45.0);
 const TAIL_CARRIAGE: (f32, f32) = (15.0, -65.0);
+/// A tail is a rod if it is this many heights of the back long, and within so many degrees of level, or nearly so.
+const ROD_LENGTH: f32 = 0.28;
+const ROD_SLOPES: (f32, f32) = (16.0, 28.0);
+/// In degrees: how each of its joints then droops.
+const HANGING_TAIL: [f32; 3] = [-34.0, -26.0, -10.0];
+const CURVING_TAIL: [f32; 3] = [-24.0, -12.0, 14.0];
+const DRAGGING_TAIL: [f32; 3] = [-10.0, 0.0, 8.0];
+const STREAMING_PACE: f32 = 1.5;
 
 pub struct Motions {
     /// The standard clip that it starts from, if any.
     base: ClipKeys,
     spans: usize,
+    /// Whether its paws may leave the game's curve while they are in the air.
+    pub follows_through: bool,
 }
 
 pub fn propose(animator: &Animator, keys: &ClipKeys, key: &str) -> Result<(Source<'static>, Proposal)> {
@@ -48,7 +60,10 @@ pub fn propose(animator: &Animator, keys: &ClipKeys, key: &str) -> Result<(Sourc
     let base = base(animator, keys, &own_waves, key)?;
     let looping = keys.looping.or(base.looping).unwrap_or(true);
     if is_standard && body.plan == Plan::Other {
-        return Ok((Source::Motions(Motions { base, spans: SPANS }), Proposal { looping, ..Proposal::default() }));
+        return Ok((
+            Source::Motions(Motions { base, spans: SPANS, follows_through: false }),
+            Proposal { looping, ..Proposal::default() },
+        ));
     }
     let lying = keys.lying.or(base.lying).unwrap_or(false);
     let flying = keys.flying.or(base.flying).unwrap_or(false);
@@ -57,8 +72,8 @@ pub fn propose(animator: &Animator, keys: &ClipKeys, key: &str) -> Result<(Sourc
     }
     let planted = !lying && !flying && keys.planted.or(base.planted).unwrap_or(false);
     let is_gait = keys.gait.is_some() || base.gait.is_some();
-    if body.legs.is_none() {
-        let has_feet = body.pair.is_some();
+    if body.four_legs().is_none() {
+        let has_feet = body.two_legs().is_some();
         let asked = [
             ("gait", is_gait && !has_feet && !body.plan.moves_whole()),
             ("planted", planted && !has_feet),
@@ -73,13 +88,17 @@ pub fn propose(animator: &Animator, keys: &ClipKeys, key: &str) -> Result<(Sourc
         (true, true) => "give the clip a shorter `gait.stride_cm`",
         (true, false) => "give the clip gentler `motions` or a greater `nose_height`",
     };
+    let waves = if is_standard { carried(body, animator.library.waves(&base.motions, key)?, &base) } else { own_waves };
+    let mut free_legs = [false; 4];
+    body.each_leg().iter().for_each(|leg| free_legs[leg.index] = is_standard && waves.get(leg.upper, PITCH).is_some());
     let proposal = Proposal {
+        free_legs,
         looping,
         lying,
         flying,
         planted,
         is_posed: true,
-        waves: if is_standard { carried(body, animator.library.waves(&base.motions, key)?, &base) } else { own_waves },
+        waves,
         gaits: if is_gait { gaits(animator, keys, base.gait.as_ref(), planted, key)? } else { Vec::new() },
         nose_height,
         // A reach for the ground is eased by itself.
@@ -90,7 +109,8 @@ pub fn propose(animator: &Animator, keys: &ClipKeys, key: &str) -> Result<(Sourc
     // Frames that fall on keys follow the waves exactly.
     let exact_frames = keys.frames.filter(|_| animator.settings.as_written && !planted);
     let spans = SPANS.next_multiple_of(exact_frames.map_or(1, |frames| frames - usize::from(!looping)));
-    Ok((Source::Motions(Motions { base, spans }), proposal))
+    let follows_through = is_standard && keys.name == clip_names::RUNS[0] && !animator.settings.always_adapt;
+    Ok((Source::Motions(Motions { base, spans, follows_through }), proposal))
 }
 
 /// The keys that a clip starts from: the standard clip's, if it has such a name.
@@ -109,8 +129,11 @@ fn base(animator: &Animator, keys: &ClipKeys, waves: &Waves, key: &str) -> Resul
             Err(Error::new(cause, remedy).at_key(format!("{key}.name")))
         }
         Some(standard) if !animator.settings.as_written || keys.duration.is_none() => {
-            let swings_legs =
-                body.legs.iter().flat_map(|legs| &legs.each).any(|leg| waves.get(leg.upper, PITCH).is_some());
+            let swings_legs = body
+                .four_legs()
+                .into_iter()
+                .flat_map(|legs| &legs.each)
+                .any(|leg| waves.get(leg.upper, PITCH).is_some());
             let planted = standard.planted.filter(|_| !swings_legs && !body.each_leg().is_empty());
             Ok(ClipKeys { planted, ..standard.clone() })
         }
@@ -130,7 +153,7 @@ fn gaits(
     let gait = gait::of_keys(&keys.gait.clone().unwrap_or_default(), defaults, body.leg_height(), key)?;
     let roll = planted.then(|| usual.and_then(|usual| usual.roll).unwrap_or_default());
     let full = GaitChoice { gait, roll, effort: 1.0 };
-    let Some(legs) = &body.legs else { return Ok(vec![full]) };
+    let Some(legs) = body.four_legs() else { return Ok(vec![full]) };
     let efforts = if planted { &EFFORTS[..] } else { &EFFORTS[..1] };
     Ok(efforts.iter().map(|&effort| eased(animator, legs, full, effort, keys.name == "walk")).collect())
 }
@@ -149,27 +172,54 @@ fn eased(animator: &Animator, legs: &Legs, full: GaitChoice, effort: f32, is_wal
     GaitChoice { gait, roll: full.roll.map(|roll| Degrees(ease(roll.0, LEAST_ROLL).round())), effort }
 }
 
-/// A gait lowers the neck and raises the tail only as far as the animal does not carry them so already.
+/// Suits a standard clip to how the animal carries itself. It lowers the neck and raises the tail, or the reverse, only
+/// as far as they are not so already.
 fn carried(body: &Body, mut waves: Waves, base: &ClipKeys) -> Waves {
-    if body.legs.is_none() {
+    if body.four_legs().is_none() {
         return waves;
     }
-    let mut suit = |joints: &[&str], [from, to]: [&str; 2], flip: f32, (least, most): (f32, f32)| {
-        let Some((from, to)) = body.skeleton.find(from).zip(body.skeleton.find(to)) else { return };
+    let mut suit = |joints: Vec<JointId>, flip: f32, (least, most): (f32, f32)| {
+        let [from, .., to] = joints[..] else { return };
         let line = (body.pivots[to] - body.pivots[from]).component_mul(&Vec3::new(flip, 1.0, 1.0));
         let share = ramp(-pitch_of(line).to_degrees(), least, most);
-        for (joint, _, wave) in waves.0.iter_mut().filter(|own| own.1 == PITCH) {
-            wave.hold *= if joints.contains(&body.skeleton.joints[*joint].name.as_str()) { share } else { 1.0 };
-        }
+        let own = waves.0.iter_mut().filter(|(joint, channel, _)| *channel == PITCH && joints.contains(joint));
+        own.for_each(|(.., wave)| wave.hold *= share);
     };
+    let neck = [body.chain(Role::Neck), body.chain(Role::Head)].concat();
     if base.gait.is_some() {
-        suit(&["neck", "head"], ["neck", "head"], 1.0, NECK_CARRIAGE);
+        suit(neck, 1.0, NECK_CARRIAGE);
+    } else if base.lying.is_some() {
+        suit(neck, 1.0, (NECK_CARRIAGE.1, NECK_CARRIAGE.0));
     }
-    suit(&["tail", "tail_mid", "tail_tip"], ["tail", "tail_tip"], -1.0, TAIL_CARRIAGE);
+    suit(body.chain(Role::Tail).into(), -1.0, TAIL_CARRIAGE);
+    if base.lying.is_none() {
+        relax_tail(body, base.gait.as_ref().and_then(|gait| gait.pace).unwrap_or(0.0), &mut waves);
+    }
     waves
 }
 
+/// Riggers model a tail straight out, and leave it to their clips to let it hang. It streams out again with `pace`.
+fn relax_tail(body: &Body, pace: f32, waves: &mut Waves) {
+    let (&[root, middle, last], Some(legs)) = (body.chain(Role::Tail), body.four_legs()) else { return };
+    let [inner, outer] = [[root, middle], [middle, last]].map(|[from, to]| body.pivots[to] - body.pivots[from]);
+    let is_long = (inner + outer).norm() > ROD_LENGTH * legs.back;
+    let off_level = largest([inner, outer].map(|link| pitch_of(-link).abs().to_degrees()));
+    let share = ramp(off_level, ROD_SLOPES.1, ROD_SLOPES.0) * ramp(pace, STREAMING_PACE, 0.0) * f32::from(is_long);
+    let droops = match body.plan {
+        Plan::Sprawling => DRAGGING_TAIL,
+        Plan::Walking(Foot::Hoof) => HANGING_TAIL,
+        _ => CURVING_TAIL,
+    };
+    for (joint, degrees) in [root, middle, last].into_iter().zip(droops).filter(|_| share > 0.0) {
+        waves.entry(joint, PITCH).hold += share * degrees;
+    }
+}
+
 impl Motions {
+    pub fn is_feed(&self) -> bool {
+        self.base.name == "feed"
+    }
+
     pub fn track(&self, body: &Body, detail: Detail) -> Track {
         let spans = match detail {
             Detail::Full => self.spans,

@@ -86,9 +86,9 @@ pub fn propose(
     let steps = steps(animator, &entry, key)?;
     let looping = keys.looping == Some(true);
     let lying = keys.lying.unwrap_or(looping && steps.is_none() && clip_names::is_lying(&keys.name));
-    let stands = body.legs.is_some() && (entry.stands_still || keys.name == "idle" && entry.upright);
+    let stands = body.four_legs().is_some() && (entry.stands_still || keys.name == "idle" && entry.upright);
     let is_flight = entry.action == Action::BeatingWings || clip_names::is_flight(&keys.name);
-    let flying = keys.flying.unwrap_or(is_flight && body.legs.is_none());
+    let flying = keys.flying.unwrap_or(is_flight && body.four_legs().is_none());
     let planted =
         has_feet && !lying && !flying && keys.planted.unwrap_or(steps.map_or(stands, |steps| steps.are_known));
     if !planted && keys.gait.as_ref().is_some_and(|gait| gait.roll.is_some()) {
