@@ -18,6 +18,8 @@ const SHORTEST: f32 = 0.15;
 const ALIKE: f32 = 0.6;
 /// A sine: an ear that rises less steeply does not stand.
 const STANDING: f32 = 0.4;
+/// How much a tip counts for lying out to the side, against lying high. It passes over a crest or a forelock.
+const OUTWARD: f32 = 0.3;
 /// As a share of its length: how far up an ear its bend reaches.
 const BEND: f32 = 0.55;
 
@@ -52,7 +54,7 @@ pub fn add(body: &mut Body, animal: &PlacedMesh, model: &Model, species: &Specie
     let heights: Vec<f32> = surface.points.iter().map(|point| point.z).collect();
     let summit = |side: f32| {
         let own = candidates.iter().copied().filter(|&point| (surface.points[point].y - skull.y) * side > 0.0);
-        min_by_key(own, |&point| -heights[point] - 0.3 * (surface.points[point].y - skull.y).abs())
+        min_by_key(own, |&point| -heights[point] - OUTWARD * (surface.points[point].y - skull.y).abs())
     };
     let (Some(left), Some(right)) = (summit(-1.0), summit(1.0)) else { return };
     let pass = surface.levelled(&heights, left)[right];

@@ -10,6 +10,7 @@ mod ears;
 mod edge_loops;
 mod found;
 mod grip;
+mod hind_legs;
 pub mod jaw;
 mod legless;
 mod legs;

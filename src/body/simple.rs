@@ -1,67 +1,34 @@
 //! A body without a ground rig: a trunk, a neck, a head and a tail, and for a biped two legs.
 
 use super::chains::{ARM_NAMES, WING_NAMES};
+use super::hind_legs::{self, found_leg, haunches, hidden_leg, upright_leg};
 use super::legs::{Leg, Legs};
 use super::{Body, Plan, Squaring, Stance};
 use crate::anatomy::chains::{Member, Role};
 use crate::anatomy::landmarks::LEG_SUFFIXES;
 use crate::anatomy::limbs::Limb;
-use crate::anatomy::torso::Torso;
 use crate::anatomy::upright::{self, Upright};
 use crate::anatomy::{LEG_NAMES, axis, regions};
-use crate::lists::{largest, min_by_key};
 use crate::math::{Quat, Vec3, smoothstep};
-use crate::mesh::surface::{Point, Surface};
+use crate::mesh::surface::Point;
 use crate::orient::PlacedMesh;
 use crate::pipeline::Foot;
 use crate::skeleton::skin::Blending;
 use crate::skeleton::{JointId, carry};
 use crate::units::Centimetres;
 
-/// As shares of the whole height: a bird whose legs show less than this waddles, and its hips are at least this high.
+/// As a share of the whole height: a bird whose legs show less than this waddles.
 const SHORTEST_STRUT: f32 = 0.13;
-const LOWEST_HIP: f32 = 0.2;
 /// In lengths of the bird. One that carries its head higher, as a penguin does, cannot bring it to the ground.
 const PECKING: f32 = 0.95;
-/// As shares of the whole height: how high the feet reach, and how wide apart they are, where no legs show.
-const HIDDEN_LEG: (f32, f32) = (0.07, 0.08);
-/// In lengths of the free leg: the heights of the hip, the hock and the foot's joint, and how far the hock juts back.
-const HIP: f32 = 1.5;
-const HOCK: f32 = 0.8;
-const ANKLE: f32 = 0.16;
-const HOCK_BEHIND: f32 = 0.1;
-/// Likewise the hip, the knee and the heel of an upright animal.
-const UPRIGHT_JOINTS: [f32; 3] = [1.2, 0.62, 0.2];
 /// In radians from straight down: arms that are held out farther are lowered to this.
 const HANGING: f32 = 0.3;
 /// A sole's height, in lengths of the free leg.
 const SOLE: f32 = 0.08;
 /// From the middle of a bird to its rear end: where its tail starts to follow, and follows wholly.
 const BIRD_TAIL: (f32, f32) = (0.4, 0.8);
-/// As shares of the whole height: a hopper's foot lies lower than the first, and its heel no lower than the second.
-const HOPPER_FOOT: f32 = 0.18;
-const HOPPER_HEEL: f32 = 0.1;
-/// In body radii: how far past the leg itself its haunch follows it.
-const HAUNCH_REACH: f32 = 0.8;
 /// In body radii: what lies this low stays on the ground while the chest breathes.
 const SEAT: f32 = 0.5;
-
-/// A leg's joints from the hip down, and for each point of the surface how much it follows the leg.
-struct Shape {
-    joints: Vec<Vec3>,
-    length: f32,
-    pulls: Vec<f32>,
-}
-
-impl Shape {
-    /// How much a point at the height `z` follows each joint or those under it.
-    fn shares(&self, point: Point, z: f32) -> Vec<f32> {
-        let [_, ref bends @ .., ankle] = self.joints[..] else { return Vec::new() };
-        let foot = smoothstep(z, 2.2 * ankle.z, ankle.z);
-        let bends = bends.iter().map(|bend| foot.max(smoothstep(z, 1.25 * bend.z, 0.75 * bend.z)));
-        [1.0].into_iter().chain(bends).chain([foot]).map(|share| share * self.pulls[point]).collect()
-    }
-}
 
 /// A spread wing or a free arm.
 struct Arm {
@@ -95,66 +62,6 @@ fn arms(animal: &PlacedMesh, plan: Plan) -> Vec<Arm> {
         Arm { name: names[side % 2], joints, shares: surface.all().map(share).collect() }
     };
     members.enumerate().map(arm).collect()
-}
-
-fn found_leg(surface: &Surface, limb: &Limb, height: f32) -> Shape {
-    let (length, mut is_member) = (limb.length(), vec![false; surface.points.len()]);
-    limb.members.iter().for_each(|&point| is_member[point] = true);
-    let lowest = limb.band(surface, 0.0, 0.55).collect::<Vec<Point>>();
-    let from_shank = surface.distances(lowest, |point| is_member[point] || surface.points[point].z >= limb.top);
-    let pulls = from_shank.iter().map(|&distance| smoothstep(distance, 0.6 * length, 0.0)).collect();
-    let hip = limb.root(surface).xy().push(limb.bottom + (HIP * length).max(LOWEST_HIP * height));
-    let ankle =
-        limb.along(surface, 0.35).lerp(&limb.along(surface, 0.55), -0.7).xy().push(limb.bottom + ANKLE * length);
-    Shape { joints: vec![hip, limb.along(surface, HOCK) - Vec3::x() * HOCK_BEHIND * length, ankle], length, pulls }
-}
-
-/// The thigh shows too, and the knee bends forward.
-fn upright_leg(surface: &Surface, limb: &Limb, height: f32) -> Shape {
-    let Shape { joints, length, pulls } = found_leg(surface, limb, height);
-    let [hip, knee, heel] = UPRIGHT_JOINTS.map(|share| limb.bottom + share * length);
-    let [knee, heel] = [(0.65, knee), (0.25, heel)].map(|(along, z)| limb.along(surface, along).xy().push(z));
-    let joints = vec![joints[0].xy().push(hip), knee, heel, heel.xy().push((heel.z + limb.bottom) / 2.0)];
-    Shape { joints, length, pulls }
-}
-
-/// The lowest part of one `side` of the body stands in for a leg.
-fn hidden_leg(surface: &Surface, centre: Vec3, side: f32, height: f32) -> Shape {
-    let (length, apart) = (HIDDEN_LEG.0 * height, HIDDEN_LEG.1 * height);
-    let pull = |point: &Vec3| {
-        smoothstep(point.z, 2.5 * length, 0.7 * length)
-            * smoothstep((point.y - centre.y) * side, -0.3 * apart, 0.3 * apart)
-    };
-    let at = |behind: f32, z: f32| Vec3::new(centre.x - behind * length, centre.y + side * apart, z);
-    Shape {
-        joints: vec![at(0.0, LOWEST_HIP * height), at(HOCK_BEHIND, 1.5 * length), at(0.0, length)],
-        length: 3.0 * length,
-        pulls: surface.points.iter().map(pull).collect(),
-    }
-}
-
-/// A hopper's hind leg, whose long foot lies along the ground. None if the limb does not reach the ground.
-fn haunch(animal: &PlacedMesh, limb: &Member, torso: &Torso) -> Option<Shape> {
-    let (surface, height) = (&animal.surface, animal.bounds.size().z);
-    let low = || limb.points.iter().map(|&point| surface.points[point]).filter(|point| point.z < HOPPER_FOOT * height);
-    let (toe, rear) = (min_by_key(low(), |point| point.z - point.x)?, min_by_key(low(), |point| point.x)?);
-    let side = (toe.y - torso.centre.y).signum();
-    // A foot may slope up from its toes.
-    let instep = largest(low().filter(|point| point.x > (toe.x + rear.x) / 2.0).map(|point| point.z));
-    let heel = Vec3::new(rear.x + 0.15 * (toe.x - rear.x), toe.y, (HOPPER_HEEL * height).max(1.4 * instep));
-    let hip = Vec3::new(heel.x + 0.15 * (toe.x - rear.x), toe.y, torso.centre.z);
-    let outside = surface.distances(limb.points.iter().copied(), |_| true);
-    let pull = |point: Point| {
-        let outboard = (surface.points[point].y - torso.centre.y) * side / torso.radius;
-        let own = smoothstep(outside[point], surface.step, 0.0);
-        smoothstep(outside[point], HAUNCH_REACH * torso.radius, 0.0) * smoothstep(outboard, 0.0, 0.35).max(own)
-    };
-    Some(Shape { joints: vec![hip, heel, toe], length: hip.z, pulls: surface.all().map(pull).collect() })
-}
-
-fn haunches(animal: &PlacedMesh, torso: &Torso) -> Option<[Shape; 2]> {
-    let limbs = animal.limbs.iter().filter(|limb| limb.role == Role::HindLeg);
-    Vec::from_iter(limbs.filter_map(|limb| haunch(animal, limb, torso))).try_into().ok()
 }
 
 /// `limbs` are a biped's legs, if they show.
@@ -205,10 +112,8 @@ pub fn build(animal: &PlacedMesh, plan: Plan, limbs: Option<[Limb; 2]>, pins: &s
             (Plan::Strutting { pecks }, _) if waddles => {
                 Plan::Waddling { pecks: pecks && head.z < PECKING * animal.bounds.size().x }
             }
-            (Plan::Crouching { .. }, Some([left, right])) => {
-                let toes = left.joints[2].x.max(right.joints[2].x) + torso.radius / 4.0;
-                let is_forepaw = |point: &Vec3| point.x > toes && point.z < HOPPER_HEEL * height;
-                Plan::Crouching { has_free_hands: !surface.points.iter().any(is_forepaw) }
+            (Plan::Crouching { .. }, Some(haunches)) => {
+                Plan::Crouching { has_free_hands: !hind_legs::has_forepaws_down(animal, haunches, &torso) }
             }
             _ => plan,
         },
