@@ -31,7 +31,7 @@ pub fn hop(body: &Body, gait: Option<Gait>, track: &mut Track) {
     }
 }
 
-/// Tells how far that moves the toes. One whose legs were not found has none to swing.
+/// Tells how far that and any turn of the body move the toes. One whose legs were not found has none to swing.
 fn swing_legs(body: &Body, [thigh, foot, stretch]: [f32; 3], pose: &mut LocalPose) -> Vec3 {
     let Body { skeleton, pivots, .. } = body;
     let mut model = skeleton.model_pose(pose, pivots);
@@ -46,7 +46,8 @@ fn swing_legs(body: &Body, [thigh, foot, stretch]: [f32; 3], pose: &mut LocalPos
         [hip, heel].into_iter().for_each(|joint| pose[joint] = skeleton.local(joint, &model, pivots));
         toes.push(carry(&model[heel], pivots[toe]) - pivots[toe]);
     }
-    mean(toes)
+    let shift: Vec3 = skeleton.roots().map(|root| pose[root].shift).sum();
+    mean(toes.into_iter().map(|toe| toe - shift))
 }
 
 #[test]
