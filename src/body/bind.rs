@@ -254,21 +254,6 @@ impl<'a> Assignment<'a> {
         weights.filter(|weight| self.places[weight.0].is_some_and(|place| place.0 == limb)).map(|weight| weight.1).sum()
     }
 
-    /// A tail that hangs against the hind legs looks like a part of them, but its artist knows better. Tells whether
-    /// that changed any of the shares `by_shape`.
-    fn free_tail(&self, own: &Own, by_shape: &mut [Shares]) -> bool {
-        let pulls = Vec::from_iter((0..by_shape.len()).map(|vertex| self.pull(own, vertex, TAIL)));
-        let is_taken = |(shares, &pull): (&Shares, &f32)| shares[2][0] + shares[3][0] > MOSTLY && pull > SURELY_TAIL;
-        if !by_shape.iter().zip(&pulls).any(is_taken) {
-            return false;
-        }
-        for (shares, pull) in by_shape.iter_mut().zip(pulls) {
-            shares.as_flattened_mut().iter_mut().for_each(|share| *share *= 1.0 - pull);
-            shares[TAIL] = [pull; LINKS];
-        }
-        true
-    }
-
     /// For each leg, at how many places the artist's weights pull a seam open that the shape's keep shut.
     fn gaping(&self, own: &Own, by_shape: &[Shares]) -> [usize; 4] {
         let surface = &own.animal.surface;
@@ -315,6 +300,20 @@ impl<'a> Assignment<'a> {
     }
 }
 
+/// A tail that hangs against the hind legs looks like a part of them, but its artist, whose `pulls` on each vertex these
+/// are, knows better. Tells whether that changed any of the shares `by_shape`.
+fn free_tail(by_shape: &mut [Shares], pulls: &[f32]) -> bool {
+    let is_taken = |(shares, &pull): (&Shares, &f32)| shares[2][0] + shares[3][0] > MOSTLY && pull > SURELY_TAIL;
+    if !by_shape.iter().zip(pulls).any(is_taken) {
+        return false;
+    }
+    for (shares, &pull) in by_shape.iter_mut().zip(pulls) {
+        shares.as_flattened_mut().iter_mut().for_each(|share| *share *= 1.0 - pull);
+        shares[TAIL] = [pull; LINKS];
+    }
+    true
+}
+
 /// The skin, and whether it is the artist's on the neck and every leg. It is not on the legs whose joints were `moved`.
 pub fn skin(own: &Own, artist: Option<&Artist>, pivots: &Pivots, moved: [bool; 4]) -> (Skin, bool) {
     let (mut skin, vertices) =
@@ -325,10 +324,19 @@ pub fn skin(own: &Own, artist: Option<&Artist>, pivots: &Pivots, moved: [bool; 4
     };
     let mut by_shape: Vec<Shares> = vertices.clone().map(|vertex| own.shares(vertex)).collect();
     let mut assignment = Assignment::new(own, &by_shape, artist, pivots, moved);
-    if assignment.free_tail(own, &mut by_shape) {
+    let tail_pulls = Vec::from_iter(vertices.clone().map(|vertex| assignment.pull(own, vertex, TAIL)));
+    if free_tail(&mut by_shape, &tail_pulls) {
         assignment = Assignment::new(own, &by_shape, artist, pivots, moved);
     }
     vertices
         .for_each(|vertex| skin.weights.push(own.weights(vertex, &assignment.shares(own, vertex, &by_shape[vertex]))));
     (skin, !assignment.serves[..TAIL].contains(&false))
+}
+
+#[test]
+fn skin_that_the_artist_gives_to_the_tail_is_taken_from_a_hind_leg() {
+    let wholly_in = |limb: usize| -> Shares { std::array::from_fn(|other| [f32::from(other == limb); LINKS]) };
+    let mut by_shape = [wholly_in(2); 2];
+    assert!(!free_tail(&mut by_shape, &[0.5, 0.0]) && by_shape == [wholly_in(2); 2]);
+    assert!(free_tail(&mut by_shape, &[1.0, 0.0]) && by_shape == [wholly_in(TAIL), wholly_in(2)]);
 }

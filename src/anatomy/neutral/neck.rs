@@ -209,3 +209,18 @@ fn twist(turn: Quat, axis: Vec3, share: f32) -> Quat {
     let half = libm::atan2f(turn.imag().dot(&axis) * turn.w.signum(), turn.w.abs());
     Quat::from_scaled_axis(axis * 2.0 * half * share)
 }
+
+#[test]
+fn a_round_head_looks_the_way_of_its_eyes_and_beak_and_a_blank_one_no_way() {
+    use crate::body::specimen::{self, Tube};
+    let face = |tubes: &[Tube]| {
+        let (_, mesh) = specimen::read(&specimen::obj(tubes));
+        let surface = Surface::new(&crate::mesh::skinning::positions_of(&mesh.shape.samples), &mesh.triangles);
+        flat_face(&surface, &Vec::from_iter(surface.all()), Vec3::zeros())
+    };
+    let mut tubes = vec![Tube::new(-8.0 * Vec3::z(), 8.0 * Vec3::z(), 10.0, 4)];
+    assert_eq!(face(&tubes), None);
+    let features = [Vec3::new(-4.0, 9.0, 2.0), Vec3::new(4.0, 9.0, 2.0), Vec3::new(0.0, 10.0, -2.0)];
+    tubes.extend(features.map(|at| Tube::new(at, at + 2.0 * Vec3::y(), 1.5, 1)));
+    assert!(face(&tubes).is_some_and(|way| way.y > 0.9), "{:?}", face(&tubes));
+}
