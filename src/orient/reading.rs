@@ -86,8 +86,14 @@ impl Reading {
         rise.normalize().dot(&up) > UPRIGHT && fore.iter().all(is_free)
     }
 
-    /// Where the head lies by its own shape, for when no legs are found that could tell.
-    pub fn toward_head(&self, ranked: &[Labelling]) -> Vec3 {
+    /// For when no legs are found that could tell. The shape alone must agree, or the way that most files face would
+    /// overturn a head that was found rightly.
+    pub fn is_head_behind(&self, ranked: &[Labelling], forward: Vec3) -> bool {
+        let is_behind = |ranked: &[Labelling]| self.toward_head(ranked).dot(&forward) < 0.0;
+        is_behind(ranked) && is_behind(&self.rank(vec![(ranked[0].up, 0.0)], -self.evidence.forward))
+    }
+
+    fn toward_head(&self, ranked: &[Labelling]) -> Vec3 {
         let legless = || ranked.iter().filter(|labelling| labelling.legs == Legs::None);
         let best = smallest(legless().map(|labelling| labelling.cost));
         legless().map(|one| (self.all.tip(one.nose) - self.all.centre) * libm::expf(best - one.cost)).sum()

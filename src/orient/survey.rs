@@ -147,7 +147,7 @@ impl Surveyor<'_> {
         keys.forward.get_or_insert_with(|| {
             let heading = frame::heading(&figure, up.unit(), (reading.evidence.forward + stride) / OTHER_UP);
             let has_false_legs = best.legs != Legs::None && best.likeness < PLAUSIBLE && !reading.is_marked;
-            let is_backward = has_false_legs && reading.toward_head(&ranked).dot(&heading.forward) < 0.0;
+            let is_backward = has_false_legs && reading.is_head_behind(&ranked, heading.forward);
             let forward = Direction::rounded(if is_backward { -heading.forward } else { heading.forward });
             let is_odd = has_false_legs || !is_believed;
             if heading.clarity < UNCLEAR || is_odd || doubt::find(&reading.all, &ranked) == Some(Doubt::Heading) {

@@ -23,8 +23,17 @@ impl Placed {
         let (model, mesh) = specimen::read(&specimen::obj(tubes));
         let source = mesh.shape.samples.iter().map(|sample| sample.position).collect();
         let (keys, species) = (OrientKeys { scale: Some(1.0), ..OrientKeys::default() }, species::named(kind).unwrap());
+        let settings = Settings {
+            keys: &keys,
+            species: Some(&species),
+            found: Found::Free,
+            may_reshape: true,
+            marks,
+            has_all_joints: false,
+            has_own_legs: false,
+        };
         let mut log = Log::default();
-        let (animal, _) = place(mesh, &model, &settings(&keys, &species, marks), &mut log).unwrap();
+        let (animal, _) = place(mesh, &model, &settings, &mut log).unwrap();
         Self { animal, source, warnings: log.warnings.iter().map(|warning| warning.kind).collect() }
     }
 
@@ -51,11 +60,6 @@ impl Placed {
         assert!(feet.iter().all(|foot| foot.z.abs() < 2.0), "{feet:?}");
         assert!(feet.chunks(2).all(|pair| (pair[0].x - pair[1].x).abs() < 5.0), "{feet:?}");
     }
-}
-
-fn settings<'a>(keys: &'a OrientKeys, species: &'a Species, marks: Vec<Mark>) -> Settings<'a> {
-    let species = Some(species);
-    Settings { keys, species, found: Found::Free, may_reshape: true, marks, has_all_joints: false, has_own_legs: false }
 }
 
 fn y_up(point: Vec3) -> Vec3 {
@@ -153,8 +157,7 @@ fn a_lump_rests_on_its_belly_and_not_on_a_tail_that_hangs_lower() {
 }
 
 #[test]
-fn the_head_of_a_lump_is_told_by_its_own_shape_whichever_way_it_lies() {
-    let (keys, cat) = (OrientKeys::default(), species::named("cat").unwrap());
+fn a_lump_faces_where_its_head_is_whichever_way_it_lies() {
     for end in [-1.0, 1.0] {
         let at = |x: f32, y: f32, z: f32| y_up(Vec3::new(end * x, y, z));
         let mut tubes = vec![
@@ -163,9 +166,7 @@ fn the_head_of_a_lump_is_told_by_its_own_shape_whichever_way_it_lies() {
             Tube::new(at(-20.0, 0.0, 8.0), at(-45.0, 0.0, 3.0), 2.0, 6),
         ];
         tubes.extend([-4.0, 4.0].map(|side| Tube::new(at(17.0, side, 28.0), at(16.0, 1.4 * side, 36.0), 1.5, 2)));
-        let (model, mesh) = specimen::read(&specimen::obj(&tubes));
-        let reading = reading::Reading::new(&mesh, &model, &settings(&keys, &cat, Vec::new()), Instant::OWN);
-        let head = reading.toward_head(&reading.rank(vec![(Vec3::y(), 0.0)], Vec3::zeros()));
-        assert!(head.dot(&at(1.0, 0.0, 0.0)) > 0.0, "{head:?}");
+        let nose = Placed::new(&tubes, "cat", Vec::new()).at(at(28.0, 0.0, 23.0));
+        assert!(nose.x > 20.0, "{end}: {nose:?}");
     }
 }
