@@ -143,7 +143,12 @@ pub fn perpendicular(direction: Vec3) -> Vec3 {
 
 /// Turns about `pivot`.
 pub fn about(pivot: Vec3, turn: Quat) -> Rigid {
-    Rigid::from_parts((pivot - turn * pivot).into(), turn)
+    bone(turn, pivot, pivot)
+}
+
+/// The motion that turns by `turn`, and takes `from` to `to`.
+pub fn bone(turn: Quat, from: Vec3, to: Vec3) -> Rigid {
+    Rigid::from_parts((to - turn * from).into(), turn)
 }
 
 /// A turn about Y, in radians. A positive one lowers what lies ahead, and swings what hangs down to the back.

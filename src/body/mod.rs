@@ -38,6 +38,7 @@ use crate::skeleton::skin::Skin;
 use crate::skeleton::{JointId, ModelPose, Pivots, Skeleton};
 use crate::species::{self, Hands, Species, Stroke};
 use crate::units::{Centimetres, Spot};
+pub use chains::EAR_NAMES;
 pub use grip::LegRow;
 pub use legs::{FAINT_PULL, Leg, Legs, Paws, sole_centre};
 pub use square::NEAREST_MIDDLE;

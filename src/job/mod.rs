@@ -16,7 +16,7 @@ use crate::source::Source;
 use crate::source::name::{Kind, folded, kind, stem};
 use crate::units::Centimetres;
 use external::ExternalFiles;
-pub use name::likely_name;
+pub use name::{is_pipeline, likely_name};
 pub use options::Options;
 
 pub struct Job {
@@ -46,7 +46,7 @@ impl Job {
     }
 
     fn without_lenders(input: &Path, options: &Options) -> Result<Self> {
-        let input_is_pipeline = input.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"));
+        let input_is_pipeline = is_pipeline(input);
         if input_is_pipeline && options.pipeline.is_some() {
             return Err(Error::new(
                 "it is a pipeline, and `--pipeline` gives another",

@@ -21,6 +21,10 @@ pub fn stem(input: &Path) -> String {
     stems.map(|stem| stem.to_string_lossy().into_owned()).find(telling).unwrap_or_default()
 }
 
+pub fn is_pipeline(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
+}
+
 /// What a job that cannot be opened would most likely be called.
 pub fn likely_name(input: &Path, options: &Options) -> String {
     let pipeline = options.pipeline.as_deref().unwrap_or(input);
@@ -29,8 +33,7 @@ pub fn likely_name(input: &Path, options: &Options) -> String {
         let (keys, _) = toml::de::DeTable::parse_recoverable(&text);
         Some(keys.get_ref().get("name")?.get_ref().as_str()?.to_owned())
     };
-    let is_pipeline = pipeline.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"));
-    legal(&options.name.clone().or_else(|| is_pipeline.then(written)?).unwrap_or_else(|| stem(input)))
+    legal(&options.name.clone().or_else(|| is_pipeline(pipeline).then(written)?).unwrap_or_else(|| stem(input)))
 }
 
 /// A lower-case word that is safe in a path and in a script, on every system.

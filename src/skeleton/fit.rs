@@ -3,7 +3,7 @@
 use super::skin::Skin;
 use super::{JointId, ModelPose, PerJoint, Pivots, Skeleton, carry};
 use crate::lists::Lists;
-use crate::math::{Mat3, Quat, Rigid, Vec3};
+use crate::math::{Mat3, Quat, Rigid, Vec3, bone};
 
 /// Against its vertices: how hard a joint holds on to its parent, and how hard it keeps its parent's direction.
 const JOINED: f32 = 0.05;
@@ -70,7 +70,7 @@ impl<'a> Fitter<'a> {
         let usual = parent.unwrap_or_default().rotation;
         let turn = nearest_turn(spread / spread.norm().max(1e-20) + usual.to_rotation_matrix().into_inner() * STIFF);
         let turn = turn.unwrap_or(usual);
-        Rigid::from_parts((to - turn * from).into(), turn)
+        bone(turn, from, to)
     }
 }
 

@@ -123,6 +123,11 @@ impl Skeleton {
         Local { turn: own.rotation, shift: carry(&own, pivots[joint]) - pivots[joint] }
     }
 
+    /// How far a pose is shifted as a whole.
+    pub fn root_shift(&self, pose: &LocalPose) -> Vec3 {
+        self.roots().map(|root| pose[root].shift).sum()
+    }
+
     /// Moves the whole of a pose.
     pub fn move_roots(&self, pose: &mut LocalPose, pivots: &Pivots, by: Rigid) {
         for root in self.roots() {

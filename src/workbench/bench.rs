@@ -11,7 +11,7 @@ use super::animal::Animal;
 use super::project::Mod;
 use crate::batch::single::Single;
 use crate::diagnostics::{Error, Result};
-use crate::job::{Job, Options, likely_name};
+use crate::job::{Job, Options, is_pipeline, likely_name};
 use crate::mapmod::Project;
 use crate::pipeline::Document;
 
@@ -37,7 +37,7 @@ impl Bench {
         let (subject, name) = match input.map(absolute).transpose()? {
             None => (Subject::Mod(Mod::new(&usual_project()?)), None),
             Some(path) if Project::is_at(&path) => (Subject::Mod(Mod::new(&Project::open(&path)?)), None),
-            Some(path) if path.extension().is_some_and(|end| end.eq_ignore_ascii_case("toml")) => of_pipeline(path)?,
+            Some(path) if is_pipeline(&path) => of_pipeline(path)?,
             Some(download) => {
                 // A mistyped path must not leave a project behind.
                 Job::open(&download, &Options::default())?;

@@ -1,10 +1,10 @@
 //! Finds the joints of a pair of legs, however they are folded, and stands the two side by side.
 
 use super::Natural;
-use super::rig::{Rig, bone};
+use super::rig::Rig;
 use crate::anatomy::figure::{Figure, LINE_POINTS, Line};
 use crate::lists::{min_by_key, smallest};
-use crate::math::{Quat, Vec3, least_turn, pitch, ramp, smoothstep, unit_or};
+use crate::math::{Quat, Vec3, bone, least_turn, pitch, ramp, smoothstep, unit_or};
 use crate::mesh::surface::Point;
 use crate::pipeline::Foot;
 

@@ -1,11 +1,11 @@
 //! Turns the head to face ahead, and raises or lowers it if no standing animal would carry it so.
 
-use super::rig::{Rig, bone};
+use super::rig::Rig;
 use super::{Natural, ahead, elevation};
 use crate::anatomy::figure::{Figure, Rings};
 use crate::anatomy::mirror::{Mirror, Plane};
 use crate::lists::{min_by_key, quantile};
-use crate::math::{Quat, Rigid, Vec3, least_turn, pitch, pitch_of, ramp, smoothstep, unit_or, weighted_mean};
+use crate::math::{Quat, Rigid, Vec3, bone, least_turn, pitch, pitch_of, ramp, smoothstep, unit_or, weighted_mean};
 use crate::mesh::surface::{Point, Surface};
 use crate::skeleton::carry;
 

@@ -2,12 +2,12 @@
 
 use super::leg::{Pair, Stance};
 use super::neck::Neck;
-use super::rig::{Rig, bone};
+use super::rig::Rig;
 use super::{Build, Natural, Neutral, degrees_between, elevation, symmetry, tail};
 use crate::anatomy::figure::{Figure, Trunk};
 use crate::anatomy::mirror::Mirror;
 use crate::lists::quantile;
-use crate::math::{Quat, Rigid, Vec3, least_turn, pitch, smoothstep, unit_or};
+use crate::math::{Quat, Rigid, Vec3, bone, least_turn, pitch, smoothstep, unit_or};
 use crate::pipeline::Foot;
 use crate::skeleton::carry;
 

@@ -1,7 +1,7 @@
 //! The rig that is used once, and the smooth motion of space that it makes.
 
 use crate::lists::quantile;
-use crate::math::{Quat, Rigid, Vec3};
+use crate::math::{Quat, Rigid, Vec3, bone};
 use crate::mesh::surface::{Point, Surface};
 use crate::skeleton::carry;
 
@@ -24,11 +24,6 @@ struct Blend {
     place: Vec3,
     /// 1 for a node that must not give at all.
     rigidity: f32,
-}
-
-/// The motion that turns by `turn`, and takes `from` to `to`.
-pub fn bone(turn: Quat, from: Vec3, to: Vec3) -> Rigid {
-    Rigid::from_parts((to - turn * from).into(), turn)
 }
 
 fn mix(from: Quat, to: Quat, amount: f32) -> Quat {

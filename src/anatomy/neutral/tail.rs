@@ -1,10 +1,10 @@
 //! Lets a tail trail behind, clear of the ground.
 
-use super::rig::{Rig, bone};
+use super::rig::Rig;
 use super::{Natural, ahead};
 use crate::anatomy::figure::{LINE_POINTS, Line};
 use crate::lists::largest;
-use crate::math::{Rigid, Vec3, least_turn, smoothstep};
+use crate::math::{Rigid, Vec3, bone, least_turn, smoothstep};
 use crate::skeleton::carry;
 
 const LINKS: usize = 3;

@@ -3,7 +3,7 @@
 
 use crate::body::{Body, Plan, Role};
 use crate::clip::track::Track;
-use crate::math::{Rigid, Vec3, curve, mean, pitch};
+use crate::math::{Rigid, Vec3, bone, curve, mean, pitch};
 use crate::payload::rigs::Gait;
 use crate::skeleton::{LocalPose, carry};
 
@@ -41,12 +41,12 @@ fn swing_legs(body: &Body, [thigh, foot, stretch]: [f32; 3], pose: &mut LocalPos
         let turn = pitch(thigh + THIGH_FOLLOWS * model[hip].rotation.scaled_axis().y);
         let socket = carry(&model[hip], pivots[hip]);
         let hock = socket + turn * (pivots[heel] - pivots[hip]) * (1.0 + stretch);
-        model[hip] = Rigid::from_parts((socket - turn * pivots[hip]).into(), turn);
-        model[heel] = Rigid::from_parts((hock - pitch(foot) * pivots[heel]).into(), pitch(foot));
+        model[hip] = bone(turn, pivots[hip], socket);
+        model[heel] = bone(pitch(foot), pivots[heel], hock);
         [hip, heel].into_iter().for_each(|joint| pose[joint] = skeleton.local(joint, &model, pivots));
         toes.push(carry(&model[heel], pivots[toe]) - pivots[toe]);
     }
-    let shift: Vec3 = skeleton.roots().map(|root| pose[root].shift).sum();
+    let shift = skeleton.root_shift(pose);
     mean(toes.into_iter().map(|toe| toe - shift))
 }
 

@@ -6,7 +6,7 @@ use crate::body::reach::Step;
 use crate::body::{Body, Leg, Legs, Role};
 use crate::clip::track::Track;
 use crate::lists::smallest;
-use crate::math::{Quat, Rigid, Vec3, about, least_turn, mean, pitch, pitch_between, unit_or};
+use crate::math::{Quat, Rigid, Vec3, about, bone, least_turn, mean, pitch, pitch_between, unit_or};
 use crate::pipeline::Foot;
 use crate::skeleton::{JointId, LocalPose, Pivots, carry};
 
@@ -64,7 +64,7 @@ fn drape_tail(body: &Body, legs: &Legs, pose: &mut LocalPose, pivots: &Pivots) {
         let droop = ((place.z - body.tail_radius) / link.norm().max(1e-6)).clamp(-STEEPEST_TAIL, STEEPEST_TAIL);
         let way = Vec3::new(-(1.0 - droop * droop).sqrt(), 0.0, -droop);
         let turn = curl * Quat::from_scaled_axis(-way * hips * rolled) * least_turn(link, way);
-        model[joint] = Rigid::from_parts((place - turn * pivots[joint]).into(), turn);
+        model[joint] = bone(turn, pivots[joint], place);
         pose[joint] = body.skeleton.local(joint, &model, pivots);
         place += turn * link;
     }
@@ -196,12 +196,7 @@ impl<'a> Laid<'a> {
                 places[2] += turns[1] * inset - turns[2] * inset;
             }
         }
-        Self {
-            leg,
-            places,
-            joints: [0, 1, 2, 3]
-                .map(|link| Rigid::from_parts((places[link] - turns[link] * pivots[link]).into(), turns[link])),
-        }
+        Self { leg, places, joints: [0, 1, 2, 3].map(|link| bone(turns[link], pivots[link], places[link])) }
     }
 
     /// How far above the ground the leg is from the knee down, when it is moved `by` this.

@@ -149,7 +149,7 @@ impl Footing<'_> {
         let Body { skeleton, pivots, .. } = self.body;
         let model = skeleton.model_pose(pose, pivots);
         let [_, strayed] = self.legs.girdles(|hip| carry(&model[hip], pivots[hip]) - pivots[hip]);
-        let wanted: Vec3 = skeleton.roots().map(|root| pose[root].shift).sum();
+        let wanted = skeleton.root_shift(pose);
         skeleton.move_roots(pose, pivots, Rigid::from(wanted - strayed));
     }
 

@@ -6,7 +6,7 @@
 use crate::anatomy::is_front;
 use crate::anatomy::landmarks::{NECK_NAMES, TAIL_NAMES};
 use crate::body::reach::Base;
-use crate::body::{Body, Role, sole_centre};
+use crate::body::{Body, EAR_NAMES, Role, sole_centre};
 use crate::clip::source::take;
 use crate::clip::takes::Cut;
 use crate::clip::track::Track;
@@ -123,7 +123,8 @@ impl<'a> SampledClip<'a> {
         let head = self.overshoot(body, "head", |body| body.head().zip(body.nose));
         let tail = self.overshoot(body, "tail", joint("tail_tip"));
         let taken_back = |name: &str| match name {
-            "head" | "jaw" | "ear_l" | "ear_r" => head,
+            "head" | "jaw" => head,
+            _ if EAR_NAMES.contains(&name) => head,
             _ if NECK_NAMES.contains(&name) => neck,
             _ if TAIL_NAMES.contains(&name) => tail,
             _ => None,

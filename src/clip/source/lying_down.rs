@@ -10,7 +10,7 @@ use crate::clip::{Clip, Deformer, Subject};
 use crate::clip_names;
 use crate::diagnostics::{Error, Result};
 use crate::lists::smallest;
-use crate::math::{Quat, Rigid, smoothstep};
+use crate::math::{Quat, Rigid, bone, smoothstep};
 use crate::pipeline::{ClipKeys, Foot};
 use crate::skeleton::fit::Fitter;
 use crate::skeleton::{JointId, LocalPose, ModelPose, PerJoint, Pivots, carry};
@@ -147,7 +147,7 @@ impl Moment<'_> {
                 let turn = eased(from, to, self.down[leg.index / 2]);
                 let above = skeleton.joints[joint].parent.map_or(Rigid::identity(), |parent| model[parent]);
                 let place = carry(&above, pivots[joint] + pose[joint].shift);
-                model[joint] = Rigid::from_parts((place - turn * pivots[joint]).into(), turn);
+                model[joint] = bone(turn, pivots[joint], place);
                 pose[joint] = skeleton.local(joint, &model, pivots);
             }
         }
