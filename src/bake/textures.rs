@@ -4,10 +4,10 @@ use rayon::prelude::*;
 
 use super::{Inputs, Settings, features};
 use crate::diagnostics::Result;
-use crate::fit::{Fitted, Section};
+use crate::fit::Fitted;
 use crate::payload::File;
 use crate::picture::Picture;
-use crate::texture::{dye, png, snow};
+use crate::texture::{dye, png, resize, snow};
 
 /// One texture for each visible section and then those of the placeholder eyes and the snow shell; and the coats.
 pub fn all(inputs: &Inputs, fitted: &Fitted, settings: &Settings) -> Result<(Vec<File>, Vec<File>)> {
@@ -18,7 +18,7 @@ pub fn all(inputs: &Inputs, fitted: &Fitted, settings: &Settings) -> Result<(Vec
     };
     // The coat's last, as it may have to wait for its image.
     let pictures = || Vec::from_par_iter(fitted.sections.par_iter().rev().map(|own| own.texture(inputs.fitting)));
-    let cover = || fitted.snowfall.map(|snowfall| snow_cover(&fitted.sections[0], snowfall, inputs));
+    let cover = || fitted.snowfall.map(|snowfall| snow_cover(fitted, snowfall, inputs));
     let (cover, pictures) = rayon::join(cover, pictures);
     let mut pictures = pictures.into_iter().rev().collect::<Result<Vec<_>>>()?;
     if let Some(dye) = &inputs.coat.dye {
@@ -26,7 +26,7 @@ pub fn all(inputs: &Inputs, fitted: &Fitted, settings: &Settings) -> Result<(Vec
         pictures[0] = dye::dyed(&pictures[0], &texels, dye);
     }
     let coats = |cover: snow::Cover| {
-        let coats = cover.over(&pictures[0], keys.colour);
+        let coats = cover.over(resize::averaged(&pictures[0], fitted.snow_side as u32), keys.colour);
         let coat = |level: usize| file(&format!("snow-coat-{level:02}"), &coats.at(level as f32 / keys.coats as f32));
         (1..keys.coats + 1).into_par_iter().with_max_len(1).map(coat).collect()
     };
@@ -40,7 +40,8 @@ pub fn all(inputs: &Inputs, fitted: &Fitted, settings: &Settings) -> Result<(Vec
     Ok((textures, coats))
 }
 
-fn snow_cover(coat: &Section, snowfall: snow::Snowfall, inputs: &Inputs) -> snow::Cover {
+fn snow_cover(fitted: &Fitted, snowfall: snow::Snowfall, inputs: &Inputs) -> snow::Cover {
+    let coat = &fitted.sections[0];
     let rest = inputs.fitting.motion.at_rest(&coat.mesh);
-    snow::Cover::on(snowfall, &rest, &coat.mesh.uvs(), &coat.mesh.triangles, coat.side(), &coat.swatches())
+    snow::Cover::on(snowfall, &rest, &coat.mesh.uvs(), &coat.mesh.triangles, fitted.snow_side, &coat.swatches())
 }

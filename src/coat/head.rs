@@ -1,6 +1,8 @@
 //! All that is known of a head, and where a point lies on it.
 
 use super::face::Face;
+use super::lanes::{Lanes, Vectors};
+use super::marks::Places;
 use super::outgrowths::Outgrowths;
 use super::skull::Skull;
 use super::table::Build;
@@ -35,24 +37,24 @@ impl Head {
         let skull = Skull::find(animal, body, build.has_beak)?;
         let outgrowths = Outgrowths::find(animal, model, body, &skull, build);
         let face = Face::find(animal, &skull, &outgrowths, build);
-        let eye = skull.local(face.eyes[1].centre);
-        let eyes = Vec2::new(eye.x.clamp(0.1 * face.poll, 0.95 * face.poll), around(eye).clamp(0.1, 0.6));
+        let (behind, turned) = about_line(&skull, face.eyes[1].centre.into());
+        let eyes = Vec2::new(behind.0[0].clamp(0.1 * face.poll, 0.95 * face.poll), turned.0[0].clamp(0.1, 0.6));
         Some(Self { skull, outgrowths, face, eyes })
     }
 
     /// Along, from 0 at the ears to 1 at the tip; and around, from 0 on top to 1 underneath.
-    pub fn place(&self, point: Vec3) -> Vec2 {
-        let at = self.skull.local(point);
-        let (behind, turned) = (at.x, around(at));
-        let along = match behind < self.eyes.x {
-            true => 1.0 - (1.0 - EYES.x) * behind / self.eyes.x,
-            false => EYES.x * (1.0 - (behind - self.eyes.x) / (self.face.poll - self.eyes.x).max(self.skull.radius)),
+    #[inline(always)]
+    pub fn places(&self, points: Vectors) -> Places {
+        let (behind, turned) = about_line(&self.skull, points);
+        // Each is stretched by one factor up to the eyes, and by another beyond them.
+        let stretched = |values: Lanes, eyes: f32, before: f32, beyond: f32| {
+            values.min(eyes) * before + (values - eyes).max(0.0) * beyond
         };
-        let around = match turned < self.eyes.y {
-            true => EYES.y * turned / self.eyes.y,
-            false => EYES.y + (1.0 - EYES.y) * (turned - self.eyes.y) / (1.0 - self.eyes.y),
-        };
-        Vec2::new(along, around)
+        let (eyes, brow) = (self.eyes, (self.face.poll - self.eyes.x).max(self.skull.radius));
+        Places {
+            along: stretched(behind, eyes.x, (EYES.x - 1.0) / eyes.x, -EYES.x / brow) + 1.0,
+            around: stretched(turned, eyes.y, EYES.y / eyes.y, (1.0 - EYES.y) / (1.0 - eyes.y)),
+        }
     }
 
     /// Balls that hold the eyes that an artist painted, wherever exactly those are.
@@ -68,6 +70,9 @@ impl Head {
     }
 }
 
-fn around(local: Vec3) -> f32 {
-    libm::atan2f(local.y.abs(), local.z) / std::f32::consts::PI
+/// How far behind the tip, and how far around from the top, in half turns.
+#[inline(always)]
+fn about_line(skull: &Skull, points: Vectors) -> (Lanes, Lanes) {
+    let offsets = points.zip(skull.tip, |point, tip| point - tip);
+    (offsets.dot(-skull.forward), offsets.dot(skull.right).half_turns_from(offsets.dot(skull.up)))
 }

@@ -64,6 +64,16 @@ impl Lanes {
         self + (to.into() - self) * share
     }
 
+    /// The angle of each offset from an axis, from 0 to 1, given how far it lies across that and `along` it.
+    #[inline(always)]
+    pub fn half_turns_from(self, along: Self) -> Self {
+        let slant = along.zip(self, |along, across| along / (along.abs() + across.abs()).max(f32::MIN_POSITIVE));
+        // From the diagonal, where an arctangent is nearly a cubic.
+        let skew = slant.map(f32::abs) * 2.0 - 1.0;
+        let from_level = (skew * skew * -0.0625 + 0.3125) * skew + 0.25;
+        from_level.zip(slant, |from_level, slant| 0.5 - from_level.copysign(slant))
+    }
+
     #[inline(always)]
     pub fn any_above(self, limit: f32) -> bool {
         self.0.iter().fold(false, |any, &value| any | (value > limit))
@@ -142,6 +152,7 @@ impl From<Vec3> for Vectors {
 
 impl Weights {
     /// With too few texels, the last is repeated.
+    #[inline(always)]
     pub fn of(texels: &[[f32; 3]]) -> Self {
         let corner = |corner: usize| Lanes::from_fn(|lane| texels[lane.min(texels.len() - 1)][corner]);
         Self([corner(0), corner(1), corner(2)])
@@ -151,5 +162,14 @@ impl Weights {
     #[inline(always)]
     pub fn blend(&self, value: impl Fn(usize) -> f32) -> Lanes {
         self.0[0] * value(0) + self.0[1] * value(1) + self.0[2] * value(2)
+    }
+}
+
+#[test]
+fn half_turns_are_within_half_a_degree_on_either_side() {
+    for degrees in -180..=180_i16 {
+        let (across, along) = libm::sincosf(f32::from(degrees).to_radians());
+        let found = Lanes::from(3.0 * across).half_turns_from(Lanes::from(3.0 * along)).0[0];
+        assert!((180.0 * found - f32::from(degrees.abs())).abs() < 0.5, "{degrees}: {found}");
     }
 }

@@ -151,7 +151,7 @@ impl Mark {
     }
 
     /// How much of each place is within `span`, which is one of its own.
-    #[inline]
+    #[inline(always)]
     pub fn cover(&self, span: &[f32; 4], Places { along, around }: Places) -> Lanes {
         let ([from, to, top, bottom], soft) = (*span, self.soft.max(HARDEST));
         if self.round {
@@ -173,7 +173,7 @@ impl Mark {
     }
 
     /// How much of the pattern shows at `places` in a `zone` whose hair has this `lie`.
-    #[inline]
+    #[inline(always)]
     pub fn pattern(&self, zone: Zone, places: &Places, lie: Vec3, ground: &Ground) -> Lanes {
         let (points, fill) = (|| ground.points.scaled(fineness(zone) / self.size), self.fill);
         let bands = |phase: Lanes, width: Lanes| {

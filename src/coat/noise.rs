@@ -1,11 +1,14 @@
 //! Noise that is the same on every run and machine. Each function has features about 1 apart.
 
+use multiversion::multiversion;
+
 use super::lanes::{LANES, Lanes, Vectors};
 
 /// Adding this rounds a number, and leaves the whole number in the low bits. SSE2 has no `floor`.
 const ROUNDER: f32 = (3 << 22) as f32;
 /// Large odd numbers, one for each axis.
 const STRIDES: [u32; 3] = [0x8da6_b343, 0xd816_3841, 0xcb1a_b31f];
+const CORNERS: [[u32; 3]; 8] = [[0, 0, 0], [1, 0, 0], [0, 1, 0], [1, 1, 0], [0, 0, 1], [1, 0, 1], [0, 1, 1], [1, 1, 1]];
 
 /// For each texel, the cube of the grid that it is in.
 struct Cells {
@@ -41,22 +44,27 @@ fn scrambled(index: u32) -> u32 {
 }
 
 /// Smooth, from -1 to 1.
+#[multiversion(targets("x86_64+avx2"))]
 pub fn value(points: Vectors) -> Lanes {
     let cells = Cells::of(points);
     let eased = cells.within.map(|t| t * t * (t * -2.0 + 3.0));
-    let at = |corner: [u32; 3]| Lanes::from_fn(|lane| cells.bits(lane, corner) as i32 as f32);
-    let row = |y: u32, z: u32| at([0, y, z]).lerp(at([1, y, z]), eased.x);
-    let sheet = |z: u32| row(0, z).lerp(row(1, z), eased.y);
-    sheet(0).lerp(sheet(1), eased.z) * (1.0 / i32::MAX as f32)
+    let mut at_corners = [Lanes::default(); 8];
+    for (lanes, corner) in at_corners.iter_mut().zip(CORNERS) {
+        *lanes = Lanes::from_fn(|lane| cells.bits(lane, corner) as i32 as f32);
+    }
+    let [a, b, c, d, e, f, g, h] = at_corners;
+    let near = a.lerp(b, eased.x).lerp(c.lerp(d, eased.x), eased.y);
+    let far = e.lerp(f, eased.x).lerp(g.lerp(h, eased.x), eased.y);
+    near.lerp(far, eased.z) * (1.0 / i32::MAX as f32)
 }
 
 /// The distance along a surface with these `normals` to the nearest of some scattered dots, which differ in size.
+#[multiversion(targets("x86_64+avx2"))]
 pub fn to_dot(points: Vectors, normals: Vectors) -> Lanes {
     /// A dot strays this far from the middle of its cell.
     const JITTER: f32 = 0.3;
     let cells = Cells::of(points.map(|axis| axis - 0.5));
-    let squared_distance = |corner: u32| {
-        let corner = [corner & 1, corner >> 1 & 1, corner >> 2];
+    let squared_distance = |corner: [u32; 3]| {
         let bits: [u32; LANES] = std::array::from_fn(|lane| scrambled(cells.bits(lane, corner)));
         let lot = |byte: usize| Lanes::from_fn(|lane| f32::from((bits[lane] >> (24 - 8 * byte)) as u8) / 127.5 - 1.0);
         let dot = Vectors::from_axes(|axis| lot(axis) * JITTER + corner[axis] as f32);
@@ -66,7 +74,7 @@ pub fn to_dot(points: Vectors, normals: Vectors) -> Lanes {
         let sunk = (depth.map(f32::abs) - 0.4).max(0.0);
         (offset.dot(offset) - depth * depth + sunk * sunk * 4.0) * (lot(3) * 0.35 + 1.0)
     };
-    (0..8).map(squared_distance).fold(Lanes::from(f32::INFINITY), Lanes::min).max(0.0).map(f32::sqrt)
+    CORNERS.into_iter().map(squared_distance).fold(Lanes::from(f32::INFINITY), Lanes::min).max(0.0).map(f32::sqrt)
 }
 
 #[test]

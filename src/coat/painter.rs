@@ -1,5 +1,7 @@
 //! Gives each point of the skin its colour: marks over the fur, a grain over those, and then what is not fur.
 
+use multiversion::multiversion;
+
 use super::face::Disc;
 use super::head::Head;
 use super::lanes::{LANES, Lanes, Vectors, Weights};
@@ -38,9 +40,12 @@ const BLACK: Vec3 = Vec3::new(0.035, 0.03, 0.03);
 /// In radii of the braincase: how far a beak stands out where it starts, and where it is all beak.
 const BEAK_ROOT: (f32, f32) = (0.2, 0.3);
 
-struct Layer {
+/// One span of a mark. A mark's strokes go on together, so that it does not fade where two zones meet.
+struct Stroke {
     mark: &'static Mark,
     pigment: Pigment,
+    zone: Zone,
+    span: [f32; 4],
 }
 
 pub struct Painter {
@@ -50,7 +55,7 @@ pub struct Painter {
     hair: f32,
     /// Without it, the marks go over the download's own colours.
     fur: Option<Vec3>,
-    layers: Vec<Layer>,
+    strokes: Vec<Stroke>,
     horn: Option<Vec3>,
     beak: Option<Vec3>,
     nose: Option<Vec3>,
@@ -61,14 +66,17 @@ pub struct Painter {
 impl Painter {
     pub fn new(positions: &[Vec3], zones: Zones, head: Option<Head>, hair: f32, pigments: &Pigments) -> Self {
         let colour = |mark: &str| pigments.get(mark).map(|pigment| pigment.colour);
-        let layer = |(name, mark): (&String, &'static Mark)| Some(Layer { mark, pigment: *pigments.get(&name[..])? });
+        let marks = MARKS.iter().filter_map(|(name, mark)| Some((mark, *pigments.get(&name[..])?)));
+        let strokes = |(mark, pigment): (&'static Mark, Pigment)| {
+            mark.on.iter().map(move |&(zone, span)| Stroke { mark, pigment, zone, span })
+        };
         Self {
             positions: positions.into(),
             zones,
             head,
             hair,
             fur: colour("fur"),
-            layers: MARKS.iter().filter(|(_, mark)| !mark.on.is_empty()).filter_map(layer).collect(),
+            strokes: marks.flat_map(strokes).collect(),
             horn: colour("horns").or(colour("antlers")),
             beak: colour("beak"),
             nose: colour("nose"),
@@ -80,15 +88,21 @@ impl Painter {
 
 impl Paints for Painter {
     fn paint(&self, triangle: Triangle, texels: &[[f32; 3]], colours: &mut [Vec3]) {
-        let brush = Brush::new(self, triangle);
-        for (texels, colours) in texels.chunks(LANES).zip(colours.chunks_mut(LANES)) {
-            brush.paint(&Weights::of(texels), colours);
-        }
+        paint_all(&Brush::new(self, triangle), texels, colours);
     }
 
     fn is_face(&self, vertex: u32) -> bool {
         let site = &self.zones.sites[vertex as usize];
         site.shares[Zone::Head as usize] > 0.5 && site.horn == 0.0
+    }
+}
+
+/// With AVX2 the lanes are one register, and the noise has its multiplication. The results are the same, as nothing is
+/// fused. Only what is inlined here, or marked alike, gains by it.
+#[multiversion(targets("x86_64+avx2"))]
+fn paint_all(brush: &Brush, texels: &[[f32; 3]], colours: &mut [Vec3]) {
+    for (texels, colours) in texels.chunks(LANES).zip(colours.chunks_mut(LANES)) {
+        brush.paint(&Weights::of(texels), colours);
     }
 }
 
@@ -98,13 +112,8 @@ struct Brush<'a> {
     corners: [Vec3; 3],
     sites: [&'a Site; 3],
     zones: Vec<Zone>,
-    strokes: Vec<Stroke<'a>>,
-}
-
-/// A layer, with those of its spans that reach the triangle.
-struct Stroke<'a> {
-    layer: &'a Layer,
-    spans: Vec<&'a (Zone, [f32; 4])>,
+    /// In the order in which they are painted.
+    strokes: Vec<&'a Stroke>,
 }
 
 /// How much some texels belong to each zone, and where they are in it.
@@ -131,20 +140,16 @@ impl<'a> Brush<'a> {
         let sites = triangle.map(|vertex| &painter.zones.sites[vertex as usize]);
         let is_in = |zone: &Zone| sites.iter().any(|site| site.shares[*zone as usize] > FAINT);
         let zones: Vec<Zone> = Zone::ALL.into_iter().filter(is_in).collect();
-        let mut strokes = Vec::new();
-        for layer in &painter.layers {
-            let reaches = |(zone, span): &&(Zone, [f32; 4])| {
-                let places = || sites.map(|site| site.places[*zone as usize]);
-                zones.contains(zone) && (*zone == Zone::Head || layer.mark.may_cover(span, places(), FRAY))
-            };
-            let spans: Vec<_> = layer.mark.on.iter().filter(reaches).collect();
-            if !spans.is_empty() {
-                strokes.push(Stroke { layer, spans });
-            }
-        }
+        let reaches = |Stroke { mark, zone, span, .. }: &&Stroke| {
+            let places = || sites.map(|site| site.places[*zone as usize]);
+            zones.contains(zone) && (*zone == Zone::Head || mark.may_cover(span, places(), FRAY))
+        };
+        let mut strokes = Vec::with_capacity(painter.strokes.len());
+        strokes.extend(painter.strokes.iter().filter(reaches));
         Self { painter, corners: corners(&painter.positions, triangle), sites, zones, strokes }
     }
 
+    #[inline(always)]
     fn paint(&self, weights: &Weights, colours: &mut [Vec3]) {
         let painter = self.painter;
         let points = Vectors::from_axes(|axis| weights.blend(|corner| self.corners[corner][axis]));
@@ -176,15 +181,14 @@ impl<'a> Brush<'a> {
         }
     }
 
+    #[inline(always)]
     fn sites_at(&self, weights: &Weights, points: &Vectors) -> Sites {
         let mut sites = Sites::default();
         for &zone in &self.zones {
             let (at, places) = (zone as usize, &mut sites.places[zone as usize]);
             sites.shares[at] = weights.blend(|corner| self.sites[corner].shares[at]);
             if let (Zone::Head, Some(head)) = (zone, &self.painter.head) {
-                for lane in 0..LANES {
-                    [places.along.0[lane], places.around.0[lane]] = head.place(points.of(lane)).into();
-                }
+                *places = head.places(*points);
             } else {
                 places.along = weights.blend(|corner| self.sites[corner].places[at].x);
                 places.around = weights.blend(|corner| self.sites[corner].places[at].y);
@@ -194,6 +198,7 @@ impl<'a> Brush<'a> {
     }
 
     /// The hairs and the tufts, each from -1 to 1.
+    #[inline(always)]
     fn grain(&self, sites: &Sites, in_girths: Vectors) -> (Lanes, Lanes) {
         let (mut hair, mut tuft) = (Lanes::default(), Lanes::default());
         for &zone in self.zones.iter().filter(|&&zone| sites.shares[zone as usize].any_above(FAINT)) {
@@ -205,11 +210,12 @@ impl<'a> Brush<'a> {
         (hair, tuft)
     }
 
+    #[inline(always)]
     fn marked(&self, mut colours: Vectors, sites: &Sites, ground: &Ground, grain: Lanes) -> Vectors {
         let mut furry = Lanes::from(f32::from(self.painter.fur.is_some()));
-        for stroke in &self.strokes {
-            let Some(cover) = self.cover(stroke, sites, ground) else { continue };
-            let Layer { mark, pigment } = stroke.layer;
+        for strokes in self.strokes.chunk_by(|a, b| std::ptr::eq(a.mark, b.mark)) {
+            let Some(cover) = self.cover(strokes, sites, ground) else { continue };
+            let Stroke { mark, pigment, .. } = strokes[0];
             colours = colours.zip(pigment.colour, |own, paint| own.lerp(paint, cover.min(1.0) * pigment.opacity));
             if !mark.part.is_fur() {
                 furry = furry * (cover * -0.7 + 1.0);
@@ -221,12 +227,13 @@ impl<'a> Brush<'a> {
         colours.map(|own| own + (own + SHEEN) * lightening)
     }
 
-    /// None where it does not show at all.
-    fn cover(&self, stroke: &Stroke, sites: &Sites, ground: &Ground) -> Option<Lanes> {
-        let mark = stroke.layer.mark;
+    /// By the `strokes` of one mark. None where it does not show at all.
+    #[inline(always)]
+    fn cover(&self, strokes: &[&Stroke], sites: &Sites, ground: &Ground) -> Option<Lanes> {
+        let mark = strokes[0].mark;
         let fray = ground.tuft * if mark.part.is_fur() { FRAY } else { 0.0 };
         let mut cover = None;
-        for (zone, span) in &stroke.spans {
+        for Stroke { zone, span, .. } in strokes {
             let (at, places) = (*zone as usize, &sites.places[*zone as usize]);
             let frayed = Places { along: places.along + fray, around: places.around + fray };
             let within = sites.shares[at] * mark.cover(span, frayed);
@@ -236,7 +243,7 @@ impl<'a> Brush<'a> {
             }
         }
         // Zones fade into each other, which would blur the edge of a sharp mark.
-        cover.map(|cover| if mark.is_sharp() { (cover + ground.tuft * SEAM_FRAY).smoothstep(0.3, 0.7) } else { cover })
+        Some(if mark.is_sharp() { (cover? + ground.tuft * SEAM_FRAY).smoothstep(0.3, 0.7) } else { cover? })
     }
 }
 

@@ -75,15 +75,16 @@ pub fn undyed(
     };
     let marks: Vec<_> = winter.unwrap_or(&kind.pigments).iter().filter(stays).map(|(mark, _)| &MARKS[*mark]).collect();
     let share = |(site, &position): (&Site, &Vec3)| {
-        let on_head = head.map(|head| head.place(position)).unwrap_or_default();
+        let on_head = head.map(|head| head.places(position.into())).unwrap_or_default();
         let spans = marks.iter().flat_map(|mark| mark.on.iter().map(move |(zone, span)| (mark, *zone, span)));
         let covers = spans.map(|(mark, zone, span)| {
-            let place = if zone == Zone::Head { on_head } else { site.places[zone as usize] };
-            let places = Places { along: place.x.into(), around: place.y.into() };
+            let place = site.places[zone as usize];
+            let places =
+                if zone == Zone::Head { on_head } else { Places { along: place.x.into(), around: place.y.into() } };
             site.shares[zone as usize] * mark.cover(span, places).0[0]
         });
         let beak = if kind.build.has_beak {
-            beak_cover(site.shares[Zone::Head as usize], on_head.x, site.clearance)
+            beak_cover(site.shares[Zone::Head as usize], on_head.along.0[0], site.clearance)
         } else {
             0.0
         };

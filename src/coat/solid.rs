@@ -3,8 +3,10 @@
 //! A cell is inside if there is skin on both sides of it along each axis. That needs no closed mesh, and sees neither
 //! the inside of a mouth nor where loose pieces pass through each other.
 
+use rayon::prelude::*;
+
 use crate::anatomy::eyes::Ball;
-use crate::math::{Bounds, Triangle, Vec2, Vec3, corners};
+use crate::math::{Triangle, Vec2, Vec3, corners};
 use crate::raster;
 
 /// Cells along an edge. A slender skull is then some ten cells wide.
@@ -24,21 +26,8 @@ impl Solid {
     /// Of the cube that holds `within`.
     pub fn new(positions: &[Vec3], triangles: &[Triangle], within: Ball) -> Self {
         let (low, cell) = (within.centre.add_scalar(-within.radius), 2.0 * within.radius / SIDE as f32);
-        let mut spans = [(); 3].map(|()| vec![(f32::INFINITY, f32::NEG_INFINITY); SIDE * SIDE]);
-        for &triangle in triangles {
-            let face = corners(positions, triangle).map(|point| (point - low) / cell);
-            let bounds = Bounds::of(face);
-            let overlaps = |axis: usize| bounds.high[axis] > 0.0 && bounds.low[axis] < SIDE as f32;
-            for (axis, spans) in spans.iter_mut().enumerate() {
-                let [u, v] = [(axis + 1) % 3, (axis + 2) % 3];
-                if overlaps(u) && overlaps(v) {
-                    raster::fill(face.map(|point| Vec2::new(point[u], point[v])), SIDE, SIDE, |line, [a, b, c]| {
-                        let at = face[0][axis] * a + face[1][axis] * b + face[2][axis] * c;
-                        spans[line] = (spans[line].0.min(at), spans[line].1.max(at));
-                    });
-                }
-            }
-        }
+        let in_cells = Vec::from_iter(positions.iter().map(|point| (point - low) / cell));
+        let spans: Vec<_> = (0..3).into_par_iter().map(|axis| spans(&in_cells, triangles, axis)).collect();
         let is_inside = |at: [usize; 3]| {
             (0..3).all(|axis| {
                 let (from, to) = spans[axis][at[(axis + 2) % 3] * SIDE + at[(axis + 1) % 3]];
@@ -74,6 +63,26 @@ impl Solid {
             radius: f32::from(depth) * per_step - self.cell / 2.0,
         })
     }
+}
+
+/// For each line of cells along `axis`, where it first and last meets the skin.
+fn spans(in_cells: &[Vec3], triangles: &[Triangle], axis: usize) -> Vec<(f32, f32)> {
+    let mut spans = vec![(f32::INFINITY, f32::NEG_INFINITY); SIDE * SIDE];
+    let seen = Vec::from_iter(in_cells.iter().map(|point| Vec2::new(point[(axis + 1) % 3], point[(axis + 2) % 3])));
+    // A bit for each side of the cube that a point lies beyond.
+    let beyond = |at: f32| u8::from(at < 0.0) | u8::from(at > SIDE as f32) << 1;
+    let beyond = Vec::from_iter(seen.iter().map(|point| beyond(point.x) | beyond(point.y) << 2));
+    for &triangle in triangles {
+        if corners(&beyond, triangle).into_iter().fold(u8::MAX, |all, own| all & own) != 0 {
+            continue;
+        }
+        let face = corners(in_cells, triangle);
+        raster::fill(corners(&seen, triangle), SIDE, SIDE, |line, [a, b, c]| {
+            let at = face[0][axis] * a + face[1][axis] * b + face[2][axis] * c;
+            spans[line] = (spans[line].0.min(at), spans[line].1.max(at));
+        });
+    }
+    spans
 }
 
 /// One sweep each way gives every cell its distance.

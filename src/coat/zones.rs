@@ -46,7 +46,7 @@ impl Zone {
 pub struct Site {
     /// For each zone. They total 1.
     pub shares: [f32; Zone::ALL.len()],
-    /// For each zone, along and around. The head's are too fine to be blended between vertices: see `Head::place`.
+    /// For each zone, along and around. The head's are too fine to be blended between vertices: see `Head::places`.
     pub places: [Vec2; Zone::ALL.len()],
     pub normal: Vec3,
     /// 1 on a horn, and `Skull::clearance`.
@@ -157,8 +157,8 @@ impl Zones {
             let all = (0..positions.len()).map(|vertex| (positions[vertex], areas[vertex] * share(vertex)));
             all.filter(|(_, weight)| *weight > 0.0).collect()
         };
-        let frame = Frame::measure(animal, body, head, &pulls, &weighted);
-        let normals = smooth_normals(animal);
+        let (frame, normals) =
+            rayon::join(|| Frame::measure(animal, body, head, &pulls, &weighted), || smooth_normals(animal));
         let site = |vertex: usize| {
             let point = animal.surface.web.of_vertex[vertex] as usize;
             let mut site = frame.site(positions[vertex], squared[vertex].z, normals[point], &pulls, vertex);

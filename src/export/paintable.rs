@@ -10,7 +10,7 @@ use crate::raster;
 use crate::texture::albedo::Albedo;
 use crate::texture::gamma::GAMMA;
 use crate::texture::snow::texel_under;
-use crate::texture::unwrap::{Unwrapped, unwrap};
+use crate::texture::unwrap::{Cut, Unwrapped};
 use crate::texture::{png, spread::spread};
 
 /// A triangle is starved of texels if its share of the texture is less than this much of its share of the skin.
@@ -30,7 +30,8 @@ pub fn of(own: &Section, baked: &skan::Section, texture: &File) -> Paintable {
     let positions: Vec<Vec3> = baked.rest[..count].iter().map(|sample| sample.position).collect();
     let unwrapped = || {
         let side = limits::TEXTURE_SIDE as usize;
-        let mesh = unwrap(&positions, triangles, side, |_| false).filter(|mesh| mesh.uvs.len() < u16::MAX.into())?;
+        let mesh =
+            Cut::new(&positions, triangles, |_| false).packed(side).filter(|mesh| mesh.uvs.len() < u16::MAX.into())?;
         let picture = Picture::decode(&texture.name, &texture.bytes).ok()?;
         Some(Paintable { png: png::encode(&copied(picture, uvs, &mesh, side), false), mesh })
     };

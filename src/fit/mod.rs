@@ -49,6 +49,8 @@ pub struct Fitted {
     /// The name of the hidden section, after `sections`, that an aim rig turns for want of eyes.
     pub placeholder_eyes: Option<String>,
     pub snowfall: Option<Snowfall>,
+    /// Of the snow coats' textures.
+    pub snow_side: usize,
     /// The pipeline's snow shell; without one, a single triangle serves.
     pub shell: Option<SectionMesh>,
     /// For each clip.
@@ -80,7 +82,8 @@ pub fn fit(inputs: &Inputs, log: &mut Log) -> Result<Fitted> {
     sections.iter().for_each(|section| section.warn_of_holes(vertex_budget, log));
     log.notes.extend(sections.iter().filter_map(Section::note));
     let tolerance = Centimetres(inputs.tolerance);
-    Ok(Fitted { sections, eyes, placeholder_eyes, snowfall, shell, timings, vertex_budget, tolerance })
+    let snow_side = snow_side(&sections[0], inputs);
+    Ok(Fitted { sections, eyes, placeholder_eyes, snowfall, snow_side, shell, timings, vertex_budget, tolerance })
 }
 
 struct Shape {
@@ -191,6 +194,14 @@ fn snowfall(inputs: &Inputs) -> Result<Option<Snowfall>> {
             Ok(Some(Snowfall { height_ramp: keys.height_ramp.unwrap_or(guess).map(|height| height.0) }))
         }
     }
+}
+
+/// The snow coats are most of an animal's pictures. Where the fur is our own paint, all that they lose at half the
+/// side is its finest grain. An artist's texture, and a size that was asked for, stay as they are.
+fn snow_side(coat: &Section, inputs: &Inputs) -> usize {
+    let is_painted = |vertex: u32| inputs.palette.retouch().replaces(inputs.animal.mesh.parts[vertex as usize]);
+    let is_free = inputs.settings.texture.size.is_none() && coat.mesh.sources().into_iter().all(is_painted);
+    if is_free { coat.side() / 2 } else { coat.side() }
 }
 
 /// The coat's faces that look up, if the pipeline asks for a snow shell of them.

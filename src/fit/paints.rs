@@ -23,6 +23,7 @@ pub enum Paint {
     Sheet(Material),
 }
 
+#[derive(Default)]
 pub struct Paints {
     pub each: Vec<Paint>,
     /// Whether they miss some of the look: vertex colours that blend, or more colours than an atlas holds.

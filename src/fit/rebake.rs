@@ -14,15 +14,23 @@ use crate::texture::dye::{from_bytes, to_bytes};
 use crate::texture::nearby::Nearby;
 use crate::texture::snow::texel_under;
 use crate::texture::spread::spread;
-use crate::texture::unwrap::{self, Unwrapped};
+use crate::texture::unwrap::{Cut, Unwrapped};
 
-/// The same triangles with UVs that do not overlap, and so with more vertices. None if they fit no texture.
-pub fn unwrap(mesh: &SectionMesh, side: usize, inputs: &Inputs) -> Option<SectionMesh> {
+/// So many triangles are baked by one thread at a time.
+const RUN: usize = 32;
+const FIRST_CORNER: [f32; 3] = [1.0, 0.0, 0.0];
+
+/// Along the seams that new UVs need, which adds vertices.
+pub fn cut(mesh: &SectionMesh, inputs: &Inputs) -> Cut {
     let (sources, painter) = (mesh.sources(), inputs.palette.retouch().painter.as_deref());
     let is_face =
         |triangle| painter.is_some_and(|painter| corners(&sources, triangle).iter().any(|&v| painter.is_face(v)));
-    let Unwrapped { originals, uvs, triangles } =
-        unwrap::unwrap(&mesh.positions(inputs.animal), &mesh.triangles, side, is_face)?;
+    Cut::new(&mesh.positions(inputs.animal), &mesh.triangles, is_face)
+}
+
+/// The same triangles, so `cut`, with UVs that do not overlap. None if they fit no texture.
+pub fn unwrap(mesh: &SectionMesh, cut: Cut, side: usize) -> Option<SectionMesh> {
+    let Unwrapped { originals, uvs, triangles } = cut.packed(side)?;
     let vertex = |(old, uv): (u32, Vec2)| Vertex { uv, ..mesh.vertices[old as usize] };
     Some(SectionMesh { vertices: originals.into_iter().zip(uvs).map(vertex).collect(), triangles })
 }
@@ -70,43 +78,90 @@ impl<'a> Original<'a> {
 /// Each texel of `mesh` takes the colour of the nearest of the whole mesh's `triangles` over or under it, and then
 /// whatever is painted there.
 pub fn bake(mesh: &SectionMesh, triangles: &[Triangle], side: usize, inputs: &Inputs) -> Result<Picture> {
-    let (animal, retouch) = (inputs.animal, inputs.palette.retouch());
-    let (sources, uvs, original) = (mesh.sources(), mesh.uvs(), Original::new(triangles, inputs)?);
-    let is_all_paint = original.albedos.iter().all(Option::is_none) && retouch.shaded.is_empty();
-    // Where nothing was simplified, a triangle is its own original.
-    let is_simplified = mesh.triangles.len() != triangles.len();
-    let nearest =
-        (is_simplified && !is_all_paint).then(|| Nearest::new(&animal.positions, triangles, mesh.triangles.len()));
-    let bake_triangle = |(index, &triangle): (usize, &Triangle)| {
-        let (outline, own) = (corners(&uvs, triangle).map(|uv| uv * side as f32), corners(&sources, triangle));
-        let (mut texels, mut weights) = (Vec::new(), Vec::new());
-        raster::fill(outline, side, side, |texel, at| {
+    let baker = Baker::new(mesh, triangles, side, inputs)?;
+    let bake_run = |run: Vec<usize>| {
+        let mut baked = Baked::default();
+        run.into_iter().for_each(|face| baker.bake(face, &mut baked));
+        baked
+    };
+    let baked: Vec<Baked> = (0..mesh.triangles.len()).into_par_iter().chunks(RUN).map(bake_run).collect();
+    let (mut texels, mut known) = (vec![[0; 3]; side * side], vec![false; side * side]);
+    for run in baked.iter().map(|baked| &baked.spares).chain(baked.iter().map(|baked| &baked.covered)) {
+        run.iter().for_each(|&(texel, colour)| (texels[texel as usize], known[texel as usize]) = (colour, true));
+    }
+    spread(known, side, |from, to| texels[to] = texels[from]);
+    Ok(Picture { width: side as u32, height: side as u32, channels: 3, bytes: texels.into_flattened() })
+}
+
+struct Baker<'a> {
+    mesh: &'a SectionMesh,
+    original_triangles: &'a [Triangle],
+    side: usize,
+    original: Original<'a>,
+    /// Where nothing was simplified, a triangle is its own original.
+    nearest: Option<Nearest<'a>>,
+    /// Whether nothing of the original shows.
+    is_all_paint: bool,
+}
+
+/// Texels and their colours, from a run of triangles.
+#[derive(Default)]
+struct Baked {
+    covered: Vec<(u32, [u8; 3])>,
+    /// A chart can be too small to hold any texel's centre, so each triangle offers a corner's colour to the texel
+    /// under its middle.
+    spares: Vec<(u32, [u8; 3])>,
+    /// These are of one triangle, and are kept for their room.
+    texels: Vec<usize>,
+    weights: Vec<[f32; 3]>,
+    colours: Vec<Vec3>,
+}
+
+impl<'a> Baker<'a> {
+    fn new(mesh: &'a SectionMesh, triangles: &'a [Triangle], side: usize, inputs: &'a Inputs<'a>) -> Result<Self> {
+        let original = Original::new(triangles, inputs)?;
+        let is_all_paint = original.albedos.iter().all(Option::is_none) && inputs.palette.retouch().shaded.is_empty();
+        let is_simplified = mesh.triangles.len() != triangles.len();
+        let nearest = (is_simplified && !is_all_paint)
+            .then(|| Nearest::new(&inputs.animal.positions, triangles, mesh.triangles.len()));
+        Ok(Self { mesh, original_triangles: triangles, side, original, nearest, is_all_paint })
+    }
+
+    fn bake(&self, face: usize, Baked { covered, spares, texels, weights, colours }: &mut Baked) {
+        let (inputs, vertices) = (self.original.inputs, corners(&self.mesh.vertices, self.mesh.triangles[face]));
+        let (own, uvs) = (vertices.map(|vertex| vertex.source), vertices.map(|vertex| vertex.uv));
+        let outline = uvs.map(|uv| uv * self.side as f32);
+        texels.clear();
+        weights.clear();
+        raster::fill(outline, self.side, self.side, |texel, at| {
             texels.push(texel);
             weights.push(at);
         });
-        let mut spots = match &nearest {
-            Some(nearest) => nearest.spots(&texels, outline, corners(&animal.positions, own), side),
-            None if is_all_paint => vec![None; texels.len()],
-            None => weights.iter().map(|&weights| Some(Spot { triangle: triangles[index], weights })).collect(),
+        let mut spots = match &self.nearest {
+            Some(nearest) => nearest.spots(texels, outline, corners(&inputs.animal.positions, own), self.side),
+            None if self.is_all_paint => Vec::new(),
+            None => {
+                weights.iter().map(|&weights| Some(Spot { triangle: self.original_triangles[face], weights })).collect()
+            }
         };
-        // A chart can be too small to hold any texel's centre, so a corner's colour comes last, to spare.
-        weights.push([1.0, 0.0, 0.0]);
-        spots.push(Some(Spot { triangle: [own[0]; 3], weights: [1.0, 0.0, 0.0] }));
-        let (mut colours, shades): (Vec<Vec3>, Vec<f32>) =
-            spots.iter().map(|spot| spot.map_or((Vec3::zeros(), 1.0), |spot| original.at(spot))).unzip();
-        let part = animal.mesh.part_of(own);
-        retouch.painter_of(part).iter().for_each(|painter| painter.paint(own, &weights, &mut colours));
-        let colour = |at: usize| to_bytes(colours[at] * shades[at]);
-        let known = (0..texels.len()).filter(|&at| retouch.replaces(part) || spots[at].is_some());
-        (colour(texels.len()), Vec::from_iter(known.map(|at| (texels[at], colour(at)))))
-    };
-    let baked: Vec<_> = mesh.triangles.par_iter().enumerate().map(bake_triangle).collect();
-    let (mut texels, mut known) = (vec![[0; 3]; side * side], vec![false; side * side]);
-    let middles = mesh.triangles.iter().zip(&baked).map(|(&t, baked)| (texel_under(corners(&uvs, t), side), baked.0));
-    let all = middles.chain(baked.iter().flat_map(|baked| baked.1.iter().copied()));
-    all.for_each(|(texel, colour)| (texels[texel], known[texel]) = (colour, true));
-    spread(known, side, |from, to| texels[to] = texels[from]);
-    Ok(Picture { width: side as u32, height: side as u32, channels: 3, bytes: texels.into_flattened() })
+        // The spare comes last.
+        weights.push(FIRST_CORNER);
+        spots.extend((!self.is_all_paint).then_some(Some(Spot { triangle: [own[0]; 3], weights: FIRST_CORNER })));
+        let under = Vec::from_iter(spots.into_iter().map(|spot| spot.map(|spot| self.original.at(spot))));
+        colours.clear();
+        colours.extend(under.iter().map(|under| under.unwrap_or_default().0));
+        colours.resize(weights.len(), Vec3::zeros());
+
+        let (retouch, part) = (inputs.palette.retouch(), inputs.animal.mesh.part_of(own));
+        retouch.painter_of(part).iter().for_each(|painter| painter.paint(own, weights, colours));
+        colours.iter_mut().zip(&under).for_each(|(colour, under)| *colour *= under.map_or(1.0, |(_, shade)| shade));
+        let all = texels.iter().zip(colours.iter()).map(|(&texel, &colour)| (texel as u32, to_bytes(colour)));
+        match retouch.replaces(part) {
+            true => covered.extend(all),
+            false => covered.extend(all.zip(&under).filter_map(|(texel, under)| under.and(Some(texel)))),
+        }
+        spares.push((texel_under(uvs, self.side) as u32, to_bytes(colours[texels.len()])));
+    }
 }
 
 /// Finds the original surface from a simplified one.

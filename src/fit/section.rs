@@ -1,5 +1,6 @@
 //! Fits one section: its mesh within a budget, and all its colours on one texture.
 
+use std::borrow::Cow;
 use std::sync::OnceLock;
 
 use super::atlas::{self, Atlas};
@@ -75,13 +76,17 @@ impl Draft {
             return Err(Error::new(format!("the faces of `{}` have no area", outline.name), remedy));
         }
         let mut mesh = SectionMesh::cut(inputs.animal, outline.triangles.clone());
-        let paints = paints::assign(&mut mesh, inputs, outline.rebake == Some(false))?;
         let needs_texels =
             |&triangle: &Triangle| inputs.palette.retouch().needs_texels(inputs.animal.mesh.part_of(triangle));
-        let must_rebake = match outline.rebake {
-            Some(asked) => asked.then_some("as asked"),
-            None if outline.triangles.iter().any(needs_texels) => Some("to be painted on"),
-            None => unfit_uvs(&mesh, &paints, outline.snowfall, inputs),
+        let (paints, must_rebake) = match outline.rebake {
+            Some(true) => (Paints::default(), Some("as asked")),
+            Some(false) => (paints::assign(&mut mesh, inputs, true)?, None),
+            None if outline.triangles.iter().any(needs_texels) => (Paints::default(), Some("to be painted on")),
+            None => {
+                let paints = paints::assign(&mut mesh, inputs, false)?;
+                let why = unfit_uvs(&mesh, &paints, outline.snowfall, inputs);
+                (paints, why)
+            }
         };
         let whole = Reduced { mesh, error: 0.0 };
         let start =
@@ -139,8 +144,14 @@ impl Draft {
         (!suspect || !self.seamless(BEFORE_SEAMS * budget as f32, inputs).is_some_and(is_poor)).then_some(kept)
     }
 
+    /// `start` or `lean`, which have none left if the section must be rebaked.
+    fn without_seams<'a>(&self, own: &'a Reduced, inputs: &Inputs) -> Cow<'a, Reduced> {
+        if self.must_rebake.is_some() { Cow::Borrowed(own) } else { Cow::Owned(own.seamless(inputs)) }
+    }
+
     fn seamless(&self, budget: f32, inputs: &Inputs) -> Option<Reduced> {
-        let plain = self.start_for(budget as usize, inputs).seamless(inputs).within(budget as usize, true, inputs);
+        let plain =
+            self.without_seams(self.start_for(budget as usize, inputs), inputs).within(budget as usize, true, inputs);
         let holes = plain.as_ref().map_or(1.0, |plain| self.holes(&plain.mesh, inputs));
         let wrapped = (holes > HOLED).then(|| wrap::within(&self.outline.triangles, budget as usize, inputs)).flatten();
         wrapped.filter(|wrapped| self.missing(&wrapped.mesh, inputs) < CLEARLY_FEWER * holes).or(plain)
@@ -202,16 +213,18 @@ impl Draft {
 
     fn unwrapped(&self, budget: usize, side: usize, inputs: &Inputs) -> Option<SectionMesh> {
         // A mesh that fits as it is gets the chance to stay whole.
-        let whole = self.start.seamless(inputs).mesh.vertices.len();
+        let whole = self.without_seams(&self.start, inputs).mesh.vertices.len();
         let mut aim = if whole as f32 <= 0.95 * budget as f32 { whole as f32 } else { BEFORE_SEAMS * budget as f32 };
         for _ in 0..8 {
             let mesh = self.seamless(aim, inputs)?.mesh;
-            match rebake::unwrap(&mesh, side, inputs) {
-                Some(unwrapped) if unwrapped.vertices.len() <= budget => return Some(unwrapped),
-                Some(unwrapped) => {
-                    aim = 0.95 * mesh.vertices.len() as f32 * budget as f32 / unwrapped.vertices.len() as f32
-                }
-                None => aim = 0.6 * mesh.vertices.len() as f32,
+            let cut = rebake::cut(&mesh, inputs);
+            let affordable = 0.95 * mesh.vertices.len() as f32 * budget as f32 / cut.vertex_count() as f32;
+            if cut.vertex_count() > budget {
+                aim = affordable;
+            } else if let Some(unwrapped) = rebake::unwrap(&mesh, cut, side) {
+                return Some(unwrapped);
+            } else {
+                aim = 0.6 * mesh.vertices.len() as f32;
             }
         }
         None

@@ -25,7 +25,7 @@ pub fn renew_coats(payload: &mut Payload) -> Option<String> {
     let section = payload.skan.sections.first()?;
     let shape = on_the_ground(section, record);
     let cover = Cover::on(Snowfall { height_ramp }, shape, &section.uvs, &section.triangles, side as usize, &[]);
-    let coats = cover.over(&Picture { width: side, height: side, channels: 3, bytes: pixels.into_raw() }, colour);
+    let coats = cover.over(Picture { width: side, height: side, channels: 3, bytes: pixels.into_raw() }, colour);
     let message = format!("{} was repainted, so the snow coats were made again from it", skin.name);
     for index in stale {
         let level = (index + 1) as f32 / payload.coats.len() as f32;

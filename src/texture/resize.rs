@@ -16,16 +16,25 @@ fn lanczos(x: f64) -> f64 {
 
 /// Channels are resized apart, so colour must already have been spread under transparent pixels.
 pub fn resize(picture: &Picture, width: u32, height: u32) -> Picture {
+    let filter = FilterType::Custom(Filter::new("lanczos", lanczos, 3.0).expect("the support is positive"));
+    filtered(picture, width, height, filter)
+}
+
+/// Each pixel is the mean of those that it covers, so no colour reaches across the gap between two UV islands.
+pub fn averaged(picture: &Picture, side: u32) -> Picture {
+    filtered(picture, side, side, FilterType::Box)
+}
+
+fn filtered(picture: &Picture, width: u32, height: u32, filter: FilterType) -> Picture {
     if picture.channels == 4 {
-        resize_as::<U8x4>(picture, width, height)
+        resize_as::<U8x4>(picture, width, height, filter)
     } else {
-        resize_as::<U8x3>(picture, width, height)
+        resize_as::<U8x3>(picture, width, height, filter)
     }
 }
 
 /// The untyped call would compile the resizer for all thirteen pixel types.
-fn resize_as<P: PixelTrait>(picture: &Picture, width: u32, height: u32) -> Picture {
-    let filter = FilterType::Custom(Filter::new("lanczos", lanczos, 3.0).expect("the support is positive"));
+fn resize_as<P: PixelTrait>(picture: &Picture, width: u32, height: u32, filter: FilterType) -> Picture {
     let options = ResizeOptions::new().resize_alg(ResizeAlg::Convolution(filter)).use_alpha(false);
     let mut bytes = vec![0; width as usize * height as usize * picture.channels];
     let source = TypedImageRef::<P>::from_buffer(picture.width, picture.height, &picture.bytes);

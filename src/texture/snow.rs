@@ -119,9 +119,8 @@ impl Cover {
         Self { amounts, gutters }
     }
 
-    /// The gutters of `skin` come to repeat the islands' edges, which keeps mipmaps clean and compresses well.
-    pub fn over(&self, skin: &Picture, colour: [u8; 3]) -> Coats {
-        let mut undercoat = skin.clone();
+    /// The gutters of the `undercoat` come to repeat the islands' edges, which keeps mipmaps clean and compresses well.
+    pub fn over(&self, mut undercoat: Picture, colour: [u8; 3]) -> Coats {
         let texels = undercoat.bytes.as_chunks_mut::<3>().0;
         self.gutters.iter().for_each(|&(from, to)| texels[to as usize] = texels[from as usize]);
         let gamma = &*GAMMA;
@@ -160,10 +159,13 @@ impl Coats {
     /// With this share of the heaviest coat's snow, mixed in linear light.
     pub fn at(&self, level: f32) -> Picture {
         let (gamma, level, mut coat) = (&*GAMMA, (level * 16384.0) as i16, self.undercoat.clone());
+        let mut lights = [0; DRIFT_BYTES];
         for Drift { start, fur, gain } in &self.drifts {
-            for ((byte, &fur), &gain) in coat.bytes[*start..].iter_mut().zip(fur).zip(gain) {
-                *byte = gamma.byte_of_fixed((fur + ((i32::from(gain) * i32::from(level)) >> 16) as i16).max(0));
+            // Apart from the look-ups, this loop is vectorised.
+            for ((light, &fur), &gain) in lights.iter_mut().zip(fur).zip(gain) {
+                *light = (fur + ((i32::from(gain) * i32::from(level)) >> 16) as i16).max(0);
             }
+            coat.bytes[*start..].iter_mut().zip(&lights).for_each(|(byte, &light)| *byte = gamma.byte_of_fixed(light));
         }
         coat
     }

@@ -7,13 +7,7 @@ pub fn spread(known: Vec<bool>, width: usize, copy: impl FnMut(usize, usize)) {
 
 /// As `spread`, but by no more than `steps` across and down.
 pub fn spread_within(steps: usize, mut known: Vec<bool>, width: usize, mut copy: impl FnMut(usize, usize)) {
-    let on_edge = |pixel: usize| {
-        let unknown = |other: usize| known.get(other) == Some(&false);
-        known[pixel]
-            && [pixel.wrapping_sub(1), pixel + 1, pixel.wrapping_sub(width), pixel + width].into_iter().any(unknown)
-    };
-    // Each pixel with its column, since dividing for it would take longer than all the rest.
-    let mut front: Vec<(usize, usize)> = (0..known.len()).filter(|&p| on_edge(p)).map(|p| (p, p % width)).collect();
+    let mut front = edges(&known, width);
     for _ in 0..steps {
         if front.is_empty() {
             break;
@@ -34,6 +28,24 @@ pub fn spread_within(steps: usize, mut known: Vec<bool>, width: usize, mut copy:
         }
         front = reached;
     }
+}
+
+/// The known pixels that lie beside an unknown one. Each comes with its column, since dividing for it would take longer
+/// than all the rest.
+fn edges(known: &[bool], width: usize) -> Vec<(usize, usize)> {
+    let (mut edges, mut is_inside) = (Vec::new(), vec![false; width]);
+    for start in (0..known.len()).step_by(width) {
+        let row = |start: usize| &known[start..start + width];
+        let (above, below) = (row(start.saturating_sub(width)), row((start + width).min(known.len() - width)));
+        // Whole rows at a time, which is vectorised.
+        is_inside.copy_from_slice(above);
+        for (first, neighbours) in [(0, below), (0, &row(start)[1..]), (1, row(start))] {
+            is_inside[first..].iter_mut().zip(neighbours).for_each(|(inside, known)| *inside &= known);
+        }
+        let on_edge = row(start).iter().zip(&is_inside).enumerate().filter(|(_, (known, inside))| **known & !**inside);
+        edges.extend(on_edge.map(|(x, _)| (start + x, x)));
+    }
+    edges
 }
 
 #[cfg(test)]

@@ -26,40 +26,61 @@ pub struct Unwrapped {
     pub triangles: Vec<Triangle>,
 }
 
-/// None if they fit no texture of this `side`.
-pub fn unwrap(
-    positions: &[Vec3],
-    triangles: &[Triangle],
-    side: usize,
-    is_close_up: impl Fn(Triangle) -> bool,
-) -> Option<Unwrapped> {
-    // Welded, or each hard edge would start a new chart.
-    let (place, firsts) = places(positions);
-    let welded = triangles.iter().map(|&triangle| corners(&place, triangle)).collect();
-    let surface = Surface { points: pick(positions, &firsts), triangles: welded };
-    let (close, far): (Vec<u32>, Vec<u32>) =
-        (0..triangles.len() as u32).partition(|&face| is_close_up(triangles[face as usize]));
-    let affordable = CLOSE_UP.1 / (1.0 - CLOSE_UP.1) * surface.area(&far) / surface.area(&close).max(1e-20);
-    let zoom = affordable.sqrt().clamp(1.0, CLOSE_UP.0);
-    let (mut islands, close_ups) =
-        rayon::join(|| surface.islands(&far, MOST_FACES, 1.0), || surface.islands(&close, MOST_FACES, zoom));
-    islands.extend(close_ups);
-    let uvs = pack::pack(&Vec::from_iter(islands.iter().map(|island| &island.flat)), side)?;
+/// A mesh that is cut into flat islands, which have yet to be given their places on a texture.
+pub struct Cut {
+    islands: Vec<Island>,
+    vertices: Vec<Origin>,
+    triangles: Vec<Triangle>,
+}
 
-    // For each corner: its old vertex, its island, and its point in that.
-    let mut origins = vec![[(0, 0, 0); 3]; triangles.len()];
-    for (number, island) in islands.iter().enumerate() {
-        for (&face, own) in island.faces.iter().zip(&island.flat.triangles) {
-            origins[face as usize] = [0, 1, 2].map(|corner| (triangles[face as usize][corner], number, own[corner]));
+/// Where a vertex of the cut mesh comes from.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+struct Origin {
+    vertex: u32,
+    island: u32,
+    /// In that island.
+    point: u32,
+}
+
+impl Cut {
+    pub fn new(positions: &[Vec3], triangles: &[Triangle], is_close_up: impl Fn(Triangle) -> bool) -> Self {
+        // Welded, or each hard edge would start a new chart.
+        let (place, firsts) = places(positions);
+        let welded = triangles.iter().map(|&triangle| corners(&place, triangle)).collect();
+        let surface = Surface { points: pick(positions, &firsts), triangles: welded };
+        let (close, far): (Vec<u32>, Vec<u32>) =
+            (0..triangles.len() as u32).partition(|&face| is_close_up(triangles[face as usize]));
+        let affordable = CLOSE_UP.1 / (1.0 - CLOSE_UP.1) * surface.area(&far) / surface.area(&close).max(1e-20);
+        let zoom = affordable.sqrt().clamp(1.0, CLOSE_UP.0);
+        let (mut islands, close_ups) =
+            rayon::join(|| surface.islands(&far, MOST_FACES, 1.0), || surface.islands(&close, MOST_FACES, zoom));
+        islands.extend(close_ups);
+
+        let mut origins = vec![[Origin::default(); 3]; triangles.len()];
+        for (Island { faces, flat }, island) in islands.iter().zip(0..) {
+            for (&face, own) in faces.iter().zip(&flat.triangles) {
+                let origin =
+                    |corner: usize| Origin { vertex: triangles[face as usize][corner], island, point: own[corner] };
+                origins[face as usize] = [0, 1, 2].map(origin);
+            }
         }
+        let (numbers, firsts) = number_alike(origins.as_flattened().iter());
+        Self { islands, vertices: pick(origins.as_flattened(), &firsts), triangles: numbers.as_chunks().0.to_vec() }
     }
-    let (numbers, firsts) = number_alike(origins.as_flattened().iter());
-    let vertices = pick(origins.as_flattened(), &firsts);
-    Some(Unwrapped {
-        originals: vertices.iter().map(|&(old, ..)| old).collect(),
-        uvs: vertices.iter().map(|&(_, island, point)| uvs[island][point as usize]).collect(),
-        triangles: numbers.as_chunks().0.to_vec(),
-    })
+
+    pub fn vertex_count(&self) -> usize {
+        self.vertices.len()
+    }
+
+    /// None if they fit no texture of this `side`.
+    pub fn packed(self, side: usize) -> Option<Unwrapped> {
+        let uvs = pack::pack(&Vec::from_iter(self.islands.iter().map(|island| &island.flat)), side)?;
+        Some(Unwrapped {
+            originals: self.vertices.iter().map(|origin| origin.vertex).collect(),
+            uvs: self.vertices.iter().map(|origin| uvs[origin.island as usize][origin.point as usize]).collect(),
+            triangles: self.triangles,
+        })
+    }
 }
 
 struct Surface {

@@ -27,12 +27,21 @@ struct Charts {
     most_faces: usize,
 }
 
+/// Room to work in, kept from one chart to the next.
+#[derive(Default)]
+struct Borders {
+    /// For each side of the border, the chart beyond it.
+    bordering: Vec<usize>,
+    choices: Vec<(f32, usize)>,
+}
+
 /// The faces of each chart. Every face starts as one. Round by round, the smallest first, each joins a neighbour.
 pub fn charts(points: &[Vec3], triangles: &[Triangle], most_faces: usize) -> Vec<Vec<u32>> {
     let neighbours = neighbours(triangles);
     let normals = smooth_normals(points, triangles, &neighbours);
     let each = normals.iter().enumerate().map(|(face, &facing)| Chart { faces: vec![face], facing }).collect();
     let mut charts = Charts { each, owners: (0..triangles.len()).collect(), neighbours, normals, most_faces };
+    let mut borders = Borders::default();
     let mut open: Vec<usize> = (0..triangles.len()).collect();
     while !open.is_empty() {
         let mut turns = Vec::from_iter(open.drain(..).map(|chart| (charts.each[chart].faces.len(), chart)));
@@ -41,7 +50,7 @@ pub fn charts(points: &[Vec3], triangles: &[Triangle], most_faces: usize) -> Vec
         for (size, chart) in turns {
             // One that has grown waits for the next round, which keeps the sizes even.
             if size > 0 && charts.each[chart].faces.len() == size {
-                open.extend(charts.join_neighbour(chart));
+                open.extend(charts.join_neighbour(chart, &mut borders));
             }
         }
     }
@@ -54,8 +63,9 @@ pub fn charts(points: &[Vec3], triangles: &[Triangle], most_faces: usize) -> Vec
 
 impl Charts {
     /// The chart that took it in, if any could.
-    fn join_neighbour(&mut self, chart: usize) -> Option<usize> {
-        let (own, mut bordering) = (&self.each[chart], Vec::new());
+    fn join_neighbour(&mut self, chart: usize, Borders { bordering, choices }: &mut Borders) -> Option<usize> {
+        let own = &self.each[chart];
+        bordering.clear();
         for &face in &own.faces {
             bordering.extend(self.owners_around(face).filter(|&other| other != chart));
         }
@@ -66,9 +76,10 @@ impl Charts {
             let alike = 1.0 + unit_or(own.facing, Vec3::z()).dot(&unit_or(other.facing, Vec3::z()));
             (border.len() as f32 * alike * alike / (other.faces.len() as f32).sqrt().sqrt(), border[0])
         };
-        let mut choices: Vec<_> = bordering.chunk_by(usize::eq).map(appeal).collect();
+        choices.clear();
+        choices.extend(bordering.chunk_by(usize::eq).map(appeal));
         choices.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let (_, host) = choices.into_iter().find(|&(_, other)| self.can_be_one(own, &self.each[other]))?;
+        let &(_, host) = choices.iter().find(|&&(_, other)| self.can_be_one(own, &self.each[other]))?;
         let (faces, facing) = (std::mem::take(&mut self.each[chart].faces), self.each[chart].facing);
         faces.iter().for_each(|&face| self.owners[face] = host);
         self.each[host].faces.extend(faces);

@@ -12,8 +12,13 @@ const HOPED_COVER: f32 = 0.56;
 const TRIES: usize = 12;
 /// Each try aims this much lower again than the last one's overflow asks.
 const CAUTION: f32 = 0.99;
+/// Charts that overflow by no more than this factor are squeezed down to fit, which spares another try.
+const SQUEEZE: f32 = 1.2;
 /// What the room that is left empty under a chart counts for, against how high the chart lies.
 const WASTE: f32 = 1.5;
+
+/// A height in whole texels. The search for a landing is most of the work, and compares eight of these at once.
+type Level = i16;
 
 /// The UVs of each chart's points. None if there is no room for the gaps between them.
 pub fn pack(charts: &[&Flat], side: usize) -> Option<Vec<Vec<Vec2>>> {
@@ -27,13 +32,18 @@ pub fn pack(charts: &[&Flat], side: usize) -> Option<Vec<Vec<Vec2>>> {
     let mut density = (room as f32 * (HOPED_COVER / areas.iter().sum::<f32>()).sqrt()).min((room - 1) as f32 / longest);
     let mut caution = 1.0;
     for _ in 0..TRIES {
-        let mut skyline = Skyline { heights: vec![0.0; room], gap: 2 * margin };
+        let mut skyline = Skyline { heights: vec![0; room], gap: 2 * margin };
+        let outlines =
+            |(chart, stances): (&&Flat, &[Stance; 4])| stances.each_ref().map(|own| Outline::new(chart, own, density));
+        let outlines: Vec<[Outline; 4]> = charts.par_iter().zip(&stances).map(outlines).collect();
         let mut texels = vec![Vec::new(); charts.len()];
         for &chart in &order {
-            texels[chart] = skyline.add(charts[chart], &stances[chart], density)?;
+            let (stance, corner) = skyline.add(&outlines[chart])?;
+            let texel = |&point: &Vec2| corner + stances[chart][stance].texel(point, density);
+            texels[chart] = charts[chart].points.iter().map(texel).collect();
         }
         let height = largest(texels.iter().flatten().map(|texel| texel.y)).max(1.0);
-        if height <= room as f32 {
+        if height <= SQUEEZE * room as f32 {
             let uv = |texel: Vec2| {
                 Vec2::new(texel.x, texel.y * room as f32 / height).add_scalar(margin as f32) / side as f32
             };
@@ -77,8 +87,8 @@ impl Stance {
 
 /// A chart's lowest and highest point in each column of texels.
 struct Outline {
-    bottoms: Vec<f32>,
-    tops: Vec<f32>,
+    bottoms: Vec<Level>,
+    tops: Vec<Level>,
 }
 
 impl Outline {
@@ -98,13 +108,17 @@ impl Outline {
                 entry = exit;
             }
         }
-        Self { bottoms, tops }
+        // Rounded outward.
+        Self {
+            bottoms: bottoms.into_iter().map(|bottom| bottom as Level).collect(),
+            tops: tops.into_iter().map(|top| top as Level + 1).collect(),
+        }
     }
 }
 
 struct Skyline {
     /// For each column, where the free room starts.
-    heights: Vec<f32>,
+    heights: Vec<Level>,
     /// In texels, between two charts.
     gap: usize,
 }
@@ -112,44 +126,42 @@ struct Skyline {
 /// Where an outline comes to rest.
 struct Landing {
     column: usize,
-    height: f32,
+    height: Level,
     cost: f32,
 }
 
 impl Skyline {
-    /// Where the chart's points are then, in texels.
-    fn add(&mut self, chart: &Flat, stances: &[Stance; 4], density: f32) -> Option<Vec<Vec2>> {
-        let choices = stances.iter().filter_map(|stance| {
-            let outline = Outline::new(chart, stance, density);
-            Some((self.best_landing(&outline)?, outline, stance))
-        });
-        let (landing, outline, stance) = min_by_key(choices, |(landing, ..)| landing.cost)?;
-        for (column, top) in (landing.column..).zip(outline.tops) {
-            let free = landing.height + top + self.gap as f32;
+    /// Which of a chart's `outlines` lands best, and where its corner is then, in texels.
+    fn add(&mut self, outlines: &[Outline]) -> Option<(usize, Vec2)> {
+        let choices = outlines.iter().enumerate().filter_map(|(at, outline)| Some((at, self.best_landing(outline)?)));
+        let (chosen, landing) = min_by_key(choices, |(_, landing)| landing.cost)?;
+        for (column, top) in (landing.column..).zip(&outlines[chosen].tops) {
+            let free = landing.height.saturating_add(top + (SQUEEZE * self.gap as f32).ceil() as Level);
             let near = self.heights.iter_mut().take(column + self.gap + 1).skip(column.saturating_sub(self.gap));
-            near.for_each(|height| *height = height.max(free));
+            near.for_each(|height| *height = free.max(*height));
         }
-        let corner = Vec2::new(landing.column as f32, landing.height);
-        Some(chart.points.iter().map(|&point| corner + stance.texel(point, density)).collect())
+        Some((chosen, Vec2::new(landing.column as f32, landing.height.into())))
     }
 
     fn best_landing(&self, outline: &Outline) -> Option<Landing> {
         let width = outline.bottoms.len();
         // For each column that it could start in. This order of the loops lets them be vectorised.
-        let mut rests = vec![0.0; (self.heights.len() + 1).checked_sub(width)?];
-        let mut grounds = rests.clone();
+        let mut rests = vec![0; (self.heights.len() + 1).checked_sub(width)?];
         for (offset, bottom) in outline.bottoms.iter().enumerate() {
-            for ((rest, ground), height) in rests.iter_mut().zip(&mut grounds).zip(&self.heights[offset..]) {
-                *rest = if height - bottom > *rest { height - bottom } else { *rest };
-                *ground += height;
+            for (rest, height) in rests.iter_mut().zip(&self.heights[offset..]) {
+                *rest = (height - bottom).max(*rest);
             }
         }
-        let mean = |values: &[f32]| values.iter().sum::<f32>() / width as f32;
-        let (bottom, top) = (mean(&outline.bottoms), mean(&outline.tops));
-        let landing = |(column, (height, ground)): (usize, (f32, f32))| {
-            let waste = height + bottom - ground / width as f32;
-            Landing { column, height, cost: height + top + WASTE * waste }
+        let sum = |levels: &[Level]| levels.iter().map(|&level| i32::from(level)).sum::<i32>();
+        let (bottom, top, per_column) = (sum(&outline.bottoms), sum(&outline.tops), 1.0 / width as f32);
+        // Of the columns under the chart, as it moves along.
+        let mut ground = sum(&self.heights[..width - 1]);
+        let landing = |(column, height): (usize, Level)| {
+            ground += i32::from(self.heights[column + width - 1]);
+            let waste = f32::from(height) + (bottom - ground) as f32 * per_column;
+            ground -= i32::from(self.heights[column]);
+            Landing { column, height, cost: f32::from(height) + top as f32 * per_column + WASTE * waste }
         };
-        min_by_key(rests.into_iter().zip(grounds).enumerate().map(landing), |landing| landing.cost)
+        min_by_key(rests.into_iter().enumerate().map(landing), |landing| landing.cost)
     }
 }

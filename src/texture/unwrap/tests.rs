@@ -3,6 +3,15 @@ use crate::raster;
 
 const SIDE: usize = 256;
 
+fn unwrap(
+    positions: &[Vec3],
+    triangles: &[Triangle],
+    side: usize,
+    is_close_up: fn(Triangle) -> bool,
+) -> Option<Unwrapped> {
+    Cut::new(positions, triangles, is_close_up).packed(side)
+}
+
 /// A closed ring with bumps of this height on it.
 fn ring(bumps: f32) -> (Vec<Vec3>, Vec<Triangle>) {
     const STEPS: [u32; 2] = [60, 24];
