@@ -10,6 +10,7 @@ from pathlib import Path
 sys.dont_write_bytecode = True
 FOXCONV, SHARED = (Path(argument).resolve() for argument in sys.argv[1:3])
 sys.path.append(str(SHARED / "tools"))
+from bare import stripped  # noqa: E402
 from dense import reset_uvs, subdivided, unshared, write_glb, write_obj  # noqa: E402
 
 scratch = tempfile.TemporaryDirectory()
@@ -95,16 +96,19 @@ def batch():
 
 
 def painting() -> None:
-    """Each corpus animal that has no colours, against itself in one flat colour."""
+    """Each corpus animal that has no colours, and six that are stripped of theirs, against itself in one flat colour."""
     flat = HERE / "flat.toml"
     flat.write_text('[materials."*"]\ncolour = [120, 90, 60]\n')
-    listed = json.loads((SHARED / "corpus/animals.json").read_bytes()) + json.loads((SHARED / "corpus/hard.json").read_bytes())
-    for animal in listed:
-        painted = convert(SHARED / "corpus" / animal["entry"])
+    listed = [animal for name in ("animals", "wild", "hard") for animal in json.loads((SHARED / f"corpus/{name}.json").read_bytes())]
+    models = {animal["name"]: SHARED / "corpus" / animal["entry"] for animal in listed}
+    for name in ("deer_idle", "wolf_manoel", "m2m_horse", "bear_nyi", "rabbit_wildmesh", "crow"):
+        models[f"{name}, stripped"] = stripped(models[name], HERE / name)
+    for name, model in models.items():
+        painted = convert(model)
         shutil.rmtree(OUT, ignore_errors=True)
         if "was painted" in subprocess.run(painted, check=True, capture_output=True, text=True).stderr:
-            ours, plain = seconds(painted, [*painted, "--pipeline", flat], rounds=9)
-            row(f"{animal['name']}, painted; in one colour", ours, plain, ours / plain, target=at_most(1.25))
+            ours, plain = seconds(painted, [*painted, "--pipeline", flat], rounds=31)
+            row(f"{name}, painted; in one colour", ours, plain, ours / plain, target=at_most(1.25))
 
 
 def costs(what, large, small, rounds, most=(None, None)):

@@ -126,6 +126,10 @@ pub fn area_vector([a, b, c]: [Vec3; 3]) -> Vec3 {
     (b - a).cross(&(c - a))
 }
 
+pub fn area(positions: &[Vec3], triangles: &[Triangle]) -> f32 {
+    triangles.iter().map(|&triangle| area_vector(corners(positions, triangle)).norm() / 2.0).sum()
+}
+
 /// The mean of weighted points, if they weigh anything.
 pub fn weighted_mean(points: impl IntoIterator<Item = (Vec3, f32)>) -> Option<Vec3> {
     let (sum, total) = points.into_iter().fold((Vec3::zeros(), 0.0), |(sum, total), (p, w)| (sum + p * w, total + w));

@@ -72,6 +72,18 @@ pub fn find(surface: &Surface, in_arms: &[bool], is_bird: bool) -> Upright {
 }
 
 impl Upright {
+    /// A `nose` that is not on the head that was found shows that to be something else, such as a raised tail.
+    pub fn with_nose(self, nose: Vec3) -> Self {
+        /// As shares of the way from the nose to the middle of the trunk.
+        const SKULL: f32 = 0.5;
+        const NECK: f32 = 0.75;
+        if (nose - self.nose).norm() < (self.head - self.nose).norm() {
+            return self;
+        }
+        let [head, neck] = [SKULL, NECK].map(|share| nose.lerp(&self.torso.centre, share));
+        Self { outward: unit_or(head - neck, self.outward), neck, head, nose, long_neck: None, ..self }
+    }
+
     /// An ape's waist may be narrower than its neck, but its head is what lies above its `shoulders`.
     pub fn above(self, surface: &Surface, shoulders: Vec3) -> Self {
         /// As shares of the way from the armpits to the crown.

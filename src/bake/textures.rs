@@ -3,11 +3,17 @@
 use rayon::prelude::*;
 
 use super::{Inputs, Settings, features};
+use crate::anatomy::eyes::Ball;
 use crate::diagnostics::Result;
 use crate::fit::Fitted;
+use crate::math::{Bounds, corners, smoothstep};
 use crate::payload::File;
 use crate::picture::Picture;
+use crate::raster;
 use crate::texture::{dye, png, resize, snow};
+
+/// In radii of an eye or a nose: no snow lies within the first, and all of it beyond the second.
+const CLEARING: (f32, f32) = (1.1, 2.2);
 
 /// One texture for each visible section and then those of the placeholder eyes and the snow shell; and the coats.
 pub fn all(inputs: &Inputs, fitted: &Fitted, settings: &Settings) -> Result<(Vec<File>, Vec<File>)> {
@@ -43,5 +49,23 @@ pub fn all(inputs: &Inputs, fitted: &Fitted, settings: &Settings) -> Result<(Vec
 fn snow_cover(fitted: &Fitted, snowfall: snow::Snowfall, inputs: &Inputs) -> snow::Cover {
     let coat = &fitted.sections[0];
     let rest = inputs.fitting.motion.at_rest(&coat.mesh);
-    snow::Cover::on(snowfall, &rest, &coat.mesh.uvs(), &coat.mesh.triangles, fitted.snow_side, &coat.swatches())
+    let mut cover =
+        snow::Cover::on(snowfall, &rest, &coat.mesh.uvs(), &coat.mesh.triangles, fitted.snow_side, &coat.swatches());
+    inputs.coat.snowless.iter().for_each(|&ball| clear(&mut cover, ball, fitted, inputs));
+    cover
+}
+
+fn clear(cover: &mut snow::Cover, Ball { centre, radius }: Ball, fitted: &Fitted, inputs: &Inputs) {
+    let (mesh, side) = (&fitted.sections[0].mesh, fitted.snow_side);
+    for vertices in mesh.triangles.iter().map(|&triangle| corners(&mesh.vertices, triangle)) {
+        let offsets = vertices.map(|vertex| (inputs.animal.positions[vertex.source as usize] - centre) / radius);
+        let Bounds { low, high } = Bounds::of(offsets);
+        if low.max() > CLEARING.1 || high.min() < -CLEARING.1 {
+            continue;
+        }
+        raster::fill(vertices.map(|vertex| vertex.uv * side as f32), side, side, |texel, [a, b, c]| {
+            let distance = (offsets[0] * a + offsets[1] * b + offsets[2] * c).norm();
+            cover.thin(texel, smoothstep(distance, CLEARING.0, CLEARING.1));
+        });
+    }
 }

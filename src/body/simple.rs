@@ -71,8 +71,12 @@ pub fn build(animal: &PlacedMesh, plan: Plan, limbs: Option<[Limb; 2]>, pins: &s
     let (arms, is_bird) = (arms(animal, plan), plan.is_birds());
     let in_arms: Vec<bool> = surface.all().map(|point| arms.iter().any(|arm| arm.shares[point][0] > 0.5)).collect();
     let found = upright::find(surface, &in_arms, is_bird);
-    let Upright { torso, outward, neck, head, nose, long_neck } = match &arms[..] {
+    let found = match &arms[..] {
         [left, right] if plan == Plan::Striding => found.above(surface, left.joints[0].lerp(&right.joints[0], 0.5)),
+        _ => found,
+    };
+    let Upright { torso, outward, neck, head, nose, long_neck } = match pins.get("nose") {
+        Some(&nose) if !pins.contains_key("head") => found.with_nose(animal.point_at(nose)),
         _ => found,
     };
     let [neck, head, nose] = [pinned("neck", neck), pinned("head", head), pinned("nose", nose)];

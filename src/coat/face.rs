@@ -5,7 +5,7 @@
 
 use super::outgrowths::Outgrowths;
 use super::skull::Skull;
-use super::table::Build;
+use super::table::{Build, Pigments};
 use crate::anatomy::eyes::Ball;
 use crate::lists::{largest, min_by_key, quantile};
 use crate::math::{Bounds, Triangle, Vec3, area_vector, corners, exit_distance, mean, unit_or};
@@ -16,12 +16,17 @@ use crate::orient::PlacedMesh;
 /// within these bounds.
 const USUAL_POLL: f32 = 0.35;
 const POLLS: (f32, f32) = (-0.3, 1.7);
+/// However long the muzzle, the eyes lie no farther ahead of its middle.
+const FOREMOST_EYES: f32 = 0.9;
 /// A head that is longer than this to the ears has eyes that are larger to match.
 const USUAL_LENGTH: f32 = 3.4;
 /// No skin of the face is farther from the line of the head.
 const WIDEST: f32 = 2.0;
 /// How far from its likely place an eye is looked for.
 const SEARCH: f32 = 0.75;
+/// What lies nearer the ears than this is part of them, and what lies nearer the line of the head is a lip or a tusk.
+const CLEAR_OF_EARS: f32 = 0.3;
+const CLEAR_OF_MOUTH: f32 = 0.1;
 /// A loose piece is an eye if its radius is within these bounds.
 const EYEBALLS: (f32, f32) = (0.04, 0.55);
 /// The share of an eyeball's radius that shows between the lids.
@@ -73,7 +78,7 @@ impl Face {
         // A beak may be of any length, so a bird's eyes are placed from the middle of its braincase.
         let (middle, ahead) = match build.has_beak {
             true => (skull.centre, 1.0 - build.eye_back),
-            false => (skin.middle(build.eye_back * poll), 0.0),
+            false => (skin.middle((build.eye_back * poll).max(skull.length() - FOREMOST_EYES * skull.radius)), 0.0),
         };
         let (sine, cosine) = libm::sincosf(build.eye_angle.to_radians());
         let likely = [-1.0, 1.0].map(|side| {
@@ -82,13 +87,24 @@ impl Face {
             skin.hit(middle, way).unwrap_or(middle + way * 0.8 * skull.radius)
         });
         let usual = build.eye_size * if build.has_beak { skull.radius } else { skull.radius.max(poll / USUAL_LENGTH) };
-        let (centres, radius, eyeballs) = match loose_eyes(animal, skull, likely) {
+        let is_on_face = |point: Vec3| {
+            let at = skull.local(point);
+            build.has_beak || at.x < poll - CLEAR_OF_EARS * skull.radius && at.z > CLEAR_OF_MOUTH * skull.radius
+        };
+        let (centres, radius, eyeballs) = match loose_eyes(animal, skull, likely, is_on_face) {
             Some((balls, vertices)) => {
                 (balls.map(|ball| ball.centre), (OPEN * balls[0].radius).clamp(0.8 * usual, 1.25 * usual), vertices)
             }
-            None => (skin.lids(likely).unwrap_or(likely), usual, Vec::new()),
+            None => (skin.lids(likely, is_on_face).unwrap_or(likely), usual, Vec::new()),
         };
         Self { eyes: centres.map(|near| skin.disc(near, radius)), nose: skin.nose(build.nose_size), poll, eyeballs }
+    }
+
+    /// Those of its eyes and its nose that a coat has colours for.
+    pub fn painted(&self, pigments: &Pigments) -> impl Iterator<Item = Ball> {
+        let all = [("eyes", self.eyes[0]), ("eyes", self.eyes[1]), ("nose", self.nose)];
+        let own = all.into_iter().filter(|(mark, _)| pigments.contains_key(mark));
+        own.map(|(_, Disc { centre, radius, .. })| Ball { centre, radius })
     }
 }
 
@@ -163,7 +179,7 @@ impl<'a> Skin<'a> {
     }
 
     /// The place near the `likely` one around which both sides of the face are most creased, if that stands out.
-    fn lids(&self, likely: [Vec3; 2]) -> Option<[Vec3; 2]> {
+    fn lids(&self, likely: [Vec3; 2], is_on_face: impl Fn(Vec3) -> bool) -> Option<[Vec3; 2]> {
         let Skull { radius, right, .. } = *self.skull;
         let between = mean(likely);
         let mirrored = |point: Vec3| point - right * 2.0 * (point - between).dot(&right);
@@ -171,7 +187,7 @@ impl<'a> Skin<'a> {
         let astray = |point: Vec3| (point - likely[1]).norm() / (SEARCH * radius);
         let mut creases: Vec<(Vec3, f32)> =
             self.creases().into_iter().map(|(at, fold)| (on_right(at), fold / 2.0)).collect();
-        creases.retain(|&(at, _)| astray(at) < 1.0 + LID_REACH / SEARCH);
+        creases.retain(|&(at, _)| astray(at) < 1.0 + LID_REACH / SEARCH && is_on_face(at));
         let around = |middle: Vec3| {
             let reach = LID_REACH * radius;
             let nearness = move |at: Vec3| (1.0 - (at - middle).norm_squared() / (reach * reach)).max(0.0);
@@ -194,7 +210,12 @@ impl<'a> Skin<'a> {
 }
 
 /// A small loose piece near each `likely` place, and all the vertices that lie with them.
-fn loose_eyes(animal: &PlacedMesh, skull: &Skull, likely: [Vec3; 2]) -> Option<([Ball; 2], Vec<u32>)> {
+fn loose_eyes(
+    animal: &PlacedMesh,
+    skull: &Skull,
+    likely: [Vec3; 2],
+    is_on_face: impl Fn(Vec3) -> bool,
+) -> Option<([Ball; 2], Vec<u32>)> {
     let pieces = Pieces::new(&animal.positions, &animal.mesh.triangles).vertices();
     let ball = |vertices: &[u32]| {
         let bounds = Bounds::of(vertices.iter().map(|&vertex| animal.positions[vertex as usize]));
@@ -205,9 +226,11 @@ fn loose_eyes(animal: &PlacedMesh, skull: &Skull, likely: [Vec3; 2]) -> Option<(
         let is_small = |ball: &&Ball| (EYEBALLS.0..EYEBALLS.1).contains(&(ball.radius / skull.radius));
         let is_aside = |ball: &&Ball| skull.local(ball.centre).y * skull.local(place).y.signum() > 0.15 * skull.radius;
         let gap = |ball: &Ball| (ball.centre - place).norm() - ball.radius;
-        min_by_key(balls.iter().filter(is_small).filter(is_aside), |ball| gap(ball))
-            .filter(|ball| gap(ball) < SEARCH * skull.radius)
-            .copied()
+        min_by_key(balls.iter().filter(is_small).filter(is_aside).filter(|ball| is_on_face(ball.centre)), |ball| {
+            gap(ball)
+        })
+        .filter(|ball| gap(ball) < SEARCH * skull.radius)
+        .copied()
     };
     let eyes = [nearest(likely[0])?, nearest(likely[1])?];
     let [left, right] = eyes.map(|eye| skull.local(eye.centre));

@@ -31,10 +31,10 @@ pub struct Head {
 impl Head {
     pub fn find(animal: &PlacedMesh, model: &Model, body: &Body, build: &Build) -> Option<Self> {
         // Eyes on a rump are worse than none.
-        if body.plan == Plan::Sitting && !animal.is_understood {
+        if body.plan == Plan::Sitting && !animal.has_known_head {
             return None;
         }
-        let skull = Skull::find(animal, body, build.has_beak)?;
+        let skull = Skull::find(animal, body, build)?;
         let outgrowths = Outgrowths::find(animal, model, body, &skull, build);
         let face = Face::find(animal, &skull, &outgrowths, build);
         let (behind, turned) = about_line(&skull, face.eyes[1].centre.into());

@@ -70,7 +70,7 @@ impl Lanes {
         let slant = along.zip(self, |along, across| along / (along.abs() + across.abs()).max(f32::MIN_POSITIVE));
         // From the diagonal, where an arctangent is nearly a cubic.
         let skew = slant.map(f32::abs) * 2.0 - 1.0;
-        let from_level = (skew * skew * -0.0625 + 0.3125) * skew + 0.25;
+        let from_level = (skew * skew * -0.0595 + 0.3095) * skew + 0.25;
         from_level.zip(slant, |from_level, slant| 0.5 - from_level.copysign(slant))
     }
 

@@ -70,6 +70,8 @@ pub struct Coat {
     pub undyed: Vec<f32>,
     /// Where that dye is to look for the eyes, if not all over the face.
     pub about_eyes: Option<[Ball; 2]>,
+    /// Painted eyes and a painted nose, which would vanish under snow.
+    pub snowless: Vec<Ball>,
     /// The dropped parts whose fur is in the colours.
     pub baked_cards: Vec<PartId>,
     /// Whether the colours are no longer the download's.
@@ -131,6 +133,10 @@ fn paint(inputs: &Inputs, species: Option<&Species>, painted: Vec<bool>, setting
     let of = species.map_or("a plain brown coat".into(), |species| format!("the coat of this kind: {}", species.name));
     let cure = "`[coat]` changes its colours, and `paint = false` there leaves it as it came";
     log.note(format!("{cause} was painted with {of}, in model-labelled colours; {cure}"));
+    if head.is_none() && pigments.contains_key("eyes") {
+        log.note("its head was not found, so it has no face; pin its `nose` under `[joints]` to have one painted");
+    }
+    let snowless = head.iter().flat_map(|head| head.face.painted(&pigments)).collect();
     let painter = Painter::new(&inputs.animal.positions, zones, head, build.hair, &pigments);
     let retouch = Retouch {
         painter: Some(Box::new(painter)),
@@ -138,7 +144,7 @@ fn paint(inputs: &Inputs, species: Option<&Species>, painted: Vec<bool>, setting
         needs_texels: painted,
         ..Retouch::default()
     };
-    Coat { retouch, is_recoloured: true, ..Coat::default() }
+    Coat { retouch, snowless, is_recoloured: true, ..Coat::default() }
 }
 
 /// The download's colours stay, but for what the pipeline asks.

@@ -35,6 +35,7 @@ struct Row {
     winter: Option<String>,
     /// How far behind the nose, how far around the head, and how large.
     eyes: Option<[f32; 3]>,
+    head: Option<f32>,
     nose: Option<f32>,
     hair: Option<f32>,
 }
@@ -45,6 +46,7 @@ pub struct Build {
     pub eye_back: f32,
     pub eye_angle: f32,
     pub eye_size: f32,
+    pub thinnest_head: f32,
     pub nose_size: f32,
     pub hair: f32,
     pub has_horns: bool,
@@ -86,12 +88,13 @@ impl Kind {
         let blank = || Self { build: Build::default(), pigments: Pigments::new(), young: "", winter: None };
         let mut kind = row.like.as_deref().map_or_else(blank, Self::named);
         lay_over(&mut kind.pigments, &row.colours);
-        let Build { eye_back, eye_angle, eye_size, nose_size, hair, .. } = kind.build;
+        let Build { eye_back, eye_angle, eye_size, thinnest_head, nose_size, hair, .. } = kind.build;
         let [eye_back, eye_angle, eye_size] = row.eyes.unwrap_or([eye_back, eye_angle, eye_size]);
         let has = |mark: &str| kind.pigments.contains_key(mark);
         let (has_horns, has_beak) = (has("horns") || has("antlers"), has("beak"));
         let (nose_size, hair) = (row.nose.unwrap_or(nose_size), row.hair.unwrap_or(hair));
-        let build = Build { eye_back, eye_angle, eye_size, nose_size, hair, has_horns, has_beak };
+        let thinnest_head = row.head.unwrap_or(thinnest_head);
+        let build = Build { eye_back, eye_angle, eye_size, thinnest_head, nose_size, hair, has_horns, has_beak };
         // That an animal turns white says nothing of its kin.
         Self { build, young: row.young.as_deref().unwrap_or(kind.young), winter: row.winter.as_deref(), ..kind }
     }

@@ -195,7 +195,7 @@ impl<'a> Frame<'a> {
             }
             _ => {
                 let points = weighted(&|vertex| pulls.trunk(vertex));
-                Tube::fit(&points, long_axis(&points, joint(Role::Head)))
+                Tube::fit(&points, long_axis(&points, head.and(joint(Role::Head))))
             }
         };
         let in_neck = |vertex: usize| {

@@ -196,8 +196,8 @@ fn snowfall(inputs: &Inputs) -> Result<Option<Snowfall>> {
     }
 }
 
-/// The snow coats are most of an animal's pictures. Where the fur is our own paint, all that they lose at half the
-/// side is its finest grain. An artist's texture, and a size that was asked for, stay as they are.
+/// The snow coats are most of an animal's pictures, and show only after a blizzard. Over our own paint they are half
+/// the side, and so a little softer. An artist's texture, and a size that was asked for, stay as they are.
 fn snow_side(coat: &Section, inputs: &Inputs) -> usize {
     let is_painted = |vertex: u32| inputs.palette.retouch().replaces(inputs.animal.mesh.parts[vertex as usize]);
     let is_free = inputs.settings.texture.size.is_none() && coat.mesh.sources().into_iter().all(is_painted);

@@ -7,7 +7,7 @@ use super::Inputs;
 use super::creases::{Creases, Softening};
 use super::section_mesh::{SectionMesh, Vertex};
 use crate::lists::min_by_key;
-use crate::math::{Bounds, Vec2, Vec3, area_vector, corners};
+use crate::math::{Bounds, Vec2, Vec3, area, corners};
 use crate::mesh::{bits, pick, places};
 use crate::payload::limits;
 
@@ -162,7 +162,7 @@ impl Reduced {
         }
         // meshopt weighs an attribute's error by area, so this makes a posed distance count like one at rest.
         let size = Bounds::of(positions.iter().copied()).size().max();
-        let area: f32 = mesh.triangles.iter().map(|&t| area_vector(corners(&positions, t)).norm() / 2.0).sum();
+        let area = area(&positions, &mesh.triangles);
         let pose_weight = 0.7 * (triangles as f32 / area.max(1e-12) / guide.poses.len().max(1) as f32).sqrt();
         let mut weights = vec![NORMAL_WEIGHT, NORMAL_WEIGHT, NORMAL_WEIGHT, UV_WEIGHT, UV_WEIGHT];
         weights.resize(5 + 3 * guide.poses.len(), pose_weight);

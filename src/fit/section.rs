@@ -9,7 +9,7 @@ use super::reduce::Reduced;
 use super::section_mesh::SectionMesh;
 use super::{Inputs, LIGHT_VERTICES, Snowfall, coverage, rebake, wrap};
 use crate::diagnostics::{Error, Log, Result, WarningKind};
-use crate::math::{Triangle, Vec3, area_vector, corners};
+use crate::math::{Triangle, area, corners};
 use crate::mesh::Pieces;
 use crate::payload::limits;
 use crate::picture::Picture;
@@ -229,10 +229,6 @@ impl Draft {
         }
         None
     }
-}
-
-fn area(positions: &[Vec3], triangles: &[Triangle]) -> f32 {
-    triangles.iter().map(|&triangle| area_vector(corners(positions, triangle)).norm() / 2.0).sum()
 }
 
 fn unfit_uvs(mesh: &SectionMesh, paints: &Paints, snowfall: Option<Snowfall>, inputs: &Inputs) -> Option<&'static str> {

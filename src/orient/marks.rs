@@ -24,6 +24,10 @@ impl<'a> Mark<'a> {
         (name == "nose" || name.ends_with("_paw")).then_some(Self { name, place })
     }
 
+    pub fn is_nose(&self) -> bool {
+        self.name == "nose"
+    }
+
     pub fn node(&self, all: &Branches) -> Option<Point> {
         let node = all.graph.nearest(self.place);
         ((all.graph.points[node] - self.place).norm() < ON_SKIN * all.span).then_some(node)

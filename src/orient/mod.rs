@@ -54,8 +54,8 @@ pub struct PlacedMesh {
     pub limbs: Vec<Member>,
     /// Whether it was stood up or straightened.
     pub is_reshaped: bool,
-    /// Whether its legs were told, with some confidence, and so its head.
-    pub is_understood: bool,
+    /// Whether its head is known: by a pinned nose, or by legs that were told with some confidence.
+    pub has_known_head: bool,
     /// The pins that marked a part of the animal as it came, and so are no joints of the neutral pose.
     pub spent_pins: Vec<String>,
 }
@@ -118,7 +118,7 @@ pub fn place(mut mesh: Mesh, model: &Model, settings: &Settings, log: &mut Log) 
 impl PlacedMesh {
     /// `sizing` takes the `stood` animal to payload space.
     fn new(mesh: Mesh, stood: Stood, sizing: Affine, source_to_payload: Affine) -> Result<Self> {
-        let Stood { rest_pose, surface, footing, mut limbs, is_reshaped, is_understood, spent_pins } = stood;
+        let Stood { rest_pose, surface, footing, mut limbs, is_reshaped, has_known_head, spent_pins } = stood;
         let (rest_pose, surface) = (rest_pose.then(sizing), surface.moved(sizing));
         limbs.iter_mut().flat_map(|limb| &mut limb.line).for_each(|point| *point = sizing.point(*point));
         let rest = mesh.shape.samples(&rest_pose);
@@ -143,7 +143,7 @@ impl PlacedMesh {
             footing,
             limbs,
             is_reshaped,
-            is_understood,
+            has_known_head,
             spent_pins,
         })
     }

@@ -29,6 +29,8 @@ pub struct Reading {
     pub evidence: Evidence,
     /// Whether a pin says what one of its tips is.
     pub is_marked: bool,
+    /// Whether that is a paw. A nose says nothing of which way is up.
+    pub has_marked_paw: bool,
     /// Whether its kind stands on two legs at times, and whether it never does otherwise.
     may_be_upright: bool,
     is_walker: bool,
@@ -41,10 +43,11 @@ impl Reading {
         marks::add_branches(&settings.marks, &mut all);
         let mut evidence = evidence::gather(mesh, model, settings.species, &surface, &all);
         marks::weigh(&settings.marks, &all, &mut evidence.roles);
-        let is_marked = settings.marks.iter().any(|mark| mark.node(&all).is_some());
+        let marks = Vec::from_iter(settings.marks.iter().filter(|mark| mark.node(&all).is_some()));
+        let (is_marked, has_marked_paw) = (!marks.is_empty(), marks.iter().any(|mark| !mark.is_nose()));
         let may_be_upright = settings.species.map_or(!model.takes.is_empty(), |species| species.foot == Foot::Flat);
         let is_walker = settings.species.is_some_and(|species| species.plan == Plan::Walker);
-        Self { rest, surface, all, evidence, is_marked, may_be_upright, is_walker }
+        Self { rest, surface, all, evidence, is_marked, has_marked_paw, may_be_upright, is_walker }
     }
 
     /// The labellings, the likeliest first. There is always one. `forward` adds to what the evidence says of that.
@@ -106,7 +109,7 @@ impl Reading {
     /// Whether a labelling would have the animal on its side or its back, and is too weak to be believed in that. Such
     /// a one has most often taken ears or a tail for legs.
     pub fn is_far_fetched(&self, labelling: &Labelling, figure: &Figure) -> bool {
-        let is_weak = !self.is_marked && labelling.likeness < CONVINCING;
+        let is_weak = !self.has_marked_paw && labelling.likeness < CONVINCING;
         // Exporters swap axes, so one that then stands squarely on an axis is believed.
         let is_askew = || frame::up(figure, labelling.up).amax() < 1.0;
         is_weak && frame::contrary_back(figure, labelling.up).is_some() && is_askew()

@@ -1,6 +1,7 @@
 //! Labels the animal once its directions are settled, and stands it in a neutral pose.
 
 use super::Settings;
+use super::marks::Mark;
 use super::reading::Reading;
 use super::reshape::{Means, reshape};
 use super::survey::SETTLED;
@@ -52,7 +53,7 @@ pub struct Stood {
     pub limbs: Vec<Member>,
     pub is_reshaped: bool,
     /// Whether its legs were told, with some confidence, and so its head.
-    pub is_understood: bool,
+    pub has_known_head: bool,
     /// The pins that marked a part of the animal as it came, which has since moved.
     pub spent_pins: Vec<String>,
 }
@@ -86,7 +87,7 @@ pub fn stand(
         footing: Footing::Legless,
         limbs: chains::find(&figure, &reading.all, may_fly),
         is_reshaped: false,
-        is_understood: is_credible && labelling.legs != Legs::None,
+        has_known_head: is_credible && labelling.legs != Legs::None || settings.marks.iter().any(Mark::is_nose),
         spent_pins: Vec::new(),
     };
 
@@ -144,7 +145,7 @@ impl Stood {
             footing: Footing::Legless,
             limbs: Vec::new(),
             is_reshaped: false,
-            is_understood: true,
+            has_known_head: true,
             spent_pins: Vec::new(),
         }
     }

@@ -85,7 +85,7 @@ impl Surveyor<'_> {
             Legs::Two(_) => other.likeness > (CONVINCING + 1.0) / 2.0,
             Legs::None => false,
         };
-        ranked.retain(|labelling| labelling.up == usual || reading.is_marked || is_clear(labelling));
+        ranked.retain(|labelling| labelling.up == usual || reading.has_marked_paw || is_clear(labelling));
         if ranked.is_empty() { reading.rank(vec![(usual, 0.0)], stride) } else { ranked }
     }
 

@@ -174,10 +174,23 @@ fn mentions(words: &[String]) -> Vec<Mention> {
             let is_spelt_so = phrase.len() <= name.word_count || phrase.iter().all(|word| word.len() >= 3);
             is_spelt_so.then_some(Mention { kind: name.kind, weak: name.weak, words: start..end })
         });
+        let longest = longest.map(|mention| narrowed(mention, words));
         start = longest.as_ref().map_or(start + 1, |mention| mention.words.end);
         found.extend(longest);
     }
     found
+}
+
+/// Packs of animals put the sort after the kind, as in "bear_polar", so that their files are listed by kind.
+fn narrowed(mention: Mention, words: &[String]) -> Mention {
+    let Range { start, end } = mention.words;
+    // A fox kit is no kit fox.
+    let sort = words.get(end).filter(|word| !young::can_follow(word, mention.kind));
+    let turned = sort.and_then(|sort| TABLE.name(&format!("{sort}{}", words[start..end].concat())));
+    match turned.filter(|name| name.kind != mention.kind && TABLE.is_a(name.kind, mention.kind)) {
+        Some(name) => Mention { kind: name.kind, weak: name.weak, words: start..end + 1 },
+        None => mention,
+    }
 }
 
 /// The first strong name, or the last of a compound: a wolf spider is a spider.

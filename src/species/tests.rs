@@ -45,6 +45,17 @@ fn every_name_finds_its_kind() {
 }
 
 #[test]
+fn the_sort_may_follow_the_kind() {
+    assert_finds(&[
+        ("bear_polar", "polar bear"),
+        ("SK_Fox_Arctic_01", "arctic fox"),
+        ("DeerRed", "red deer"),
+        ("horse_sea", "horse"),
+        ("bear_walk", "bear"),
+    ]);
+}
+
+#[test]
 fn every_species_comes_back_from_its_name() {
     let lost = adults_and_young().filter(|species| named(&species.name).ok().as_ref() != Some(species));
     assert_eq!(lost.map(|species| species.name).collect::<Vec<_>>(), [""; 0]);

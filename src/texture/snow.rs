@@ -119,6 +119,11 @@ impl Cover {
         Self { amounts, gutters }
     }
 
+    /// Leaves a texel this share of its snow, at most.
+    pub fn thin(&mut self, texel: usize, share: f32) {
+        self.amounts[texel] = self.amounts[texel].min((share * DEEPEST * 65536.0) as u16);
+    }
+
     /// The gutters of the `undercoat` come to repeat the islands' edges, which keeps mipmaps clean and compresses well.
     pub fn over(&self, mut undercoat: Picture, colour: [u8; 3]) -> Coats {
         let texels = undercoat.bytes.as_chunks_mut::<3>().0;

@@ -82,6 +82,68 @@ fn an_eye_is_on_each_side_of_the_face() {
 }
 
 #[test]
+fn a_trunk_is_not_taken_for_the_head() {
+    let (body, root, end) = (dog_distance(), NOSE - vec3(0.0, 0.0, 0.02), NOSE + vec3(0.0, -0.12, 0.25));
+    let trunk = |point: Vec3| {
+        let along = ((point - root).dot(&(end - root)) / (end - root).norm_squared()).clamp(0.0, 1.0);
+        (point - root.lerp(&end, along)).norm() - 0.018
+    };
+    let mesh = Mesh::implicit(vec3(0.15, 0.8, 0.85), 0.012, |point| body(point).min(trunk(point)));
+    let desk = Desk::with("sculpt.glb", Gltf::of(&mesh).glb());
+    let eyes = on_head(&converted(&desk, "species = 'pig'\ncoat.eyes = [0, 255, 0]"), [0, 220, 0]);
+    assert!(eyes.iter().any(|eye| eye.x < 0.0) && eyes.iter().any(|eye| eye.x > 0.0), "{eyes:?}");
+    assert!(eyes.iter().all(|eye| eye.y > 0.58 && eye.z < 0.48), "{eyes:?}");
+}
+
+#[test]
+fn a_lump_gets_a_face_only_where_its_nose_is_pinned() {
+    let (skull, nose) = (vec3(0.0, 0.17, 0.17), vec3(0.0, 0.15, 0.27));
+    let limbs = [
+        (vec3(0.0, 0.1, -0.15), 0.1, vec3(0.0, 0.09, 0.05), 0.09),
+        (skull, 0.065, nose - vec3(0.0, 0.0, 0.025), 0.025),
+        (vec3(0.0, 0.15, -0.21), 0.025, vec3(0.0, 0.55, -0.1), 0.025),
+    ];
+    let desk = Desk::with("sculpt.glb", statue(&limbs, 0.012).glb());
+    let keys = "species = 'cat'\ncoat.nose = [0, 0, 255]\norient = { forward = '+z', scale = 100 }\n";
+    let has_nose =
+        |cat: &Payload| cat.texture().into_rgb8().pixels().any(|Rgb([red, _, blue])| *red < 30 && *blue > 200);
+    let lump = converted(&desk, keys);
+    assert!(!has_nose(&lump) && lump.notes().contains("pin its `nose`"), "{}", lump.notes());
+    let cat = converted(&desk, &format!("{keys}joints.nose = {:?}", nose.as_slice()));
+    assert!(matches!(cat.colour_at(nose + vec3(0.0, 0.012, 0.0)), [red, _, blue] if red < 60 && blue > 150));
+    assert!(cat.warnings("orient.up").is_empty());
+}
+
+#[test]
+fn snow_coats_over_paint_are_half_the_side_unless_a_size_is_given() {
+    let sides = |keys: &str| {
+        let desk = bare();
+        desk.write("dog.toml", format!("source.file = 'sculpt.glb'\nclips.generate = false\n{keys}"));
+        desk.run(&["dog.toml"]).succeeded();
+        ["skin", "snow-coat-16"].map(|name| image::open(desk.path(&format!("out/dog/{name}.png"))).unwrap().width())
+    };
+    assert_eq!(sides(""), [512, 256]);
+    assert_eq!(sides("texture.size = 512"), [512, 512]);
+    assert_eq!(sides("coat.paint = false"), [512, 512]);
+}
+
+#[test]
+fn snow_lies_on_the_brow_but_not_on_painted_eyes() {
+    let desk = bare();
+    desk.write(
+        "dog.toml",
+        "source.file = 'sculpt.glb'\nspecies = 'wolf'\nclips.generate = false\ncoat.eyes = [0, 255, 0]",
+    );
+    desk.run(&["dog.toml"]).succeeded();
+    let (dog, snow) =
+        (Payload::read(&desk.path("out/dog")), image::open(desk.path("out/dog/snow-coat-16.png")).unwrap());
+    let (eyes, snow) = (on_head(&dog, [0, 220, 0]), snow.into_rgb8());
+    assert!(!eyes.is_empty() && eyes.iter().all(|&eye| dog.colour_in(&snow, eye)[2] < 100));
+    let brow = vec3(0.0, 0.68, eyes[0].z);
+    assert!(lightness(dog.colour_in(&snow, brow)) > lightness(dog.colour_at(brow)) + 40);
+}
+
+#[test]
 fn keys_recolour_a_part_or_leave_it_out_or_leave_the_animal_bare() {
     let desk = bare();
     let fox = converted(&desk, "species = 'fox'\n[coat]\nbelly = [30, 30, 200]\nlegs = false");
@@ -257,7 +319,10 @@ fn pack_lays_the_snow_of_a_bird_with_spread_wings_as_converting_does() {
     let spar = |z: f32| (vec3(0.04, 0.26, z), 0.014, vec3(0.42, 0.26, z), 0.014);
     let limbs = [bird(0.0), [-0.04, -0.02, 0.0, 0.02, 0.04].map(spar).into()].concat();
     let desk = Desk::with("crow.glb", statue(&limbs, 0.012).glb());
-    desk.write("crow.toml", "source.file = 'crow.glb'\nsnow.coats = 2\norient = { forward = '+z', scale = 100 }");
+    desk.write(
+        "crow.toml",
+        "source.file = 'crow.glb'\nsnow.coats = 2\ntexture.size = 512\norient = { forward = '+z', scale = 100 }",
+    );
     desk.run(&["crow.toml"]).succeeded().said(&["its wings are folded"]);
     let open = |path: &str| image::open(desk.path(path)).unwrap().into_rgb8();
     let mut skin = open("out/crow/skin.png");
