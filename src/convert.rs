@@ -156,7 +156,10 @@ fn rig(job: &Job, images: &Images, progress: Progress, log: &mut Log) -> Result<
     progress(Stage::Rigging);
     let (placed, ()) = rayon::join(
         || orient::place(cleaned.mesh, &model, &settings::orient(&keys, &job.at_scale, species, cleaned.found), log),
-        || download::decode_coats(&model, &coats, images),
+        || match model.images.is_empty() {
+            true => coat::read_tables(),
+            false => download::decode_coats(&model, &coats, images),
+        },
     );
     let (mesh, orient) = placed?;
     job.at_scale.pin_joints(&mut keys, |point| mesh.spot_at(point));

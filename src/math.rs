@@ -94,6 +94,11 @@ impl Bounds {
         (self.low + self.high) / 2.0
     }
 
+    /// Whether `point` lies within `reach` of it along each axis.
+    pub fn is_near(&self, point: Vec3, reach: f32) -> bool {
+        (self.low - point).sup(&(point - self.high)).max() <= reach
+    }
+
     pub fn diagonal(&self) -> f32 {
         self.size().norm()
     }

@@ -6,7 +6,7 @@ use super::{Inputs, Settings, features};
 use crate::anatomy::eyes::Ball;
 use crate::diagnostics::Result;
 use crate::fit::Fitted;
-use crate::math::{Bounds, corners, smoothstep};
+use crate::math::{Bounds, Vec3, corners, smoothstep};
 use crate::payload::File;
 use crate::picture::Picture;
 use crate::raster;
@@ -59,8 +59,7 @@ fn clear(cover: &mut snow::Cover, Ball { centre, radius }: Ball, fitted: &Fitted
     let (mesh, side) = (&fitted.sections[0].mesh, fitted.snow_side);
     for vertices in mesh.triangles.iter().map(|&triangle| corners(&mesh.vertices, triangle)) {
         let offsets = vertices.map(|vertex| (inputs.animal.positions[vertex.source as usize] - centre) / radius);
-        let Bounds { low, high } = Bounds::of(offsets);
-        if low.max() > CLEARING.1 || high.min() < -CLEARING.1 {
+        if !Bounds::of(offsets).is_near(Vec3::zeros(), CLEARING.1) {
             continue;
         }
         raster::fill(vertices.map(|vertex| vertex.uv * side as f32), side, side, |texel, [a, b, c]| {

@@ -226,11 +226,8 @@ fn loose_eyes(
         let is_small = |ball: &&Ball| (EYEBALLS.0..EYEBALLS.1).contains(&(ball.radius / skull.radius));
         let is_aside = |ball: &&Ball| skull.local(ball.centre).y * skull.local(place).y.signum() > 0.15 * skull.radius;
         let gap = |ball: &Ball| (ball.centre - place).norm() - ball.radius;
-        min_by_key(balls.iter().filter(is_small).filter(is_aside).filter(|ball| is_on_face(ball.centre)), |ball| {
-            gap(ball)
-        })
-        .filter(|ball| gap(ball) < SEARCH * skull.radius)
-        .copied()
+        let candidates = balls.iter().filter(is_small).filter(is_aside).filter(|ball| is_on_face(ball.centre));
+        min_by_key(candidates, |ball| gap(ball)).filter(|ball| gap(ball) < SEARCH * skull.radius).copied()
     };
     let eyes = [nearest(likely[0])?, nearest(likely[1])?];
     let [left, right] = eyes.map(|eye| skull.local(eye.centre));

@@ -36,6 +36,7 @@ use crate::texture::retouch::Retouch;
 use head::Head;
 use marks::Part;
 use painter::Painter;
+pub use table::read_tables;
 use table::{Build, Kind};
 use zones::Zones;
 

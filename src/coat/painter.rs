@@ -10,7 +10,7 @@ use super::noise;
 use super::outgrowths::ROOT;
 use super::table::{MARKS, Pigment, Pigments};
 use super::zones::{Site, Zone, Zones};
-use crate::math::{Triangle, Vec2, Vec3, corners, smoothstep, unit_or};
+use crate::math::{Bounds, Triangle, Vec2, Vec3, corners, smoothstep, unit_or};
 use crate::texture::retouch::Paints;
 
 /// In girths: the width of a hair, which is about a texel and a half, and of a tuft.
@@ -36,6 +36,8 @@ const IRIS: f32 = 0.74;
 const PUPIL: f32 = 0.36;
 /// The game's material has no gloss, so the glint that makes an eye look wet is painted: where, and how large.
 const GLINT: (Vec2, f32) = (Vec2::new(0.2, 0.3), 0.17);
+/// In its own radii: nothing of an eye or a nose is painted farther out.
+const FEATURE_REACH: f32 = 3.0;
 const BLACK: Vec3 = Vec3::new(0.035, 0.03, 0.03);
 /// In radii of the braincase: how far a beak stands out where it starts, and where it is all beak.
 const BEAK_ROOT: (f32, f32) = (0.2, 0.3);
@@ -114,6 +116,8 @@ struct Brush<'a> {
     zones: Vec<Zone>,
     /// In the order in which they are painted.
     strokes: Vec<&'a Stroke>,
+    /// If a horn, a beak, the nose or an eye may lie on the triangle.
+    head: Option<&'a Head>,
 }
 
 /// How much some texels belong to each zone, and where they are in it.
@@ -146,7 +150,16 @@ impl<'a> Brush<'a> {
         };
         let mut strokes = Vec::with_capacity(painter.strokes.len());
         strokes.extend(painter.strokes.iter().filter(reaches));
-        Self { painter, corners: corners(&painter.positions, triangle), sites, zones, strokes }
+        let corners = corners(&painter.positions, triangle);
+        let has_features = |head: &&Head| {
+            let stands_out = |site: &&Site| {
+                site.horn > 0.0 || site.eyeball > 0.0 || painter.beak.is_some() && site.clearance > BEAK_ROOT.0
+            };
+            let is_near = |disc: &Disc| Bounds::of(corners).is_near(disc.centre, FEATURE_REACH * disc.radius);
+            sites.iter().any(stands_out) || head.face.eyes.iter().chain([&head.face.nose]).any(is_near)
+        };
+        let head = painter.head.as_ref().filter(|_| zones.contains(&Zone::Head)).filter(has_features);
+        Self { painter, corners, sites, zones, strokes, head }
     }
 
     #[inline(always)]
@@ -163,7 +176,7 @@ impl<'a> Brush<'a> {
         let marked = self.marked(fur, &sites, &ground, hair * HAIR_CONTRAST + tuft * TUFT_CONTRAST);
         colours.iter_mut().enumerate().for_each(|(lane, colour)| *colour = marked.of(lane));
 
-        let Some(head) = painter.head.as_ref().filter(|_| self.zones.contains(&Zone::Head)) else { return };
+        let Some(head) = self.head else { return };
         let horn = weights.blend(|corner| self.sites[corner].horn);
         let clearance = weights.blend(|corner| self.sites[corner].clearance);
         let (share, along) = (sites.shares[Zone::Head as usize], sites.places[Zone::Head as usize].along);
@@ -269,7 +282,7 @@ impl Painter {
 
     fn with_eye(&self, colour: Vec3, iris: Vec3, eye: &Disc, head: &Head, point: Vec3, is_ball: bool) -> Vec3 {
         let offset = (point - eye.centre) / eye.radius;
-        if offset.norm_squared() > 9.0 {
+        if offset.norm() > FEATURE_REACH {
             return colour;
         }
         let upward =

@@ -16,6 +16,12 @@ pub static MARKS: LazyLock<IndexMap<String, Mark>> =
 static ROWS: LazyLock<IndexMap<String, Row>> =
     LazyLock::new(|| toml::from_str(include_str!("../../pipelines/coats.toml")).expect("a test parses it"));
 
+/// Reading them takes a moment, which can be spent ahead on an idle core.
+pub fn read_tables() {
+    LazyLock::force(&MARKS);
+    LazyLock::force(&ROWS);
+}
+
 /// The coat of an animal whose species is not known.
 const UNKNOWN: &str = "animal";
 /// A young one's eyes are this much larger, and this much nearer its nose.

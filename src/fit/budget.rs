@@ -1,8 +1,8 @@
 //! How the vertices and the bytes are shared out, among the sections and between shape and motion.
 
 use super::cost::{self, COST_MARGIN, DEFAULT_COST};
+use super::draft::Draft;
 use super::frames::{self, Ladder};
-use super::section::Draft;
 use super::{Inputs, LIGHT_VERTICES};
 
 /// By default an animal has no more vertices than the script's fox.

@@ -5,6 +5,7 @@ mod budget;
 mod cost;
 mod coverage;
 mod creases;
+mod draft;
 mod frames;
 mod guide;
 mod inputs;
@@ -28,11 +29,11 @@ use crate::texture::snow::{SNOW_RAMP, Snowfall};
 use crate::units::{Centimetres, decimals_for, round_to, round_to_digits};
 use budget::{Demand, Room};
 use cost::{COST_MARGIN, DEFAULT_COST};
+use draft::Draft;
 use frames::Ladder;
 pub use frames::Timing;
 pub use inputs::{ClipOutline, Inputs, Landmarks, Motion, Selection, Settings, Sole};
 pub use outline::Eyes;
-use section::Draft;
 pub use section::Section;
 use section_mesh::SectionMesh;
 
@@ -75,8 +76,12 @@ pub fn fit(inputs: &Inputs, log: &mut Log) -> Result<Fitted> {
         + 4 * usize::from(placeholder_eyes.is_some())
         + snowfall.map_or(0, |_| 3 + 3 * usize::from(drafts.len() == 1 && placeholder_eyes.is_none()));
     let room = Room::of(inputs.settings.budgets.megabytes);
-    let Shape { sections, shell, vertices, vertex_budget } = shape(&drafts, extras, &ladders, room, inputs, log)?;
-    let timings = timings(&sections, &ladders, vertices, room, inputs)?;
+    let Shape { mut sections, shell, vertices, vertex_budget } = shape(&drafts, extras, &ladders, room, inputs, log)?;
+    // Few clips leave a core idle.
+    let (timings, painted) =
+        rayon::join(|| timings(&sections, &ladders, vertices, room, inputs), || sections[0].paint(inputs));
+    let timings = timings?;
+    sections[0].painted = painted?;
 
     warn_of_few_frames(&timings, vertex_budget, inputs, log);
     sections.iter().for_each(|section| section.warn_of_holes(vertex_budget, log));
@@ -199,9 +204,7 @@ fn snowfall(inputs: &Inputs) -> Result<Option<Snowfall>> {
 /// The snow coats are most of an animal's pictures, and show only after a blizzard. Over our own paint they are half
 /// the side, and so a little softer. An artist's texture, and a size that was asked for, stay as they are.
 fn snow_side(coat: &Section, inputs: &Inputs) -> usize {
-    let is_painted = |vertex: u32| inputs.palette.retouch().replaces(inputs.animal.mesh.parts[vertex as usize]);
-    let is_free = inputs.settings.texture.size.is_none() && coat.mesh.sources().into_iter().all(is_painted);
-    if is_free { coat.side() / 2 } else { coat.side() }
+    if coat.painted.is_some() && inputs.settings.texture.size.is_none() { coat.side() / 2 } else { coat.side() }
 }
 
 /// The coat's faces that look up, if the pipeline asks for a snow shell of them.

@@ -1,6 +1,6 @@
 //! Divides the whole mesh into sections: those that the pipeline declares, or a coat and the eyeballs.
 
-use super::section::Outline;
+use super::draft::Outline;
 use super::{Inputs, Settings, Snowfall};
 use crate::anatomy::eyes::{Ball, fit_ball};
 use crate::diagnostics::{Error, Result};

@@ -75,22 +75,35 @@ impl<'a> Original<'a> {
     }
 }
 
+/// The colours of a mesh's own texels.
+pub struct Texels {
+    runs: Vec<Baked>,
+    side: usize,
+}
+
+impl Texels {
+    /// With the gutters filled.
+    pub fn picture(&self) -> Picture {
+        let (Self { runs, side }, width) = (self, self.side as u32);
+        let (mut texels, mut known) = (vec![[0; 3]; side * side], vec![false; side * side]);
+        for run in runs.iter().map(|baked| &baked.spares).chain(runs.iter().map(|baked| &baked.covered)) {
+            run.iter().for_each(|&(texel, colour)| (texels[texel as usize], known[texel as usize]) = (colour, true));
+        }
+        spread(known, *side, |from, to| texels[to] = texels[from]);
+        Picture { width, height: width, channels: 3, bytes: texels.into_flattened() }
+    }
+}
+
 /// Each texel of `mesh` takes the colour of the nearest of the whole mesh's `triangles` over or under it, and then
 /// whatever is painted there.
-pub fn bake(mesh: &SectionMesh, triangles: &[Triangle], side: usize, inputs: &Inputs) -> Result<Picture> {
+pub fn bake(mesh: &SectionMesh, triangles: &[Triangle], side: usize, inputs: &Inputs) -> Result<Texels> {
     let baker = Baker::new(mesh, triangles, side, inputs)?;
     let bake_run = |run: Vec<usize>| {
         let mut baked = Baked::default();
         run.into_iter().for_each(|face| baker.bake(face, &mut baked));
         baked
     };
-    let baked: Vec<Baked> = (0..mesh.triangles.len()).into_par_iter().chunks(RUN).map(bake_run).collect();
-    let (mut texels, mut known) = (vec![[0; 3]; side * side], vec![false; side * side]);
-    for run in baked.iter().map(|baked| &baked.spares).chain(baked.iter().map(|baked| &baked.covered)) {
-        run.iter().for_each(|&(texel, colour)| (texels[texel as usize], known[texel as usize]) = (colour, true));
-    }
-    spread(known, side, |from, to| texels[to] = texels[from]);
-    Ok(Picture { width: side as u32, height: side as u32, channels: 3, bytes: texels.into_flattened() })
+    Ok(Texels { runs: (0..mesh.triangles.len()).into_par_iter().chunks(RUN).map(bake_run).collect(), side })
 }
 
 struct Baker<'a> {

@@ -195,7 +195,7 @@ pub struct SectionKeys {
 #[serde(default, deny_unknown_fields)]
 pub struct TextureKeys {
     /// The side of each texture in pixels, a power of two.
-    /// Default: 512, or less where there is no such detail
+    /// Default: 512, or less where there is no such detail; 256 for a painted animal's snow coats
     /// Example: `256`
     #[schemars(extend("enum" = [64, 128, 256, 512]))]
     pub size: Option<u32>,

@@ -33,17 +33,23 @@ pub fn spread_within(steps: usize, mut known: Vec<bool>, width: usize, mut copy:
 /// The known pixels that lie beside an unknown one. Each comes with its column, since dividing for it would take longer
 /// than all the rest.
 fn edges(known: &[bool], width: usize) -> Vec<(usize, usize)> {
-    let (mut edges, mut is_inside) = (Vec::new(), vec![false; width]);
+    /// So many pixels are passed over at once, where none is on an edge.
+    const RUN: usize = 8;
+    let (mut edges, mut on_edge) = (Vec::new(), vec![false; width.next_multiple_of(RUN)]);
     for start in (0..known.len()).step_by(width) {
         let row = |start: usize| &known[start..start + width];
         let (above, below) = (row(start.saturating_sub(width)), row((start + width).min(known.len() - width)));
         // Whole rows at a time, which is vectorised.
-        is_inside.copy_from_slice(above);
-        for (first, neighbours) in [(0, below), (0, &row(start)[1..]), (1, row(start))] {
-            is_inside[first..].iter_mut().zip(neighbours).for_each(|(inside, known)| *inside &= known);
+        on_edge.fill(false);
+        for (first, others) in [(0, above), (0, below), (0, &row(start)[1..]), (1, row(start))] {
+            let pairs = row(start)[first..].iter().zip(others);
+            on_edge[first..].iter_mut().zip(pairs).for_each(|(on_edge, (own, other))| *on_edge |= own & !other);
         }
-        let on_edge = row(start).iter().zip(&is_inside).enumerate().filter(|(_, (known, inside))| **known & !**inside);
-        edges.extend(on_edge.map(|(x, _)| (start + x, x)));
+        for (run, first) in
+            on_edge.as_chunks().0.iter().zip((0..).step_by(RUN)).filter(|(run, _)| **run != [false; RUN])
+        {
+            edges.extend((first..).zip(run).filter(|(_, on_edge)| **on_edge).map(|(x, _)| (start + x, x)));
+        }
     }
     edges
 }

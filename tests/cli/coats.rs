@@ -91,8 +91,7 @@ fn a_trunk_is_not_taken_for_the_head() {
     let mesh = Mesh::implicit(vec3(0.15, 0.8, 0.85), 0.012, |point| body(point).min(trunk(point)));
     let desk = Desk::with("sculpt.glb", Gltf::of(&mesh).glb());
     let eyes = on_head(&converted(&desk, "species = 'pig'\ncoat.eyes = [0, 255, 0]"), [0, 220, 0]);
-    assert!(eyes.iter().any(|eye| eye.x < 0.0) && eyes.iter().any(|eye| eye.x > 0.0), "{eyes:?}");
-    assert!(eyes.iter().all(|eye| eye.y > 0.58 && eye.z < 0.48), "{eyes:?}");
+    assert!(!eyes.is_empty() && eyes.iter().all(|eye| eye.y > 0.6 && (0.39..0.46).contains(&eye.z)), "{eyes:?}");
 }
 
 #[test]

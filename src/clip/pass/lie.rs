@@ -235,7 +235,10 @@ fn every_fold_brings_the_back_down_and_keeps_the_legs_above_ground() {
         lie(&body, legs, fold, &mut track);
         let model = track.model_pose(&body.skeleton, 0);
         let height = |joint| carry(&model[joint], body.pivots[joint]).z;
-        assert!(height(body.skeleton.find("spine").unwrap()) < 30.0, "{fold:?}");
+        let is_propped = |pair: &Pair| matches!(pair, Pair::Upright(crouch) if crouch.propped > 0.0);
+        let lies_on_its_legs = matches!(fold, Fold::Folded(pairs) if pairs.iter().any(is_propped));
+        let spine = height(body.skeleton.find("spine").unwrap());
+        assert!(spine < if lies_on_its_legs { 30.0 } else { 20.0 }, "{spine} in {fold:?}");
         assert!(legs.each.iter().all(|leg| (0.0..10.0).contains(&height(leg.foot))), "{fold:?}");
     }
 }
