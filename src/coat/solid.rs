@@ -20,6 +20,8 @@ pub struct Solid {
     cell: f32,
     /// For each cell, the chamfer distance to the outside.
     depths: Vec<u16>,
+    /// The cells that have any.
+    inside: Vec<usize>,
 }
 
 impl Solid {
@@ -44,7 +46,7 @@ impl Solid {
         }
         inside.iter().for_each(|&cell| depths[cell] = u16::MAX / 2);
         deepen(&mut depths, &inside);
-        Self { low, cell, depths }
+        Self { low, cell, depths, inside }
     }
 
     pub fn holds(&self, point: Vec3) -> bool {
@@ -57,10 +59,10 @@ impl Solid {
         let per_step = self.cell / f32::from(STEPS[0]);
         // The skin lies half a cell short of the first cell that is outside.
         let shallowest = ((least + self.cell / 2.0) / per_step).ceil() as u16;
-        let deep = self.depths.iter().enumerate().filter(move |(_, depth)| **depth >= shallowest.max(1));
-        deep.map(move |(index, &depth)| Ball {
+        let deep = self.inside.iter().filter(move |&&index| self.depths[index] >= shallowest);
+        deep.map(move |&index| Ball {
             centre: self.low + Vec3::from(STRIDES.map(|stride| (index / stride % SIDE) as f32 + 0.5)) * self.cell,
-            radius: f32::from(depth) * per_step - self.cell / 2.0,
+            radius: f32::from(self.depths[index]) * per_step - self.cell / 2.0,
         })
     }
 }

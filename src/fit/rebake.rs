@@ -6,18 +6,20 @@ use super::Inputs;
 use super::paints::{srgb, tinted};
 use super::section_mesh::{SectionMesh, Vertex};
 use crate::diagnostics::Result;
-use crate::math::{Bounds, Triangle, Vec2, Vec3, area_vector, corners};
+use crate::math::{Bounds, Triangle, Vec2, Vec3, area_vector, corners, mean};
 use crate::picture::Picture;
 use crate::raster;
 use crate::texture::albedo::Albedo;
 use crate::texture::dye::{from_bytes, to_bytes};
 use crate::texture::nearby::Nearby;
 use crate::texture::snow::texel_under;
-use crate::texture::spread::spread;
+use crate::texture::spread::spread_within;
 use crate::texture::unwrap::{Cut, Unwrapped};
 
 /// So many triangles are baked by one thread at a time.
 const RUN: usize = 32;
+/// In texels. Filtering reaches no farther out of an island, even in a snow coat of half the side.
+const PADDING: usize = 5;
 const FIRST_CORNER: [f32; 3] = [1.0, 0.0, 0.0];
 
 /// Along the seams that new UVs need, which adds vertices.
@@ -82,14 +84,15 @@ pub struct Texels {
 }
 
 impl Texels {
-    /// With the gutters filled.
+    /// Each island is padded, on a ground of the mean colour.
     pub fn picture(&self) -> Picture {
         let (Self { runs, side }, width) = (self, self.side as u32);
-        let (mut texels, mut known) = (vec![[0; 3]; side * side], vec![false; side * side]);
+        let ground = to_bytes(mean(runs.iter().flat_map(|baked| &baked.spares).map(|&(_, colour)| from_bytes(colour))));
+        let (mut texels, mut known) = (vec![ground; side * side], vec![false; side * side]);
         for run in runs.iter().map(|baked| &baked.spares).chain(runs.iter().map(|baked| &baked.covered)) {
             run.iter().for_each(|&(texel, colour)| (texels[texel as usize], known[texel as usize]) = (colour, true));
         }
-        spread(known, *side, |from, to| texels[to] = texels[from]);
+        spread_within(PADDING, known, *side, |from, to| texels[to] = texels[from]);
         Picture { width, height: width, channels: 3, bytes: texels.into_flattened() }
     }
 }

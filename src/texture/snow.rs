@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::gamma::GAMMA;
-use super::spread::{spread, spread_within};
+use super::spread::spread;
 use crate::math::{Triangle, Vec2, corners, ramp, smoothstep};
 use crate::payload::skan::Sample;
 use crate::picture::Picture;
@@ -86,7 +86,7 @@ pub fn texel_under([a, b, c]: [Vec2; 3], side: usize) -> usize {
 pub struct Cover {
     /// How much each texel has in the heaviest coat, in 65,536ths.
     amounts: Vec<u16>,
-    /// For each texel well outside the UV islands: the nearest that is not, and itself.
+    /// For each texel that does not show: its neighbour on the way to the nearest UV island, and itself.
     gutters: Vec<(u32, u32)>,
 }
 
@@ -101,20 +101,21 @@ impl Cover {
         swatches: &[Rect],
     ) -> Self {
         let exposures: Vec<f32> = rest.iter().map(|sample| snowfall.exposure(sample)).collect();
-        let map = draw_exposure(side, uvs, &exposures, triangles.iter().copied());
+        let mut map = draw_exposure(side, uvs, &exposures, triangles.iter().copied());
         // Where some UVs leave the texture, any texel may show.
         let wraps = uvs.iter().any(|uv| uv.min() < -0.002 || uv.max() > 1.002);
-        let drawn: Vec<f32> = map.iter().map(|&exposure| f32::from(wraps || exposure >= 0.0)).collect();
-        let gutters = || {
-            let mut shows: Vec<bool> = blurred(&drawn, side).into_iter().map(|share| share > 0.01).collect();
-            swatches.iter().flat_map(Rect::texels).for_each(|(x, y)| shows[y * side + x] = true);
-            let mut gutters = Vec::new();
-            spread(shows, side, |from, to| gutters.push((from as u32, to as u32)));
-            gutters
-        };
-        // What shows lies within one blur of an island, and is blurred once more, both across and down.
-        let reach = if wraps { usize::MAX } else { 4 * (BLUR.len() - 1) };
-        let (gutters, mut amounts) = rayon::join(gutters, || amounts(map, side, swatches, reach));
+        let drawn: Vec<bool> = map.iter().map(|&exposure| exposure >= 0.0).collect();
+        let mut shows = vec![wraps; drawn.len()];
+        swatches.iter().flat_map(Rect::texels).for_each(|(x, y)| shows[y * side + x] = true);
+        let mut gutters = Vec::with_capacity(drawn.len());
+        spread(drawn.clone(), side, |from, to| {
+            map[to] = map[from];
+            // Filtering shows the texels that touch an island too.
+            if !drawn[from] && !shows[to] {
+                gutters.push((from as u32, to as u32));
+            }
+        });
+        let mut amounts = amounts(&map, side, swatches);
         gutters.iter().for_each(|&(from, to)| amounts[to as usize] = amounts[from as usize]);
         Self { amounts, gutters }
     }
@@ -176,9 +177,8 @@ impl Coats {
     }
 }
 
-fn amounts(mut map: Vec<f32>, side: usize, swatches: &[Rect], reach: usize) -> Vec<u16> {
-    spread_within(reach, map.iter().map(|&exposure| exposure >= 0.0).collect(), side, |from, to| map[to] = map[from]);
-    let mut map = blurred(&map, side);
+fn amounts(exposures: &[f32], side: usize, swatches: &[Rect]) -> Vec<u16> {
+    let mut map = blurred(exposures, side);
     for (amount, texel) in map.iter_mut().zip(0u32..) {
         *amount = amount.max(0.0) * DEEPEST * (0.8 + 0.2 * grain(texel));
     }
