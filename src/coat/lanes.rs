@@ -4,7 +4,7 @@ use std::ops::{Add, Mul, Sub};
 
 use crate::math::Vec3;
 
-pub const LANES: usize = 8;
+pub const LANES: usize = 16;
 
 /// A number for each texel.
 #[derive(Clone, Copy, Default)]

@@ -28,8 +28,9 @@ const FRAY: f32 = 0.035;
 const SEAM_FRAY: f32 = 0.2;
 /// A black coat shows its grain as a sheen, as if it were this much lighter.
 const SHEEN: f32 = 0.16;
-/// A zone with a smaller share is passed over.
+/// A zone with a smaller share is passed over; and its grain, which is slight at best, with less than the second.
 const FAINT: f32 = 0.01;
+const FAINT_GRAIN: f32 = 0.15;
 /// In radii of the eye: its height, and the radii of its iris and pupil.
 const EYE_HEIGHT: f32 = 0.78;
 const IRIS: f32 = 0.74;
@@ -214,7 +215,7 @@ impl<'a> Brush<'a> {
     #[inline(always)]
     fn grain(&self, sites: &Sites, in_girths: Vectors) -> (Lanes, Lanes) {
         let (mut hair, mut tuft) = (Lanes::default(), Lanes::default());
-        for &zone in self.zones.iter().filter(|&&zone| sites.shares[zone as usize].any_above(FAINT)) {
+        for &zone in self.zones.iter().filter(|&&zone| sites.shares[zone as usize].any_above(FAINT_GRAIN)) {
             let (share, fineness) = (sites.shares[zone as usize], if zone == Zone::Head { FACE_FINENESS } else { 1.0 });
             let combed = in_girths.squashed(self.painter.zones.lies[zone as usize], 1.0 - 1.0 / HAIR_LENGTH);
             hair = hair + share * noise::value(combed.scaled(fineness / HAIR_WIDTH));

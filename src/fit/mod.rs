@@ -78,10 +78,12 @@ pub fn fit(inputs: &Inputs, log: &mut Log) -> Result<Fitted> {
     let room = Room::of(inputs.settings.budgets.megabytes);
     let Shape { mut sections, shell, vertices, vertex_budget } = shape(&drafts, extras, &ladders, room, inputs, log)?;
     // Few clips leave a core idle.
-    let (timings, painted) =
-        rayon::join(|| timings(&sections, &ladders, vertices, room, inputs), || sections[0].paint(inputs));
+    let (timings, painted) = rayon::join(
+        || timings(&sections, &ladders, vertices, room, inputs),
+        || sections.par_iter().map(|section| section.paint(inputs)).collect::<Result<Vec<_>>>(),
+    );
     let timings = timings?;
-    sections[0].painted = painted?;
+    sections.iter_mut().zip(painted?).for_each(|(section, painted)| section.painted = painted);
 
     warn_of_few_frames(&timings, vertex_budget, inputs, log);
     sections.iter().for_each(|section| section.warn_of_holes(vertex_budget, log));
