@@ -100,7 +100,7 @@ impl Paints for Painter {
     }
 }
 
-/// With AVX2 the lanes are one register, and the noise has its multiplication. The results are the same, as nothing is
+/// With AVX2 the registers are twice as wide, and the noise has its multiplication. The results are the same, as nothing is
 /// fused. Only what is inlined here, or marked alike, gains by it.
 #[multiversion(targets("x86_64+avx2"))]
 fn paint_all(brush: &Brush, texels: &[[f32; 3]], colours: &mut [Vec3]) {
