@@ -81,18 +81,20 @@ impl<'a> Original<'a> {
 pub struct Texels {
     runs: Vec<Baked>,
     side: usize,
+    /// How far its colours are spread into the texels that have none.
+    padding: usize,
 }
 
 impl Texels {
     /// Each island is padded, on a ground of the mean colour.
     pub fn picture(&self) -> Picture {
-        let (Self { runs, side }, width) = (self, self.side as u32);
+        let (Self { runs, side, padding }, width) = (self, self.side as u32);
         let ground = to_bytes(mean(runs.iter().flat_map(|baked| &baked.spares).map(|&(_, colour)| from_bytes(colour))));
         let (mut texels, mut known) = (vec![ground; side * side], vec![false; side * side]);
         for run in runs.iter().map(|baked| &baked.spares).chain(runs.iter().map(|baked| &baked.covered)) {
             run.iter().for_each(|&(texel, colour)| (texels[texel as usize], known[texel as usize]) = (colour, true));
         }
-        spread_within(PADDING, known, *side, |from, to| texels[to] = texels[from]);
+        spread_within(*padding, known, *side, |from, to| texels[to] = texels[from]);
         Picture { width, height: width, channels: 3, bytes: texels.into_flattened() }
     }
 }
@@ -106,7 +108,9 @@ pub fn bake(mesh: &SectionMesh, triangles: &[Triangle], side: usize, inputs: &In
         run.into_iter().for_each(|face| baker.bake(face, &mut baked));
         baked
     };
-    Ok(Texels { runs: (0..mesh.triangles.len()).into_par_iter().chunks(RUN).map(bake_run).collect(), side })
+    // Where no original was found, an island has holes of any width.
+    let padding = if baker.is_all_paint { PADDING } else { usize::MAX };
+    Ok(Texels { runs: (0..mesh.triangles.len()).into_par_iter().chunks(RUN).map(bake_run).collect(), side, padding })
 }
 
 struct Baker<'a> {
