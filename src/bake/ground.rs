@@ -11,7 +11,7 @@ use crate::clip::{self, Clip};
 use crate::diagnostics::{Error, Result};
 use crate::fit::section_mesh::SectionMesh;
 use crate::lists::min_by_key;
-use crate::math::{Triangle, Vec3, corners, mean, ramp, spread_out};
+use crate::math::{Triangle, Vec3, area, corners, mean, ramp, spread_out};
 use crate::mesh::skinning::positions_of;
 use crate::mesh::{bits, pick};
 use crate::payload::limits;
@@ -193,8 +193,5 @@ fn pawprint(section: &skan::Section, sole: &[u32]) -> Vec<Triangle> {
         outline = sole[..3].to_vec();
     }
     let fan: Vec<Triangle> = outline[1..].windows(2).map(|pair| [outline[0], pair[0], pair[1]]).collect();
-    let area = |triangles: &[Triangle]| {
-        triangles.iter().map(|&t| crate::math::area_vector(corners(&flat, t)).norm()).sum::<f32>()
-    };
-    if area(&own) > 0.55 * area(&fan) { own } else { fan }
+    if area(&flat, &own) > 0.55 * area(&flat, &fan) { own } else { fan }
 }

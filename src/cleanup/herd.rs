@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use crate::anatomy::label;
 use crate::diagnostics::{Error, Log, Result, WarningKind, listed};
 use crate::lists::min_by_key;
-use crate::math::{Bounds, Triangle, Vec3, area_vector, corners};
+use crate::math::{Bounds, Triangle, Vec3, area};
 use crate::mesh::surface::Surface;
 use crate::mesh::{Mesh, Pieces, compact, pick};
 use crate::model::Model;
@@ -46,8 +46,7 @@ pub fn find(mesh: &Mesh, positions: &[Vec3], pieces: &Pieces, up: Vec3) -> Optio
     groups.sort_by_cached_key(|(_, members)| indices(members).into_iter().min());
     let body = |(_, members): &(Bounds, Vec<usize>)| {
         let triangles = pick(&mesh.triangles, &indices(members));
-        let area = triangles.iter().map(|&triangle| area_vector(corners(positions, triangle)).norm()).sum();
-        Body { area, triangles, is_animal: false }
+        Body { area: area(positions, &triangles), triangles, is_animal: false }
     };
     let all: Vec<Body> = groups.iter().map(body).collect();
     let largest = all.iter().map(|body| body.area).fold(0.0, f32::max);

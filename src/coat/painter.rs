@@ -256,8 +256,9 @@ impl<'a> Brush<'a> {
                 cover = Some(shown + cover.unwrap_or_default());
             }
         }
+        let cover = cover?;
         // Zones fade into each other, which would blur the edge of a sharp mark.
-        Some(if mark.is_sharp() { (cover? + ground.tuft * SEAM_FRAY).smoothstep(0.3, 0.7) } else { cover? })
+        Some(if mark.is_sharp() { (cover + ground.tuft * SEAM_FRAY).smoothstep(0.3, 0.7) } else { cover })
     }
 }
 

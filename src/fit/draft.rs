@@ -215,9 +215,8 @@ impl Draft {
         for _ in 0..8 {
             let mesh = self.seamless(aim, inputs)?.mesh;
             let cut = rebake::cut(&mesh, inputs);
-            let affordable = 0.95 * mesh.vertices.len() as f32 * budget as f32 / cut.vertex_count() as f32;
             if cut.vertex_count() > budget {
-                aim = affordable;
+                aim = 0.95 * mesh.vertices.len() as f32 * budget as f32 / cut.vertex_count() as f32;
             } else if let Some(unwrapped) = rebake::unwrap(&mesh, cut, side) {
                 return Some(unwrapped);
             } else {

@@ -6,7 +6,7 @@ use super::Inputs;
 use super::paints::{srgb, tinted};
 use super::section_mesh::{SectionMesh, Vertex};
 use crate::diagnostics::Result;
-use crate::math::{Bounds, Triangle, Vec2, Vec3, area_vector, corners, mean};
+use crate::math::{Bounds, Triangle, Vec2, Vec3, area, corners, mean};
 use crate::picture::Picture;
 use crate::raster;
 use crate::texture::albedo::Albedo;
@@ -193,8 +193,9 @@ struct Nearest<'a> {
 
 impl<'a> Nearest<'a> {
     fn new(positions: &'a [Vec3], triangles: &'a [Triangle], fitted_count: usize) -> Self {
-        let area: f32 = triangles.iter().map(|&triangle| area_vector(corners(positions, triangle)).norm()).sum();
-        let cell = (area / fitted_count as f32).sqrt().max(Bounds::of(positions.iter().copied()).diagonal() / 100.0);
+        // Two triangles make a square.
+        let square = 2.0 * area(positions, triangles) / fitted_count as f32;
+        let cell = square.sqrt().max(Bounds::of(positions.iter().copied()).diagonal() / 100.0);
         Self { nearby: Nearby::new(positions, triangles, cell, 0.25 * cell), cell }
     }
 

@@ -52,7 +52,7 @@ pub struct Stood {
     pub footing: Footing,
     pub limbs: Vec<Member>,
     pub is_reshaped: bool,
-    /// Whether its legs were told, with some confidence, and so its head.
+    /// As `PlacedMesh::has_known_head`.
     pub has_known_head: bool,
     /// The pins that marked a part of the animal as it came, which has since moved.
     pub spent_pins: Vec<String>,

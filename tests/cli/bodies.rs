@@ -2,25 +2,14 @@
 
 use serde_json::Value;
 
-use crate::support::animals::dog;
+use crate::support::animals::{Limb, dog, limbs_distance};
 use crate::support::{Desk, Gltf, Mesh, Payload, Vec3, vec3};
 use crate::walking::number;
 
-/// From one ball to another, each with its radius.
-type Limb = (Vec3, f32, Vec3, f32);
-
 /// Mirrored in X, and cut off at the ground.
 pub fn statue(limbs: &[Limb], cell: f32) -> Gltf {
-    let outside = |point: Vec3| {
-        let point = vec3(point.x.abs(), point.y, point.z);
-        let distance = |&(from, near, to, far): &Limb| {
-            let along = ((point - from).dot(&(to - from)) / (to - from).norm_squared()).clamp(0.0, 1.0);
-            (point - from.lerp(&to, along)).norm() - (near + (far - near) * along)
-        };
-        limbs.iter().map(distance).fold(f32::INFINITY, f32::min).max(-point.y)
-    };
     let reach = limbs.iter().map(|limb| limb.2.x + limb.3).fold(0.0, f32::max);
-    Gltf::of(&Mesh::implicit(vec3(reach.max(0.12), 0.65, 0.3), cell, outside))
+    Gltf::of(&Mesh::implicit(vec3(reach.max(0.12), 0.65, 0.3), cell, |point| limbs_distance(limbs, point)))
 }
 
 /// Standing at a `height`.

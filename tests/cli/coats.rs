@@ -4,7 +4,7 @@ use image::{Rgb, RgbImage, Rgba, RgbaImage};
 use serde_json::json;
 
 use crate::bodies::{bird, statue};
-use crate::support::animals::{DOG, NOSE, TAIL_TIP, dog, dog_distance};
+use crate::support::animals::{DOG, NOSE, TAIL_TIP, dog, dog_distance, limbs_distance};
 use crate::support::images::{BLUE, RED, assert_colour, flat, png};
 use crate::support::{Desk, Gltf, Mesh, Payload, Vec3, assert_same, vec3};
 
@@ -29,12 +29,8 @@ fn lightness(colour: [u8; 3]) -> u32 {
 
 /// The dog with a pair of long, thin antlers ahead of its ears.
 fn stag() -> Gltf {
-    let (root, body) = (vec3(0.025, 0.65, 0.41), dog_distance());
-    let antler = move |point: Vec3| {
-        let point = vec3(point.x.abs(), point.y, point.z);
-        let along = ((point - root).dot(&(ANTLER_TIP - root)) / (ANTLER_TIP - root).norm_squared()).clamp(0.0, 1.0);
-        (point - root.lerp(&ANTLER_TIP, along)).norm() - 0.014
-    };
+    let body = dog_distance();
+    let antler = |point| limbs_distance(&[(vec3(0.025, 0.65, 0.41), 0.014, ANTLER_TIP, 0.014)], point);
     Gltf::of(&Mesh::implicit(vec3(0.15, 1.0, 0.65), 0.016, |point| body(point).min(antler(point))))
 }
 
@@ -84,10 +80,7 @@ fn an_eye_is_on_each_side_of_the_face() {
 #[test]
 fn a_trunk_is_not_taken_for_the_head() {
     let (body, root, end) = (dog_distance(), NOSE - vec3(0.0, 0.0, 0.02), NOSE + vec3(0.0, -0.12, 0.25));
-    let trunk = |point: Vec3| {
-        let along = ((point - root).dot(&(end - root)) / (end - root).norm_squared()).clamp(0.0, 1.0);
-        (point - root.lerp(&end, along)).norm() - 0.018
-    };
+    let trunk = |point| limbs_distance(&[(root, 0.018, end, 0.018)], point);
     let mesh = Mesh::implicit(vec3(0.15, 0.8, 0.85), 0.012, |point| body(point).min(trunk(point)));
     let desk = Desk::with("sculpt.glb", Gltf::of(&mesh).glb());
     let eyes = on_head(&converted(&desk, "species = 'pig'\ncoat.eyes = [0, 255, 0]"), [0, 220, 0]);

@@ -52,14 +52,20 @@ pub fn dog_distance() -> impl Fn(Vec3) -> f32 {
         limbs.extend([(hip, 0.05, knee, 0.035), (knee, 0.035, ankle, 0.033)]);
         limbs.push((ankle, 0.033, ankle + vec3(0.0, 0.0, 0.03), 0.033));
     }
-    move |point| {
-        let point = vec3(point.x.abs(), point.y, point.z);
-        let distance = |&(from, near, to, far): &(Vec3, f32, Vec3, f32)| {
-            let along = ((point - from).dot(&(to - from)) / (to - from).norm_squared()).clamp(0.0, 1.0);
-            (point - from.lerp(&to, along)).norm() - (near + (far - near) * along)
-        };
-        limbs.iter().map(distance).fold(f32::INFINITY, f32::min).max(-point.y)
-    }
+    move |point| limbs_distance(&limbs, point)
+}
+
+/// From one end and its radius to the other and its radius.
+pub type Limb = (Vec3, f32, Vec3, f32);
+
+/// To `limbs` that are mirrored in X, and cut off at the ground.
+pub fn limbs_distance(limbs: &[Limb], point: Vec3) -> f32 {
+    let point = vec3(point.x.abs(), point.y, point.z);
+    let distance = |&(from, near, to, far): &Limb| {
+        let along = ((point - from).dot(&(to - from)) / (to - from).norm_squared()).clamp(0.0, 1.0);
+        (point - from.lerp(&to, along)).norm() - (near + (far - near) * along)
+    };
+    limbs.iter().map(distance).fold(f32::INFINITY, f32::min).max(-point.y)
 }
 
 /// A brown statue.
